@@ -1,0 +1,1 @@
+"""Private: plays a match among bots of any kind."""

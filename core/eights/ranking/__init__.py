@@ -1,0 +1,1 @@
+"""Private: schedules, standings and statistics, as pure functions."""

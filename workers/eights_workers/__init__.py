@@ -1,0 +1,1 @@
+"""Private: the Celery app, its tasks and the sweeper."""
