@@ -1,0 +1,76 @@
+"""Refusals: raised by operations, and shown by the API and the pages. Their text is safe to show to the caller."""
+
+from collections.abc import Mapping
+from typing import ClassVar
+
+
+class Refusal(Exception):
+    """A request that will not be carried out. `detail` says why, in a sentence."""
+
+    status: ClassVar[int]
+
+    def __init__(self, detail: str, *, retry_after: int | None = None) -> None:
+        super().__init__(detail)
+        self.detail = detail
+        self.retry_after = retry_after
+
+
+class Malformed(Refusal):
+    """The request could not be read at all."""
+
+    status = 400
+
+
+class Unauthorized(Refusal):
+    """A token is needed, or the one given is no good."""
+
+    status = 401
+
+
+class Forbidden(Refusal):
+    """The caller is known, and may not do this."""
+
+    status = 403
+
+
+class NotFound(Refusal):
+    """There is no such thing, as far as the caller may know."""
+
+    status = 404
+
+
+class Conflict(Refusal):
+    """The request is sound, but the present state does not allow it: a name is taken, a quota is used up."""
+
+    status = 409
+
+
+class TooLarge(Refusal):
+    """The request is past a limit on size."""
+
+    status = 413
+
+
+class Invalid(Refusal):
+    """Some fields are wrong. `errors` has a message for each; a nested field is dotted, as `rules.effects.2`."""
+
+    status = 422
+    _NAMED_IN_DETAIL = 5
+
+    def __init__(self, errors: Mapping[str, str]) -> None:
+        self.errors = dict(errors)
+        named = [f"{field}: {message}" for field, message in self.errors.items()]
+        rest = len(named) - self._NAMED_IN_DETAIL
+        super().__init__(" ".join(named[: self._NAMED_IN_DETAIL]) + (f" And {rest} more." if rest > 0 else ""))
+
+
+class TooManyRequests(Refusal):
+    """The caller is past the request rate."""
+
+    status = 429
+
+
+class Unavailable(Refusal):
+    """Something that the service needs is away for now."""
+
+    status = 503

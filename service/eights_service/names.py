@@ -1,0 +1,41 @@
+"""What makes a name for a bot or a user, and when two names are the same."""
+
+import unicodedata
+
+MAX_BOT_NAME = 64
+MAX_USER_NAME = 200
+
+# Persian and several scripts of India are spelled with these, though Unicode files them under formatting.
+_JOINERS = "\u200c\u200d"
+
+
+def name_key(name: str) -> str:
+    """The same text for any two names that differ only in case, in spacing, or in how an accent is encoded."""
+    folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold())
+    return " ".join("".join(letter for letter in folded if letter not in _JOINERS).split())
+
+
+def clean_bot_name(text: str) -> str:
+    """The name as it is stored. Raises ValueError, saying what is wrong with it."""
+    name = unicodedata.normalize("NFC", text)
+    if not 1 <= len(name) <= MAX_BOT_NAME:
+        raise ValueError(f"A bot's name is 1 to {MAX_BOT_NAME} characters long.")
+    if not name[0].isalnum():
+        raise ValueError("A bot's name starts with a letter or a digit.")
+    for letter in name:
+        if not (letter.isalnum() or letter in "-_." + _JOINERS or unicodedata.category(letter) in ("Mn", "Mc")):
+            raise ValueError(f"A bot's name holds only letters, digits, '-', '_' and '.', not {letter!r}.")
+    return name
+
+
+def clean_user_name(text: str) -> str:
+    """A person's or a team's name as it is stored, with single spaces. Raises ValueError, saying what is wrong."""
+    name = " ".join(unicodedata.normalize("NFC", text).split())
+    if not 1 <= len(name) <= MAX_USER_NAME:
+        raise ValueError(f"A name is 1 to {MAX_USER_NAME} characters long.")
+    for letter in name:
+        if unicodedata.category(letter) in ("Cc", "Cf", "Cs") and letter not in _JOINERS:
+            raise ValueError(f"A name can't hold the invisible character U+{ord(letter):04X}.")
+    if not any(letter.isalnum() for letter in name):
+        raise ValueError("A name needs at least one letter or digit.")
+    return name
