@@ -1,0 +1,119 @@
+"""Who is entered in a tournament, and which version of each bot plays."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from psycopg.rows import class_row
+
+from eights_service.store.database import Connection
+
+
+@dataclass(frozen=True, slots=True)
+class Entrant:
+    id: int
+    tournament_id: str
+    bot_id: int
+    bot: str
+    kind: str
+    owner_id: int | None
+    owner: str | None
+    asked_version_id: int | None
+    version_id: int | None
+    """Set once it is pinned. An excluded entrant has none."""
+    version: int | None
+    """The pinned version's number, or until then the one asked for, if any."""
+    baseline: bool
+    late: bool
+    excluded_reason: str | None
+    disqualified_reason: str | None
+
+    @property
+    def plays(self) -> bool:
+        """Whether it has, or will have, a place in the standings."""
+        return self.excluded_reason is None and self.disqualified_reason is None
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """A bot to be entered."""
+
+    bot_id: int
+    asked_version_id: int | None
+    baseline: bool = False
+
+
+_SELECT = """
+    SELECT e.id, e.tournament_id, e.bot_id, b.name AS bot, b.kind, b.owner_id, u.name AS owner,
+        e.asked_version_id, e.version_id, v.number AS version, e.baseline, e.late,
+        e.excluded_reason, e.disqualified_reason
+    FROM entrants e
+    JOIN bots b ON b.id = e.bot_id
+    LEFT JOIN users u ON u.id = b.owner_id
+    LEFT JOIN versions v ON v.id = coalesce(e.version_id, e.asked_version_id)
+"""
+
+
+def of_tournament(conn: Connection, tournament_id: str) -> list[Entrant]:
+    """All of them, excluded and disqualified too, in the order of entry."""
+    return of_tournaments(conn, [tournament_id])
+
+
+def of_tournaments(conn: Connection, tournament_ids: Sequence[str]) -> list[Entrant]:
+    with conn.cursor(row_factory=class_row(Entrant)) as cursor:
+        query = _SELECT + "WHERE e.tournament_id = ANY(%s) ORDER BY e.id"
+        return cursor.execute(query, [list(tournament_ids)]).fetchall()
+
+
+def by_ids(conn: Connection, entrant_ids: Sequence[int]) -> list[Entrant]:
+    """In the order of the ids."""
+    with conn.cursor(row_factory=class_row(Entrant)) as cursor:
+        query = _SELECT + "JOIN unnest(%s::bigint[]) WITH ORDINALITY given (id, place) ON given.id = e.id"
+        return cursor.execute(query + " ORDER BY given.place", [list(entrant_ids)]).fetchall()
+
+
+def add(conn: Connection, tournament_id: str, entries: Sequence[Entry], *, late: bool = False) -> list[int]:
+    rows = conn.execute(
+        """
+        INSERT INTO entrants (tournament_id, late, bot_id, asked_version_id, baseline)
+        SELECT %s, %s, * FROM unnest(%s::bigint[], %s::bigint[], %s::boolean[])
+        RETURNING id
+        """,
+        [
+            tournament_id,
+            late,
+            [entry.bot_id for entry in entries],
+            [entry.asked_version_id for entry in entries],
+            [entry.baseline for entry in entries],
+        ],
+    )
+    return [entrant_id for (entrant_id,) in rows]
+
+
+def remove(conn: Connection, entrant_ids: Sequence[int]) -> None:
+    conn.execute("DELETE FROM entrants WHERE id = ANY(%s::bigint[])", [list(entrant_ids)])
+
+
+def pin(conn: Connection, version_ids: Mapping[int, int]) -> None:
+    """Takes a version's id for each entrant's id."""
+    conn.execute(
+        """
+        UPDATE entrants e SET version_id = pins.version_id, excluded_reason = NULL
+        FROM unnest(%s::bigint[], %s::bigint[]) pins (id, version_id) WHERE e.id = pins.id
+        """,
+        [list(version_ids), list(version_ids.values())],
+    )
+
+
+def exclude(conn: Connection, tournament_id: str, reasons: Mapping[int, str]) -> None:
+    """Takes a reason for each excluded entrant's id, and lets all the others back in."""
+    conn.execute(
+        """
+        UPDATE entrants SET excluded_reason = (%s::text[])[array_position(%s::bigint[], id)]
+        WHERE tournament_id = %s
+        """,
+        [list(reasons.values()), list(reasons), tournament_id],
+    )
+
+
+def disqualify(conn: Connection, entrant_id: int, reason: str) -> None:
+    conn.execute("UPDATE entrants SET disqualified_reason = %s WHERE id = %s", [reason, entrant_id])

@@ -1,0 +1,146 @@
+"""Matches as rows, and the redeals that have some played again."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from psycopg.rows import class_row
+
+from eights_service.store.database import Connection
+from eights_service.store.tournaments import Status
+
+
+@dataclass(frozen=True, slots=True)
+class Match:
+    id: int
+    tournament_id: str
+    entrant_ids: list[int]
+    """The table's bots, in order. In a gauntlet the entrant comes first."""
+    duplicate: bool
+    """False exactly when an HTTP bot sits at the table."""
+    redeal: int
+    deals_total: int
+    deals_cut: int
+    deals_done: int
+    status: Status
+    counts: bool
+
+    @property
+    def games_total(self) -> int:
+        return self.deals_total * len(self.entrant_ids)
+
+    @property
+    def games_done(self) -> int:
+        return self.deals_done * len(self.entrant_ids)
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    """A match to be laid out."""
+
+    entrant_ids: Sequence[int]
+    duplicate: bool
+    redeal: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Redeal:
+    tournament_id: str
+    number: int
+    entrant_id: int
+    reason: str
+    created_at: datetime
+    seed: str = field(repr=False)
+
+
+_COLUMNS = """
+    id, tournament_id, entrant_ids, duplicate, redeal, deals_total, deals_cut, deals_done, status, counts
+"""
+_UNFINISHED = "status IN ('scheduled', 'running', 'failed')"
+
+
+def get(conn: Connection, match_id: int) -> Match | None:
+    with conn.cursor(row_factory=class_row(Match)) as cursor:
+        return cursor.execute(f"SELECT {_COLUMNS} FROM matches WHERE id = %s", [match_id]).fetchone()
+
+
+def of_tournament(
+    conn: Connection, tournament_id: str, *, with_any: list[int] | None = None, after: int = 0, limit: int
+) -> list[Match]:
+    """In the order of their ids; `with_any` keeps those in which one of these entrants sits."""
+    query = f"""
+        SELECT {_COLUMNS} FROM matches
+        WHERE tournament_id = %(id)s AND id > %(after)s
+            AND (%(with_any)s::bigint[] IS NULL OR entrant_ids && %(with_any)s::bigint[])
+        ORDER BY id LIMIT %(limit)s
+    """
+    values = {"id": tournament_id, "after": after, "with_any": with_any, "limit": limit}
+    with conn.cursor(row_factory=class_row(Match)) as cursor:
+        return cursor.execute(query, values).fetchall()
+
+
+def seed_of(conn: Connection, match: Match) -> str:
+    """The seed that deals this match's cards: its redeal's, or else its tournament's."""
+    seed: str
+    [(seed,)] = conn.execute(
+        """
+        SELECT coalesce(r.seed, t.seed)
+        FROM tournaments t LEFT JOIN redeals r ON r.tournament_id = t.id AND r.number = %s WHERE t.id = %s
+        """,
+        [match.redeal, match.tournament_id],
+    )
+    return seed
+
+
+def add(conn: Connection, tournament_id: str, tables: Iterable[Table], deals: int) -> None:
+    statement = "COPY matches (tournament_id, entrant_ids, duplicate, redeal, deals_total) FROM STDIN"
+    with conn.cursor() as cursor, cursor.copy(statement) as copy:
+        copy.set_types(["text", "bigint[]", "boolean", "integer", "integer"])
+        for table in tables:
+            copy.write_row((tournament_id, list(table.entrant_ids), table.duplicate, table.redeal, deals))
+
+
+def cancel_unfinished(conn: Connection, tournament_id: str) -> None:
+    query = f"UPDATE matches SET status = 'cancelled' WHERE tournament_id = %s AND {_UNFINISHED}"
+    conn.execute(query, [tournament_id])
+
+
+def any_unfinished(conn: Connection, tournament_id: str) -> bool:
+    query = f"SELECT FROM matches WHERE tournament_id = %s AND {_UNFINISHED} LIMIT 1"
+    return conn.execute(query, [tournament_id]).rowcount > 0
+
+
+def set_aside(conn: Connection, tournament_id: str, entrant_id: int) -> list[Match]:
+    """Stops an entrant's matches counting, cancels the unfinished among them, and returns them."""
+    query = f"""
+        WITH aside AS (
+            UPDATE matches SET counts = false, status = CASE WHEN {_UNFINISHED} THEN 'cancelled' ELSE status END
+            WHERE tournament_id = %s AND counts AND %s = ANY(entrant_ids) RETURNING {_COLUMNS}
+        )
+        SELECT * FROM aside ORDER BY id
+    """
+    with conn.cursor(row_factory=class_row(Match)) as cursor:
+        return cursor.execute(query, [tournament_id, entrant_id]).fetchall()
+
+
+def add_redeal(conn: Connection, tournament_id: str, entrant_id: int, reason: str, seed: str) -> int:
+    """Returns its number. The tournament must be locked."""
+    number: int
+    [(number,)] = conn.execute(
+        """
+        INSERT INTO redeals (tournament_id, number, entrant_id, reason, seed)
+        SELECT %(id)s, count(*) + 1, %(entrant_id)s, %(reason)s, %(seed)s FROM redeals WHERE tournament_id = %(id)s
+        RETURNING number
+        """,
+        {"id": tournament_id, "entrant_id": entrant_id, "reason": reason, "seed": seed},
+    )
+    return number
+
+
+def redeals_of(conn: Connection, tournament_ids: Sequence[str]) -> list[Redeal]:
+    query = """
+        SELECT tournament_id, number, entrant_id, reason, created_at, seed FROM redeals
+        WHERE tournament_id = ANY(%s) ORDER BY number
+    """
+    with conn.cursor(row_factory=class_row(Redeal)) as cursor:
+        return cursor.execute(query, [list(tournament_ids)]).fetchall()

@@ -1,0 +1,257 @@
+"""Tournaments as rows: their terms, their state, and the changes between states."""
+
+from dataclasses import dataclass, fields
+from datetime import datetime
+from functools import cached_property
+from typing import Any, Literal
+
+from psycopg import sql
+from psycopg.rows import class_row
+from psycopg.types.json import Jsonb
+
+from eights.arena.records import Clock
+from eights.engine.rules import Rules
+from eights_service.store.database import Connection
+
+Format = Literal["round_robin", "gauntlet", "duel"]
+Status = Literal["scheduled", "running", "finished", "cancelled", "failed"]
+Visibility = Literal["public", "private"]
+
+
+@dataclass(frozen=True, repr=False)
+class Terms:
+    """What the organiser settles, with every default filled in. It has no repr, as it holds the seed."""
+
+    name: str
+    format: Format
+    table_size: int
+    games_per_match: int
+    matches_per_entrant: int | None
+    max_games: int | None
+    margin: float | None
+    alpha: float | None
+    ruleset: str
+    rules_json: dict[str, Any]
+    move_time_ms: int
+    time_bank_ms: int
+    allowed_kinds: list[str]
+    visibility: Visibility
+    open: bool
+    entries_per_player: int
+    starts_at: datetime | None
+    seed: str
+    """Secret: `operations.tournaments.revealed_seed` says who may see it, and when."""
+
+    @cached_property
+    def rules(self) -> Rules:
+        return Rules.from_json(self.rules_json)
+
+    @property
+    def clock(self) -> Clock:
+        return Clock(self.move_time_ms, self.time_bank_ms)
+
+    @property
+    def deals_per_match(self) -> int:
+        return self.games_per_match // self.table_size
+
+
+@dataclass(frozen=True, repr=False)
+class Tournament(Terms):
+    id: str
+    owner_id: int
+    owner: str
+    created_at: datetime
+    status: Status
+    reason: str | None
+    started_at: datetime | None
+    finished_at: datetime | None
+    seeds_revealed: int
+    games_total: int
+    games_done: int
+    resumed_at: datetime | None
+    games_at_resume: int
+    revision: int
+    read_at: datetime
+    """The database's clock when this was read: the one clock that deadlines are judged by."""
+
+    @property
+    def settled(self) -> bool:
+        """Whether it will stay as it is unless somebody acts."""
+        return self.status not in ("scheduled", "running")
+
+    @property
+    def due(self) -> bool:
+        """Whether its start time has come."""
+        return self.starts_at is not None and self.starts_at <= self.read_at
+
+    @property
+    def seconds_left(self) -> float | None:
+        """At the pace kept since play began or resumed; None unless it is running and has a pace."""
+        played = self.games_done - self.games_at_resume
+        if self.status != "running" or self.resumed_at is None or played <= 0:
+            return None
+        elapsed = (self.read_at - self.resumed_at).total_seconds()
+        return round(max(self.games_total - self.games_done, 0) * elapsed / played, 1)
+
+
+_SELECT = """
+    SELECT t.id, t.owner_id, u.name AS owner, t.created_at, t.name, t.format, t.table_size, t.games_per_match,
+        t.matches_per_entrant, t.max_games, t.margin, t.alpha, t.ruleset, t.rules AS rules_json,
+        t.move_time_ms, t.time_bank_ms, t.allowed_kinds, t.visibility, t.open, t.entries_per_player,
+        t.starts_at, t.seed, t.status, t.reason, t.started_at, t.finished_at, t.seeds_revealed,
+        t.games_total, t.games_done, t.resumed_at, t.games_at_resume, t.revision, clock_timestamp() AS read_at
+    FROM tournaments t JOIN users u ON u.id = t.owner_id
+"""
+
+# A private tournament is known to its owner and its entrants' owners; to any player, if it is open.
+_KNOWN_TO_USER = """(
+    t.visibility = 'public' OR t.owner_id = %(user_id)s OR (t.open AND %(user_id)s::bigint IS NOT NULL)
+    OR EXISTS (SELECT FROM entrants e JOIN bots b ON b.id = e.bot_id
+               WHERE e.tournament_id = t.id AND b.owner_id = %(user_id)s)
+)"""
+
+
+def get(conn: Connection, tournament_id: str) -> Tournament | None:
+    with conn.cursor(row_factory=class_row(Tournament)) as cursor:
+        return cursor.execute(_SELECT + "WHERE t.id = %s", [tournament_id]).fetchone()
+
+
+def lock(conn: Connection, tournament_id: str, *, wait: bool = True) -> Tournament | None:
+    """Reads it once it is held for this transaction. Without `wait`, None if another holds it."""
+    query = "SELECT FROM tournaments WHERE id = %s FOR NO KEY UPDATE" + ("" if wait else " SKIP LOCKED")
+    return get(conn, tournament_id) if conn.execute(query, [tournament_id]).rowcount else None
+
+
+def is_known_to(conn: Connection, tournament_id: str, user_id: int | None) -> bool:
+    query = f"SELECT FROM tournaments t WHERE t.id = %(id)s AND {_KNOWN_TO_USER}"
+    return conn.execute(query, {"id": tournament_id, "user_id": user_id}).rowcount > 0
+
+
+def newest_first(
+    conn: Connection,
+    *,
+    user_id: int | None,
+    everything: bool,
+    statuses: list[str] | None,
+    before: tuple[datetime, str] | None,
+    limit: int,
+) -> list[Tournament]:
+    """Those known to the user, or `everything`; `before` is a creation time and an id."""
+    query = f"""{_SELECT}
+        WHERE (%(everything)s OR {_KNOWN_TO_USER})
+            AND (%(statuses)s::text[] IS NULL OR t.status = ANY(%(statuses)s))
+            AND (%(time)s::timestamptz IS NULL OR (t.created_at, t.id) < (%(time)s, %(id)s))
+        ORDER BY t.created_at DESC, t.id DESC LIMIT %(limit)s
+    """
+    time, last_id = before or (None, None)
+    values = {"user_id": user_id, "everything": everything, "statuses": statuses, "limit": limit}
+    with conn.cursor(row_factory=class_row(Tournament)) as cursor:
+        return cursor.execute(query, {**values, "time": time, "id": last_id}).fetchall()
+
+
+def due_ids(conn: Connection) -> list[str]:
+    query = "SELECT id FROM tournaments WHERE status = 'scheduled' AND starts_at <= now() ORDER BY starts_at"
+    return [tournament_id for (tournament_id,) in conn.execute(query)]
+
+
+def count_unfinished(conn: Connection, owner_id: int) -> int:
+    """Holds the owner until the transaction ends, so that two requests can't both slip under a limit."""
+    conn.execute("SELECT FROM users WHERE id = %s FOR NO KEY UPDATE", [owner_id])
+    query = "SELECT FROM tournaments WHERE owner_id = %s AND status IN ('scheduled', 'running')"
+    return conn.execute(query, [owner_id]).rowcount
+
+
+def now(conn: Connection) -> datetime:
+    time: datetime
+    [(time,)] = conn.execute("SELECT clock_timestamp()")
+    return time
+
+
+def request_of(conn: Connection, tournament_id: str) -> dict[str, Any]:
+    request: dict[str, Any]
+    [(request,)] = conn.execute("SELECT request FROM tournaments WHERE id = %s", [tournament_id])
+    return request
+
+
+def _columns(terms: Terms, request: dict[str, Any]) -> dict[str, Any]:
+    columns = {field.name: getattr(terms, field.name) for field in fields(Terms)}
+    columns.update(rules=Jsonb(columns.pop("rules_json")), request=Jsonb(request))
+    return columns
+
+
+def _names_and_places(columns: dict[str, Any]) -> list[sql.Composed]:
+    return [sql.SQL(", ").join(map(part, columns)) for part in (sql.Identifier, sql.Placeholder)]
+
+
+def add(conn: Connection, tournament_id: str, owner_id: int, terms: Terms, request: dict[str, Any]) -> None:
+    columns = {**_columns(terms, request), "id": tournament_id, "owner_id": owner_id}
+    query = sql.SQL("INSERT INTO tournaments ({}) VALUES ({})").format(*_names_and_places(columns))
+    conn.execute(query, columns)
+
+
+def set_terms(conn: Connection, tournament_id: str, terms: Terms, request: dict[str, Any]) -> None:
+    """Also schedules again one that failed to start."""
+    columns = {**_columns(terms, request), "status": "scheduled", "reason": None, "finished_at": None}
+    query = sql.SQL("UPDATE tournaments SET ({}) = ({}) WHERE id = %(id)s")
+    conn.execute(query.format(*_names_and_places(columns)), {**columns, "id": tournament_id})
+
+
+def set_planned_games(conn: Connection, tournament_id: str, games: int) -> None:
+    query = "UPDATE tournaments SET games_total = %s, revision = revision + 1 WHERE id = %s"
+    conn.execute(query, [games, tournament_id])
+
+
+def make_due(conn: Connection, tournament_id: str) -> None:
+    """Brings the start time forward to now; one that has passed stands."""
+    query = "UPDATE tournaments SET starts_at = least(starts_at, clock_timestamp()) WHERE id = %s"
+    conn.execute(query, [tournament_id])
+
+
+def set_reason(conn: Connection, tournament_id: str, reason: str) -> None:
+    query = "UPDATE tournaments SET reason = %(reason)s WHERE id = %(id)s AND reason IS DISTINCT FROM %(reason)s"
+    conn.execute(query, {"reason": reason, "id": tournament_id})
+
+
+def set_running(conn: Connection, tournament_id: str) -> None:
+    """Starts or resumes play. A seed that has been on show stays on show."""
+    conn.execute(
+        """
+        UPDATE tournaments t
+        SET status = 'running', reason = NULL, finished_at = NULL, revision = revision + 1,
+            started_at = coalesce(started_at, clock_timestamp()),
+            resumed_at = clock_timestamp(), games_at_resume = games_done,
+            seeds_revealed = CASE WHEN status = 'finished'
+                THEN 1 + (SELECT count(*) FROM redeals WHERE tournament_id = t.id) ELSE seeds_revealed END
+        WHERE id = %s
+        """,
+        [tournament_id],
+    )
+
+
+def end(conn: Connection, tournament_id: str, status: Status, reason: str | None = None) -> None:
+    conn.execute(
+        """
+        UPDATE tournaments SET status = %s, reason = %s, finished_at = clock_timestamp(), revision = revision + 1
+        WHERE id = %s
+        """,
+        [status, reason, tournament_id],
+    )
+
+
+def recount_games(conn: Connection, tournament_id: str) -> None:
+    """Sets the progress from the matches that count, keeping the pace."""
+    conn.execute(
+        """
+        UPDATE tournaments t
+        SET games_total = deals.total * table_size, games_done = deals.done * table_size,
+            games_at_resume = games_at_resume + deals.done * table_size - games_done, revision = revision + 1
+        FROM (SELECT coalesce(sum(deals_total), 0) AS total, coalesce(sum(deals_done), 0) AS done
+              FROM matches WHERE tournament_id = %(id)s AND counts) deals
+        WHERE id = %(id)s
+        """,
+        {"id": tournament_id},
+    )
+
+
+def delete(conn: Connection, tournament_id: str) -> None:
+    conn.execute("DELETE FROM tournaments WHERE id = %s", [tournament_id])
