@@ -58,6 +58,7 @@ class Terms:
 @dataclass(frozen=True, repr=False)
 class Tournament(Terms):
     id: str
+    position: int
     owner_id: int
     owner: str
     created_at: datetime
@@ -95,8 +96,8 @@ class Tournament(Terms):
 
 
 _SELECT = """
-    SELECT t.id, t.owner_id, u.name AS owner, t.created_at, t.name, t.format, t.table_size, t.games_per_match,
-        t.matches_per_entrant, t.max_games, t.margin, t.alpha, t.ruleset, t.rules AS rules_json,
+    SELECT t.id, t.position, t.owner_id, u.name AS owner, t.created_at, t.name, t.format, t.table_size,
+        t.games_per_match, t.matches_per_entrant, t.max_games, t.margin, t.alpha, t.ruleset, t.rules AS rules_json,
         t.move_time_ms, t.time_bank_ms, t.allowed_kinds, t.visibility, t.open, t.entries_per_player,
         t.starts_at, t.seed, t.status, t.reason, t.started_at, t.finished_at, t.seeds_revealed,
         t.games_total, t.games_done, t.resumed_at, t.games_at_resume, t.revision, clock_timestamp() AS read_at
@@ -133,20 +134,19 @@ def newest_first(
     user_id: int | None,
     everything: bool,
     statuses: list[str] | None,
-    before: tuple[datetime, str] | None,
+    before: int | None,
     limit: int,
 ) -> list[Tournament]:
-    """Those known to the user, or `everything`; `before` is a creation time and an id."""
+    """Those known to the user, or `everything`; `before` is a position."""
     query = f"""{_SELECT}
         WHERE (%(everything)s OR {_KNOWN_TO_USER})
             AND (%(statuses)s::text[] IS NULL OR t.status = ANY(%(statuses)s))
-            AND (%(time)s::timestamptz IS NULL OR (t.created_at, t.id) < (%(time)s, %(id)s))
-        ORDER BY t.created_at DESC, t.id DESC LIMIT %(limit)s
+            AND (%(before)s::bigint IS NULL OR t.position < %(before)s)
+        ORDER BY t.position DESC LIMIT %(limit)s
     """
-    time, last_id = before or (None, None)
     values = {"user_id": user_id, "everything": everything, "statuses": statuses, "limit": limit}
     with conn.cursor(row_factory=class_row(Tournament)) as cursor:
-        return cursor.execute(query, {**values, "time": time, "id": last_id}).fetchall()
+        return cursor.execute(query, {**values, "before": before}).fetchall()
 
 
 def due_ids(conn: Connection) -> list[str]:

@@ -2,6 +2,7 @@
 
 CREATE TABLE tournaments (
     id text PRIMARY KEY,
+    position bigint GENERATED ALWAYS AS IDENTITY UNIQUE,
     owner_id bigint NOT NULL REFERENCES users,
     created_at timestamptz NOT NULL DEFAULT clock_timestamp(),
     -- The fields as they were asked for, before defaults: a change is laid over these.
@@ -46,7 +47,6 @@ CREATE TABLE tournaments (
     CHECK (games_per_match % table_size = 0),
     CHECK ((format = 'duel') = (max_games IS NOT NULL AND margin IS NOT NULL AND alpha IS NOT NULL))
 );
-CREATE INDEX tournaments_by_age ON tournaments (created_at, id);
 CREATE INDEX tournaments_by_owner ON tournaments (owner_id);
 CREATE INDEX tournaments_unfinished ON tournaments (status, starts_at) WHERE status IN ('scheduled', 'running');
 
