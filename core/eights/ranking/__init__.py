@@ -1,1 +1,1 @@
-"""Private: schedules, standings and statistics, as pure functions."""
+"""Private: schedules, tallies, standings and their statistics, as pure functions."""

@@ -1,0 +1,68 @@
+"""Win rates and their intervals, for whole arrays of entrants or pairs at once."""
+
+from dataclasses import dataclass
+from statistics import NormalDist
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from eights.ranking.tallies import PRIOR_DEALS, SHARES
+
+Floats = NDArray[np.float64]
+Integers = NDArray[np.int64]
+
+Z95 = NormalDist().inv_cdf(0.975)
+
+
+@dataclass(frozen=True, slots=True)
+class Wins:
+    """Tallies summed over matches. The arrays have one shape: by entrant, or by entrant and opponent."""
+
+    seats: int
+    matches: Integers
+    deals: Integers
+    shares: Integers
+    spread: Integers
+    """Summed within each match, so that a mix of strong and weak opponents doesn't pass for luck."""
+
+    @classmethod
+    def none(cls, seats: int, shape: tuple[int, ...]) -> "Wins":
+        return cls(seats, *(np.zeros(shape, dtype=np.int64) for _ in range(4)))
+
+    def add(self, where: Any, matches: Any, deals: Any, shares: Any, spread: Any) -> None:
+        """Adds numbers, or arrays of them, at a numpy index that names no cell twice."""
+        self.matches[where] += matches
+        self.deals[where] += deals
+        self.shares[where] += shares
+        self.spread[where] += spread
+
+    @property
+    def games(self) -> Integers:
+        return self.deals * self.seats
+
+    @property
+    def rate(self) -> Floats:
+        """0 where there are no games."""
+        return self.shares / (SHARES * np.maximum(self.games, 1))
+
+    @property
+    def design_effect(self) -> Floats:
+        """The variance seen between deals, over what independent games would give; never 0."""
+        rate = self.rate
+        independent = (self.deals - self.matches) * self.seats * rate * (1 - rate)
+        floor = PRIOR_DEALS * self.seats / 4
+        return (self.spread / SHARES**2 + floor) / (independent + floor)
+
+    def interval(self) -> tuple[Floats, Floats]:
+        """Wilson's 95% interval, for the number of independent games that these deals are worth."""
+        rate, worth = self.rate, self.games / self.design_effect
+        centre = (rate * worth + Z95**2 / 2) / (worth + Z95**2)
+        half = Z95 * np.sqrt(worth * rate * (1 - rate) + Z95**2 / 4) / (worth + Z95**2)
+        return np.clip(centre - half, 0, rate), np.clip(centre + half, rate, 1)
+
+
+def rounded_outwards(low: Floats, high: Floats, digits: int) -> tuple[Floats, Floats]:
+    """Rounds an interval so that it keeps what it held, and so some width."""
+    scale = 10**digits
+    return np.floor(np.round(low * scale, 6)) / scale, np.ceil(np.round(high * scale, 6)) / scale

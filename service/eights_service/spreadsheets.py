@@ -1,0 +1,33 @@
+"""CSV that opens in Excel as it was meant: UTF-8 that it recognises, and text that is never a formula."""
+
+import csv
+import io
+from collections.abc import Iterable, Iterator, Sequence
+
+Cell = str | int | float | None
+
+MIMETYPE = "text/csv"
+
+_BYTE_ORDER_MARK = "\ufeff"
+_FORMULA_STARTS = ("=", "+", "-", "@", "\uff1d", "\uff0b", "\uff0d", "\uff20")
+_CHUNK_CHARACTERS = 64 * 1024
+
+
+def stream_csv(header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> Iterator[bytes]:
+    """The file in chunks, reading `rows` as it goes. Text that could be a formula gets a leading `'`."""
+    buffer = io.StringIO()
+    buffer.write(_BYTE_ORDER_MARK)
+    writer = csv.writer(buffer)
+    writer.writerow(map(_as_text, header))
+    for row in rows:
+        writer.writerow([_as_text(cell) if isinstance(cell, str) else cell for cell in row])
+        if buffer.tell() >= _CHUNK_CHARACTERS:
+            yield buffer.getvalue().encode()
+            buffer.seek(0)
+            buffer.truncate()
+    yield buffer.getvalue().encode()
+
+
+def _as_text(text: str) -> str:
+    risky = text.startswith(("\t", "\r", "\n")) or text.lstrip().startswith(_FORMULA_STARTS)
+    return f"'{text}" if risky else text
