@@ -1,0 +1,59 @@
+// What every page shares: times in the reader's zone, questions before rash acts, and live parts.
+
+const REFRESH_MS = 2000;
+const RETRY_MS = 5000;
+
+function localiseTimes(within) {
+  for (const time of within.querySelectorAll("time[datetime]")) {
+    time.textContent = new Date(time.dateTime).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+  }
+}
+
+// A part marked data-live is replaced by its namesake in a fresh copy of the page, for as long as
+// the body carries data-refresh. A part that the server sends unchanged is left alone, with what was typed in it.
+const lastSent = new Map([...document.querySelectorAll("[data-live]")].map((part) => [part.id, part.innerHTML]));
+
+function replace(part, fresh) {
+  const focused = [...part.querySelectorAll("a, button, [tabindex]")].indexOf(document.activeElement);
+  const scrolled = [...part.querySelectorAll(".flush")].map((box) => [box.scrollLeft, box.scrollTop]);
+  localiseTimes(fresh);
+  part.replaceChildren(...fresh.childNodes);
+  part.querySelectorAll(".flush").forEach((box, index) => box.scrollTo(...(scrolled[index] ?? [0, 0])));
+  part.querySelectorAll("a, button, [tabindex]")[focused]?.focus({ preventScroll: true });
+}
+
+async function refresh() {
+  if (document.hidden) return;
+  const response = await fetch(document.body.dataset.refresh);
+  // Deleted, or signed out: show the page that says so.
+  if (response.redirected || [401, 403, 404].includes(response.status)) return location.assign(document.body.dataset.refresh);
+  if (!response.ok) throw new Error(response.statusText);
+  const page = new DOMParser().parseFromString(await response.text(), "text/html");
+  for (const fresh of page.querySelectorAll("[data-live]")) {
+    const part = document.getElementById(fresh.id);
+    if (!part || lastSent.get(fresh.id) === fresh.innerHTML) continue;
+    lastSent.set(fresh.id, fresh.innerHTML);
+    replace(part, fresh);
+  }
+  if (!page.body.dataset.refresh) delete document.body.dataset.refresh;
+}
+
+async function keepFresh() {
+  const stale = document.getElementById("stale");
+  while (document.body.dataset.refresh) {
+    await new Promise((wake) => setTimeout(wake, stale.hidden ? REFRESH_MS : RETRY_MS));
+    stale.hidden = await refresh().then(() => true, () => false);
+  }
+}
+
+document.addEventListener("submit", (event) => {
+  const question = event.target.dataset.confirm;
+  if (question && !confirm(question)) event.preventDefault();
+});
+
+for (const zone of document.querySelectorAll("input[data-time-zone]")) {
+  if (zone.value === "") zone.value = Intl.DateTimeFormat().resolvedOptions().timeZone;
+}
+document.querySelector('[aria-invalid="true"]')?.focus();
+localiseTimes(document);
+keepFresh();

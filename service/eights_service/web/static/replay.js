@@ -1,0 +1,196 @@
+// The replay's controls: which round and move is on show, and how one gets to another.
+
+import { Table, captionFor, element } from "./table.js";
+
+const SLIDE_MS = 220;
+const ROUND_END_PAUSES = 3;
+
+const replay = document.getElementById("replay");
+const control = (name) => replay.querySelector(`[data-control="${name}"]`);
+const table = new Table(replay.querySelector(".felt"));
+const roundCount = control("round").options.length;
+const rounds = new Map();
+
+// `wanted` runs ahead of `shown` while a round is being fetched.
+let wanted = null;
+let shown = null;
+let timer = null;
+
+const clamp = (value, low, high) => Math.min(Math.max(Math.trunc(value) || 0, low), high);
+const viewer = () => (control("seat").value === "" ? null : Number(control("seat").value));
+const playing = () => control("play").getAttribute("aria-pressed") === "true";
+const atRoundEnd = () => shown.move === shown.round.frames.length - 1;
+const atGameEnd = () => shown.number === roundCount && atRoundEnd();
+
+function fetchRound(number) {
+  if (!rounds.has(number)) {
+    const round = fetch(`${replay.dataset.game}/rounds/${number}`).then((response) => {
+      if (!response.ok) throw new Error(response.statusText);
+      return response.json();
+    });
+    rounds.set(number, round);
+    round.catch(() => rounds.delete(number));
+  }
+  return rounds.get(number);
+}
+
+function linkTo(number, move) {
+  return `${replay.dataset.game}?round=${number}&move=${move}${viewer() === null ? "" : `&seat=${viewer()}`}`;
+}
+
+function listMoves({ number, round }) {
+  control("moves").replaceChildren(...round.frames.map((frame, move) => {
+    const notes = frame.faults.map((fault) => element("span", "forfeit", fault));
+    const link = element("a", "", element("span", "", captionFor(frame, viewer())), ...notes);
+    Object.assign(link, { href: linkTo(number, move), tabIndex: -1 });
+    Object.assign(link.dataset, { round: number, move });
+    return element("li", "", link);
+  }));
+  control("fault-marks").replaceChildren(...round.frames.flatMap((frame, move) => {
+    if (!frame.faults.length) return [];
+    const mark = document.createElementNS(control("fault-marks").namespaceURI, "circle");
+    const place = { cx: `${(100 * move) / Math.max(round.frames.length - 1, 1)}%`, cy: 4, r: 4 };
+    for (const [name, value] of Object.entries(place)) mark.setAttribute(name, value);
+    return [mark];
+  }));
+}
+
+function markCurrent(nodes, index) {
+  [...nodes].forEach((node, at) => (at === index ? node.setAttribute("aria-current", "step") : node.removeAttribute("aria-current")));
+}
+
+function draw() {
+  const { number, round, move } = shown;
+  const last = round.frames.length - 1;
+  table.draw(round, move, viewer());
+  control("round").value = number;
+  Object.assign(control("scrub"), { max: last, value: move });
+  control("position").textContent = `${move} / ${last}`;
+  markCurrent(document.querySelectorAll(".scores tbody tr"), number - 1);
+  const list = control("moves");
+  markCurrent(list.querySelectorAll("a"), move);
+  list.scrollTop = list.children[move].offsetTop - list.clientHeight / 2;
+}
+
+// Browsers refuse a flood of history changes, so the address follows once the replay rests.
+let addressTimer = null;
+function updateAddress() {
+  clearTimeout(addressTimer);
+  addressTimer = setTimeout(() => history.replaceState(null, "", linkTo(shown.number, shown.move)), 150);
+}
+
+async function go(number, move, { slide = false, address = true } = {}) {
+  const request = (wanted = { number: clamp(number, 1, roundCount) });
+  const round = await fetchRound(request.number).catch(() => null);
+  if (wanted !== request) return;
+  control("trouble").hidden = round !== null;
+  if (!round) return pause();
+  const newRound = shown?.round !== round;
+  shown = { number: request.number, round, move: clamp(move, 0, round.frames.length - 1) };
+  if (newRound) {
+    table.makeRoomFor(round);
+    listMoves(shown);
+  }
+  draw();
+  if (slide) table.animate(round.frames[shown.move], Math.min(SLIDE_MS, control("speed").value));
+  if (address) updateAddress();
+}
+
+async function forward() {
+  if (!atRoundEnd()) await go(shown.number, shown.move + 1, { slide: true });
+  else if (!atGameEnd()) await go(shown.number + 1, 0);
+}
+
+function back() {
+  if (shown.move > 0) go(shown.number, shown.move - 1);
+  else if (shown.number > 1) go(shown.number - 1, Infinity);
+}
+
+function setPlaying(on) {
+  clearTimeout(timer);
+  control("play").setAttribute("aria-pressed", on);
+  // A screen reader can't keep up with a running replay.
+  table.part("caption").setAttribute("aria-live", on ? "off" : "polite");
+}
+
+function pause() {
+  setPlaying(false);
+}
+
+async function tick(step = forward) {
+  await step();
+  if (atGameEnd()) pause();
+  clearTimeout(timer);
+  if (playing()) timer = setTimeout(tick, control("speed").value * (atRoundEnd() ? ROUND_END_PAUSES : 1));
+}
+
+function playOrPause() {
+  if (playing()) return pause();
+  setPlaying(true);
+  tick(atGameEnd() ? () => go(1, 0) : forward);
+}
+
+const ACTIONS = {
+  back,
+  forward,
+  "previous-round": () => go(shown.move > 0 ? shown.number : shown.number - 1, 0),
+  "next-round": () => (shown.number < roundCount ? go(shown.number + 1, 0) : go(roundCount, Infinity)),
+  start: () => go(shown.number, 0),
+  end: () => go(shown.number, Infinity),
+};
+const KEYS = { ArrowLeft: "back", ArrowRight: "forward", "[": "previous-round", "]": "next-round", Home: "start", End: "end", " ": "play" };
+
+function act(action) {
+  if (!shown) return;
+  if (action === "play") return playOrPause();
+  pause();
+  ACTIONS[action]();
+}
+
+document.addEventListener("click", (event) => {
+  const button = event.target.closest("[data-action]");
+  if (button) act(button.dataset.action);
+  const link = event.target.closest("a[data-round]");
+  if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  pause();
+  go(Number(link.dataset.round), Number(link.dataset.move));
+  if (!replay.contains(link)) replay.scrollIntoView({ block: "nearest" });
+});
+
+document.addEventListener("keydown", (event) => {
+  const action = KEYS[event.key];
+  const shortcut = event.metaKey || (event.ctrlKey || event.altKey) && !"[]".includes(event.key);
+  const ownsKey = event.target.closest(event.key === " " ? "button, select, summary" : "select");
+  if (!action || shortcut || ownsKey) return;
+  event.preventDefault();
+  act(action);
+});
+
+control("scrub").addEventListener("input", (event) => {
+  pause();
+  go(Number(control("round").value), event.target.valueAsNumber);
+});
+control("round").addEventListener("change", (event) => go(Number(event.target.value), 0));
+control("seat").addEventListener("change", () => {
+  if (!shown) return;
+  listMoves(shown);
+  draw();
+  updateAddress();
+});
+control("copy").addEventListener("click", async ({ currentTarget: button }) => {
+  if (!shown) return;
+  const link = new URL(linkTo(shown.number, shown.move), location).href;
+  try {
+    await navigator.clipboard.writeText(link);
+    button.textContent = "Copied";
+    setTimeout(() => (button.textContent = "Copy link"), 1500);
+  } catch {
+    // A page served over plain HTTP has no clipboard.
+    prompt("The link to this move:", link);
+  }
+});
+
+const query = new URLSearchParams(location.search);
+if ([...control("seat").options].some((option) => option.value === query.get("seat"))) control("seat").value = query.get("seat");
+go(Number(query.get("round")), Number(query.get("move")), { address: false });
