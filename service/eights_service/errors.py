@@ -61,7 +61,9 @@ class Invalid(Refusal):
         self.errors = dict(errors)
         named = [f"{field}: {message}" for field, message in self.errors.items()]
         rest = len(named) - self._NAMED_IN_DETAIL
-        super().__init__(" ".join(named[: self._NAMED_IN_DETAIL]) + (f" And {rest} more." if rest > 0 else ""))
+        super().__init__(
+            " ".join(named[: self._NAMED_IN_DETAIL]) + (f" And {rest} more." if rest > 0 else "")
+        )
 
 
 class TooManyRequests(Refusal):

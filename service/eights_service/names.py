@@ -23,7 +23,9 @@ def clean_bot_name(text: str) -> str:
     if not name[0].isalnum():
         raise ValueError("A bot's name starts with a letter or a digit.")
     for letter in name:
-        if not (letter.isalnum() or letter in "-_." + _JOINERS or unicodedata.category(letter) in ("Mn", "Mc")):
+        if not (
+            letter.isalnum() or letter in "-_." + _JOINERS or unicodedata.category(letter) in ("Mn", "Mc")
+        ):
             raise ValueError(f"A bot's name holds only letters, digits, '-', '_' and '.', not {letter!r}.")
     return name
 

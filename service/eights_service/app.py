@@ -1,0 +1,46 @@
+"""The Flask application: the API and the pages."""
+
+import pkgutil
+from importlib import import_module
+from importlib.util import find_spec
+
+from flask import Flask, Response
+from flask.json.provider import DefaultJSONProvider
+
+import eights_service.api
+from eights_service.api.plumbing.document import new_api
+from eights_service.context import Context
+from eights_service.rates import RateLimiter
+from eights_service.settings import Settings
+
+
+class _Json(DefaultJSONProvider):
+    sort_keys = False
+
+
+def create_app(settings: Settings) -> Flask:
+    """Connects to nothing until a request needs it.
+
+    Each module of the `api` package gives its routes as `blueprint`.
+    """
+    app = Flask("eights_service", static_folder=None)
+    app.json = _Json(app)
+    app.config["MAX_CONTENT_LENGTH"] = settings.limits.max_upload_bytes + settings.limits.max_body_bytes
+    app.url_map.merge_slashes = False
+    ctx = Context(settings)
+    app.extensions["eights.context"] = ctx
+    app.extensions["eights.rates"] = RateLimiter(ctx)
+    app.after_request(_forbid_sniffing)
+
+    api = new_api(app)
+    for found in pkgutil.iter_modules(eights_service.api.__path__, "eights_service.api."):
+        if blueprint := getattr(import_module(found.name), "blueprint", None) if not found.ispkg else None:
+            api.register_blueprint(blueprint)
+    if find_spec("eights_service.web"):
+        import_module("eights_service.web").register(app)
+    return app
+
+
+def _forbid_sniffing(response: Response) -> Response:
+    response.headers["X-Content-Type-Options"] = "nosniff"
+    return response

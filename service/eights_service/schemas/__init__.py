@@ -1,0 +1,1 @@
+"""Private: the shapes of requests and answers, shared by the API and the pages' forms."""
