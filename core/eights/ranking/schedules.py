@@ -18,25 +18,22 @@ _MEETINGS = 2
 _MIN_PATTERNS = 6
 
 
-def is_balanced(entrants: int, table_size: int) -> bool:
-    """Whether a round robin plays a balanced selection of tables rather than every combination."""
-    return table_size > 2 and comb(entrants, table_size) > MAX_COMBINATIONS
-
-
-def count_round_robin(entrants: int, table_size: int) -> int:
+def count_round_robin(entrants: int, table_size: int, matches_per_entrant: int | None = None) -> int:
     """How many tables `round_robin` gives; none when there are too few entrants to fill one."""
-    if is_balanced(entrants, table_size):
-        return entrants * _count_patterns(entrants, table_size)
-    return comb(entrants, table_size)
+    return entrants * _count_patterns(entrants, table_size, matches_per_entrant) or comb(entrants, table_size)
 
 
-def round_robin(entrants: int, table_size: int) -> Iterator[Table]:
-    """Distinct tables at which everyone plays equally often, in an order that gives all an early game."""
-    if is_balanced(entrants, table_size):
+def round_robin(entrants: int, table_size: int, matches_per_entrant: int | None = None) -> Iterator[Table]:
+    """Distinct tables at which everyone plays equally often, and pairs meet as evenly as can be found.
+
+    `matches_per_entrant` asks for a balanced schedule of that size, rounded up to a multiple of `table_size`.
+    If that is more than half of all the combinations, they are all played.
+    """
+    if patterns := _count_patterns(entrants, table_size, matches_per_entrant):
         # Imported here because it needs numpy, which counting tables does not.
         from eights.ranking.patterns import even_patterns
 
-        for pattern in even_patterns(entrants, table_size, _count_patterns(entrants, table_size)):
+        for pattern in even_patterns(entrants, table_size, patterns):
             yield from _shifts(pattern, entrants, entrants)
     elif table_size == 2:
         for gap in range(1, entrants // 2 + 1):
@@ -58,8 +55,16 @@ def gauntlet(entrants: int, baselines: int, table_size: int) -> Iterator[tuple[i
             yield entrant, opponents
 
 
-def _count_patterns(entrants: int, table_size: int) -> int:
-    return max(_MIN_PATTERNS, ceil(_MEETINGS * (entrants - 1) / (table_size * (table_size - 1))))
+def _count_patterns(entrants: int, table_size: int, matches_per_entrant: int | None) -> int:
+    """How many patterns make the balanced schedule; 0 when every combination is played."""
+    everything = comb(entrants, table_size)
+    if matches_per_entrant:
+        patterns = ceil(matches_per_entrant / table_size)
+    elif table_size > 2 and everything > MAX_COMBINATIONS:
+        patterns = max(_MIN_PATTERNS, ceil(_MEETINGS * (entrants - 1) / (table_size * (table_size - 1))))
+    else:
+        return 0
+    return patterns if 2 * patterns * entrants <= everything else 0
 
 
 def _shifts(pattern: Table, entrants: int, count: int) -> Iterator[Table]:

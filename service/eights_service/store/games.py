@@ -1,0 +1,85 @@
+"""Games as rows. A fault in a game that is read back has no message, view or answer: see `faults`."""
+
+import json
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from eights.arena.records import Cause, Fault, PlayedGame
+from eights_service.store.database import Connection
+
+_BEFORE_REPLAY = """
+    match_id, number, attempt, first_dealer, seating, winner_seats, rounds_won, endings, totals, points, faults
+"""
+
+
+def add(conn: Connection, match_id: int, games: Iterable[PlayedGame]) -> None:
+    """One COPY. A game that is already there raises UniqueViolation."""
+    # The rows are written out here since psycopg's own adapting of arrays costs more than all the rest.
+    rows = [
+        f"{match_id}\t{game.number}\t{game.attempt}\t{game.first_dealer}"
+        f"\t\\\\x{bytes(game.seating).hex()}\t\\\\x{bytes(game.winner_seats).hex()}"
+        f"\t\\\\x{bytes(game.rounds_won).hex()}\t{game.endings}"
+        f"\t{{{','.join(map(str, game.totals))}}}\t{{{','.join(map(str, game.points))}}}"
+        f"\t{_faults_field(game.faults)}\t\\\\x{game.replay.hex()}\n"
+        for game in games
+    ]
+    with conn.cursor() as cursor, cursor.copy(f"COPY games ({_BEFORE_REPLAY}, replay) FROM STDIN") as copy:
+        copy.write("".join(rows))
+
+
+def of_match(conn: Connection, match_id: int, *, start: int, limit: int, replays: bool) -> list[PlayedGame]:
+    """In order, from the game numbered `start`. Without `replays`, each replay is empty."""
+    query = f"""
+        SELECT {_BEFORE_REPLAY}, {"replay" if replays else "''::bytea"} FROM games
+        WHERE match_id = %s AND number >= %s::bigint ORDER BY number LIMIT %s
+    """
+    return [_game(*row[1:]) for row in conn.execute(query, [match_id, start, limit], binary=True)]
+
+
+def remove_from(conn: Connection, match_id: int, start: int) -> list[PlayedGame]:
+    """Deletes the games numbered `start` and up, and returns them in order, without their replays."""
+    query = f"""
+        WITH removed AS (DELETE FROM games WHERE match_id = %s AND number >= %s RETURNING {_BEFORE_REPLAY})
+        SELECT *, ''::bytea FROM removed ORDER BY number
+    """
+    return [_game(*row[1:]) for row in conn.execute(query, [match_id, start], binary=True)]
+
+
+def _faults_field(faults: Sequence[Fault]) -> str:
+    if not faults:
+        return "\\N"
+    return json.dumps(
+        [{"seat": f.seat, "round": f.round, "event": f.event, "cause": f.cause} for f in faults]
+    )
+
+
+def _game(
+    number: int,
+    attempt: int,
+    first_dealer: int,
+    seating: bytes,
+    winner_seats: bytes,
+    rounds_won: bytes,
+    endings: str,
+    totals: list[int],
+    points: list[int],
+    faults: list[dict[str, Any]] | None,
+    replay: bytes,
+) -> PlayedGame:
+    deal, rotation = divmod(number, len(seating))
+    return PlayedGame(
+        deal=deal,
+        rotation=rotation,
+        attempt=attempt,
+        seating=tuple(seating),
+        totals=tuple(totals),
+        winner_seats=tuple(winner_seats),
+        rounds_won=tuple(rounds_won),
+        first_dealer=first_dealer,
+        endings=endings,
+        points=tuple(points),
+        replay=replay,
+        faults=tuple(
+            Fault(f["seat"], f["round"], f["event"], Cause(f["cause"]), "", {}, None) for f in faults or ()
+        ),
+    )

@@ -1,0 +1,87 @@
+"""The sums that standings are read from, by match and entrant and by match and pair."""
+
+from collections.abc import Iterable, Sequence
+
+from eights.ranking.duel import NOTHING_TESTED
+from eights.ranking.tallies import EntrantTally, MatchTally, PairTally, pairs_of
+from eights_service.store.database import Connection
+from eights_service.store.matches import Match
+
+Columns = list[list[int]]
+
+
+def _adding(table: str, keys: Sequence[str], sums: Sequence[str]) -> str:
+    """A statement that adds to a match's rows, given the match's id and an array for each other column."""
+    arrays = ", ".join(["%s::bigint[]"] * (len(keys) + len(sums)))
+    return f"""
+        INSERT INTO {table} AS t (match_id, {", ".join([*keys, *sums])}) SELECT %s, * FROM unnest({arrays})
+        ON CONFLICT (match_id, {", ".join(keys)})
+        DO UPDATE SET {", ".join(f"{name} = t.{name} + excluded.{name}" for name in sums)}
+    """
+
+
+_ADD = f"""
+    WITH by_entrant AS ({_adding("entrant_tallies", ["entrant_id"], EntrantTally._fields)}),
+        by_pair AS ({_adding("pair_tallies", ["first_id", "second_id"], PairTally._fields)})
+    UPDATE tournaments SET revision = revision + 1 WHERE id = %s
+"""
+
+
+def add(conn: Connection, match: Match, tally: MatchTally) -> None:
+    """Adds a tally of one or more deals to the match's, and raises its tournament's revision."""
+    ids = match.entrant_ids
+    entrants = [(entrant_id, *sums) for entrant_id, sums in zip(ids, tally.entrants, strict=True)]
+    pairs = [(ids[a], ids[b], *sums) for (a, b), sums in zip(pairs_of(len(ids)), tally.pairs, strict=True)]
+    conn.execute(_ADD, [match.id, *_arrays(entrants), match.id, *_arrays(pairs), match.tournament_id])
+
+
+def by_entrant(conn: Connection, tournament_id: str) -> Columns:
+    """Over the matches that count, an entrant's id, its matches, and the sums for `Scoreboard.add_entrants`."""
+    sums = ["deals", "shares", "spread", "points", "rounds_played", "rounds_won", "faults"]
+    return _summed(conn, "entrant_tallies", ["entrant_id"], sums, tournament_id)
+
+
+def by_pair(conn: Connection, tournament_id: str) -> Columns:
+    """Over the matches that count, two entrants' ids, their matches, and the sums for `Scoreboard.add_pairs`."""
+    sums = ["deals", "shares", "spread", "point_difference"]
+    return _summed(conn, "pair_tallies", ["first_id", "second_id"], sums, tournament_id)
+
+
+def duel_tested(conn: Connection, match_id: int) -> PairTally:
+    query = "SELECT deals, shares, squares, point_difference FROM duel_tests WHERE match_id = %s"
+    row = conn.execute(query, [match_id]).fetchone()
+    return PairTally(*row) if row else NOTHING_TESTED
+
+
+def set_duel_tested(conn: Connection, match_id: int, tested: PairTally) -> None:
+    conn.execute(
+        """
+        INSERT INTO duel_tests (match_id, deals, shares, squares, point_difference) VALUES (%s, %s, %s, %s, %s)
+        ON CONFLICT (match_id) DO UPDATE SET (deals, shares, squares, point_difference) =
+            (excluded.deals, excluded.shares, excluded.squares, excluded.point_difference)
+        """,
+        [match_id, *tested],
+    )
+
+
+def end_duel_at(conn: Connection, match_id: int, deals: int) -> None:
+    """Makes the match as long as the deals that decided it."""
+    query = "UPDATE matches SET deals_total = %(deals)s, deals_cut = %(deals)s, deals_done = %(deals)s WHERE id = %(id)s"
+    conn.execute(query, {"deals": deals, "id": match_id})
+
+
+def _arrays(rows: Iterable[Sequence[int]]) -> list[str]:
+    return ["{" + ",".join(map(str, column)) + "}" for column in zip(*rows, strict=True)]
+
+
+def _summed(conn: Connection, table: str, keys: list[str], sums: list[str], tournament_id: str) -> Columns:
+    # Whole columns are far quicker to fetch than the 125,000 rows that 500 entrants make.
+    query = f"""
+        SELECT {", ".join(f"array_agg({name})" for name in [*keys, "matches", *sums])} FROM (
+            SELECT {", ".join(keys)}, count(*) AS matches, {", ".join(f"sum({s})::bigint AS {s}" for s in sums)}
+            FROM matches m JOIN {table} t ON t.match_id = m.id
+            WHERE m.tournament_id = %s AND m.counts GROUP BY {", ".join(keys)}
+        ) summed
+    """
+    [columns] = conn.execute(query, [tournament_id], binary=True, prepare=False)
+    return [column or [] for column in columns]
