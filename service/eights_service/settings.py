@@ -1,5 +1,6 @@
 """The server's settings, read from the environment and checked once, at start."""
 
+import difflib
 import ipaddress
 import math
 import os
@@ -52,8 +53,8 @@ class Settings:
     api_processes: int = 2
     public_read: bool = True
     bot_networks: tuple[Network, ...] = ()
-    lease_seconds: float = 15.0
-    sweep_seconds: float = 2.0
+    lease_seconds: float = 10.0
+    sweep_seconds: float = 1.0
     log_level: str = "info"
     log_format: str = "auto"
     limits: Limits = field(default_factory=Limits)
@@ -67,6 +68,18 @@ class Settings:
 def variable_names() -> list[str]:
     """Every environment variable that `Settings.from_env` reads."""
     return [_variable(name) for name in (*_PARSERS, *_limit_parsers())]
+
+
+def misspelt_variables(environ: Mapping[str, str] = os.environ) -> dict[str, str]:
+    """The variables that are nearly settings, each with the setting that was probably meant."""
+    known = variable_names()
+    return {
+        name: close[0]
+        for name in environ
+        if name.startswith("EIGHTS_")
+        and name not in known
+        and (close := difflib.get_close_matches(name, known, n=1, cutoff=0.85))
+    }
 
 
 def _variable(name: str) -> str:

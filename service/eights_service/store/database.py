@@ -17,7 +17,12 @@ DatabaseUnavailable = psycopg.OperationalError
 _POOL_SIZE = 10
 _BRIEF_WAIT_SECONDS = 0.5
 _LONG_WAIT_SECONDS = 30.0
-_OPTIONS = {"autocommit": True, "connect_timeout": 5, "client_encoding": "utf8", "application_name": "eights"}
+_OPTIONS = {
+    "autocommit": True,
+    "connect_timeout": 5,
+    "client_encoding": "utf8",
+    "fallback_application_name": "eights",
+}
 
 
 def connect(url: str) -> Connection:

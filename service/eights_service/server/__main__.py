@@ -1,0 +1,3 @@
+from eights_service.server.command import main
+
+main(prog_name="eights-server")

@@ -1,0 +1,81 @@
+"""Backups are pg_dump's custom format. Postgres holds all that a server knows, bots' source included."""
+
+import os
+import subprocess
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+from typing import IO
+
+from psycopg.conninfo import conninfo_to_dict, make_conninfo
+
+from eights_service.server import ServerError
+from eights_service.server.programs import last_line, programs_folder
+from eights_service.store.database import connect
+from eights_service.store.migrate import applied
+
+# pg_restore always sets this, and a Postgres before 17 has no such setting.
+_NEWER_SETTING = b"SET transaction_timeout = 0;\n"
+
+
+def write_backup(url: str, file: Path) -> None:
+    """Save one consistent moment. `file` is replaced only by a whole backup, which only its owner can read."""
+    with connect(url) as conn:
+        if not applied(conn):
+            raise ServerError("This database holds no Eights data, so there is nothing to save.")
+    target, environment = _without_password(url)
+    command = [str(programs_folder() / "pg_dump"), "--format=custom", "--no-owner", "--no-acl", target]
+    try:
+        with tempfile.TemporaryDirectory(prefix=f"{file.name}.part-", dir=file.parent) as folder:
+            partial = Path(folder) / file.name
+            partial.touch(mode=0o600)
+            subprocess.run([*command, f"--file={partial}"], env=environment, capture_output=True, check=True)
+            partial.replace(file)
+    except OSError as error:
+        raise ServerError(f"Cannot write {file}: {error.strerror}.") from error
+    except subprocess.CalledProcessError as error:
+        raise ServerError(f"The backup failed: {last_line(error.stderr)}") from error
+
+
+def restore_backup(url: str, file: Path) -> None:
+    """Load all of a backup or none of it. A database that already has Eights's data is refused."""
+    with connect(url) as conn:
+        if applied(conn):
+            raise ServerError(
+                "This database already holds Eights data, and a restore never overwrites any.\n"
+                "Set EIGHTS_HOME to a new folder, or DATABASE_URL to an empty database."
+            )
+    read = [str(programs_folder() / "pg_restore"), "--no-owner", "--no-acl", str(file.absolute())]
+    if b" schema_migrations " not in subprocess.run([*read, "--list"], capture_output=True).stdout:
+        raise ServerError(f"{file} is not a backup of an Eights server.")
+    target, environment = _without_password(url)
+    load = [str(programs_folder() / "psql"), "--no-psqlrc", "--set=ON_ERROR_STOP=1", target]
+    with tempfile.TemporaryFile() as errors:
+        loader = subprocess.Popen(
+            load, env=environment, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, stderr=errors
+        )
+        assert loader.stdin
+        whole = False
+        with suppress(BrokenPipeError), loader.stdin:
+            whole = _send_in_one_transaction([*read, "--file=-"], loader.stdin, errors)
+        if loader.wait() != 0 or not whole:
+            errors.seek(0)
+            raise ServerError(f"Nothing was restored from {file}: {last_line(errors.read())}")
+
+
+def _send_in_one_transaction(read: list[str], loader: IO[bytes], errors: IO[bytes]) -> bool:
+    """Pass on the script that `read` prints, and commit only if it printed the whole of it."""
+    loader.write(b"BEGIN;\n")
+    with subprocess.Popen(read, stdout=subprocess.PIPE, stderr=errors) as reader:
+        assert reader.stdout
+        loader.writelines(line for line in reader.stdout if line != _NEWER_SETTING)
+    if reader.returncode == 0:
+        loader.write(b"COMMIT;\n")
+    return reader.returncode == 0
+
+
+def _without_password(url: str) -> tuple[str, dict[str, str]]:
+    """An option and an environment that lead to the database. Any user can read a command line."""
+    parts = {key: str(value) for key, value in conninfo_to_dict(url).items()}
+    password = {"PGPASSWORD": parts.pop("password")} if "password" in parts else {}
+    return f"--dbname={make_conninfo(**parts)}", {**os.environ, **password}

@@ -1,0 +1,114 @@
+"""Serves the Flask app with gunicorn."""
+
+import errno
+import logging
+import os
+import resource
+import shutil
+import signal
+import socket
+import tempfile
+from contextlib import suppress
+from types import FrameType
+from typing import TYPE_CHECKING, Any
+
+from gunicorn.app.base import BaseApplication
+from gunicorn.glogging import Logger
+
+from eights_service.server import ServerError
+from eights_service.settings import Settings
+
+if TYPE_CHECKING:
+    from flask import Flask
+
+DRAIN_SECONDS = 15
+_THREADS_FOR_OTHER_REQUESTS = 100
+_IDLE_CONNECTIONS = 2000
+_BACKLOG = 2048
+
+
+def listen(settings: Settings) -> socket.socket:
+    """Take the server's port, or say why not."""
+    family = socket.AF_INET6 if ":" in settings.host else socket.AF_INET
+    listener = socket.socket(family)
+    listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    try:
+        listener.bind((settings.host, settings.port))
+        listener.listen(_BACKLOG)
+    except (OSError, TypeError) as error:
+        listener.close()
+        if isinstance(error, OSError) and error.errno == errno.EADDRINUSE:
+            message = f"Port {settings.port} is taken. Stop what is using it, or set EIGHTS_PORT to another."
+        else:
+            message = (
+                f"Cannot listen on {settings.host}, port {settings.port}: {error}. "
+                "Check EIGHTS_HOST and EIGHTS_PORT."
+            )
+        raise ServerError(message) from error
+    return listener
+
+
+def serve(settings: Settings, listener: socket.socket) -> None:
+    """Answer requests until SIGTERM, finish those in hand, and exit."""
+    # A waiting request holds a thread. The app caps its waiters, so these further threads are always free
+    # for other requests. Threads are made only as they are needed.
+    threads = settings.limits.max_waiters + _THREADS_FOR_OTHER_REQUESTS
+    _allow_open_files(2 * (threads + _IDLE_CONNECTIONS))
+    # The processes pool their metrics here. prometheus_client reads the variable when it is imported.
+    metrics = os.environ["PROMETHEUS_MULTIPROC_DIR"] = tempfile.mkdtemp(prefix="eights-metrics-")
+    from eights_service.app import create_app
+
+    options = {
+        "bind": f"fd://{listener.detach()}",
+        "workers": settings.api_processes,
+        "worker_class": "gthread",
+        "threads": threads,
+        "worker_connections": threads + _IDLE_CONNECTIONS,
+        "keepalive": 75,  # Longer than the minute after which proxies commonly drop an idle connection.
+        "graceful_timeout": DRAIN_SECONDS,
+        "logger_class": _OurLog,
+        "control_socket_disable": True,
+        "post_worker_init": _release_waiters_on_sigterm,
+        "on_exit": lambda _arbiter: shutil.rmtree(metrics, ignore_errors=True),
+    }
+    _Gunicorn(create_app(settings), options).run()
+
+
+class _Gunicorn(BaseApplication):  # type: ignore[misc]
+    def __init__(self, app: "Flask", options: dict[str, object]) -> None:
+        self._app = app
+        self._options = options
+        super().__init__()
+
+    def load_config(self) -> None:
+        for name, value in self._options.items():
+            self.cfg.set(name, value)
+
+    def load(self) -> "Flask":
+        return self._app
+
+
+class _OurLog(Logger):  # type: ignore[misc]
+    """Leaves gunicorn's messages to the structured log."""
+
+    def setup(self, cfg: object) -> None:
+        self.loglevel = logging.WARNING
+        self.error_log.propagate = True
+
+
+def _release_waiters_on_sigterm(worker: Any) -> None:
+    from eights_service.context import DRAINING
+
+    def drain(number: int, frame: FrameType | None) -> None:
+        worker.handle_exit(number, frame)
+        DRAINING.set()
+
+    signal.signal(signal.SIGTERM, drain)
+
+
+def _allow_open_files(count: int) -> None:
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = count if hard == resource.RLIM_INFINITY else min(count, hard)
+    if soft != resource.RLIM_INFINITY and soft < wanted:
+        with suppress(ValueError, OSError):  # macOS has a ceiling below its stated hard limit.
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
