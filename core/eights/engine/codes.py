@@ -1,0 +1,101 @@
+"""The integers that stand for cards, moves and events inside the engine.
+
+Stored replays hold the card and event codes, so those never change.
+
+A card is suit * 13 + rank, and the joker is 52: the order in which legal moves are listed.
+A set of cards is an integer with bit `card` set for each member.
+"""
+
+from typing import Final
+
+RANKS: Final = "A23456789TJQK"
+SUITS: Final = "CDHS"
+JOKER: Final = 52
+CARD_KINDS: Final = 53
+NO_CARD: Final = 53
+NO_SUIT: Final = 4
+ALL_CARDS: Final = (1 << 53) - 1
+
+# A move is DRAW, PASS, or a card laid in some manner: the suit it names, if any, and whether it is announced.
+NO_MOVE: Final = -1
+DRAW: Final = 0
+PASS: Final = 1
+FIRST_PLAY: Final = 2
+PLAIN: Final = 0
+ANNOUNCED: Final = 5
+MANNERS: Final = 10
+MOVE_COUNT: Final = FIRST_PLAY + CARD_KINDS * MANNERS
+
+# An event is two bytes: kind * MAX_SEATS + seat, then a card or NO_CARD.
+# A play's kind is PLAYED + its manner, or PLAYED_IN_RUN + its manner.
+MIN_SEATS: Final = 2
+MAX_SEATS: Final = 8
+DREW: Final = 0
+PENALISED: Final = 1
+PASSED: Final = 2
+SKIPPED: Final = 3
+REVERSED: Final = 4
+RESHUFFLED: Final = 5
+PLAYED: Final = 6
+PLAYED_IN_RUN: Final = PLAYED + MANNERS
+
+# How a round ended.
+UNFINISHED: Final = -1
+OUT: Final = 0
+BLOCKED: Final = 1
+CAPPED: Final = 2
+ENDINGS: Final = ("out", "blocked", "capped")
+
+
+def suit_of(card: int) -> int:
+    """NO_SUIT for the joker."""
+    return card // 13
+
+
+def rank_of(card: int) -> int:
+    """13 for the joker."""
+    return 13 if card == JOKER else card % 13
+
+
+def lowest(cards: int) -> int:
+    """The first card of a set that isn't empty."""
+    return (cards & -cards).bit_length() - 1
+
+
+def without_lowest(cards: int) -> int:
+    return cards & (cards - 1)
+
+
+def size_of(cards: int) -> int:
+    size = 0
+    while cards:
+        cards = without_lowest(cards)
+        size += 1
+    return size
+
+
+def cards_of_suit(suit: int) -> int:
+    return 0 if suit == NO_SUIT else ((1 << 13) - 1) << (13 * suit)
+
+
+def naming(suit: int) -> int:
+    """The manner of a play that names `suit`."""
+    return suit + 1
+
+
+def named_suit(manner: int) -> int:
+    """NO_SUIT if the manner names none."""
+    named = manner % ANNOUNCED
+    return named - 1 if named else NO_SUIT
+
+
+def play_move(card: int, manner: int) -> int:
+    return FIRST_PLAY + card + CARD_KINDS * manner
+
+
+def card_played(move: int) -> int:
+    return (move - FIRST_PLAY) % CARD_KINDS
+
+
+def manner_played(move: int) -> int:
+    return (move - FIRST_PLAY) // CARD_KINDS

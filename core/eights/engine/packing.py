@@ -1,0 +1,124 @@
+"""One seat's view as bytes: all that leaves the engine for a bot.
+
+A packed view stands alone. It lives only between two processes of one release, so its layout may change.
+After the head come the legal moves (2 bytes each), the hand, the hand sizes, the totals (2 bytes each),
+the game's id and the history. Wider numbers have their low byte first.
+"""
+
+from typing import Final
+
+from eights.engine.cards import CARDS, MOVES, SUIT_NAMES, Card, Move
+from eights.engine.codes import MAX_SEATS, NO_CARD, PENALISED
+from eights.engine.events import Event, read_events
+from eights.engine.game import GameState
+
+# Places in the head.
+SEAT: Final = 0
+DEALER: Final = 1
+ROUND: Final = 2
+TOP: Final = 3
+SUIT: Final = 4
+STARTER: Final = 5
+STOCK_SIZE: Final = 6
+CLOCKWISE: Final = 7
+DRAWN: Final = 8
+SEATS: Final = 9
+MOVE_COUNT: Final = 10
+HAND_SIZE: Final = 11
+ID_SIZE: Final = 12
+DEBT: Final = 13
+TURN: Final = 15
+HEAD_SIZE: Final = 19
+
+
+def seen_by(seat: int, events: list[int], start: int) -> bytes:
+    """`events[start:]` without the cards that other seats drew."""
+    seen = events[start:]
+    for place in range(0, len(seen), 2):
+        head = seen[place]
+        if head // MAX_SEATS <= PENALISED and head % MAX_SEATS != seat:
+            seen[place + 1] = NO_CARD
+    return bytes(seen)
+
+
+def pack_view(
+    game: GameState, seat: int, legal: list[int], game_id: bytes, turn: int, history: bytes
+) -> bytes:
+    now = game.round
+    hand = now.hands[seat]
+    out = [seat, now.dealer, game.round_number, now.top, now.suit, now.starter, len(now.stock.cards)]
+    out += [int(now.direction == 1), now.drawn, game.seats, len(legal), hand.size, len(game_id)]
+    _put_pair(out, now.debt)
+    _put_pair(out, turn & 0xFFFF)
+    _put_pair(out, turn >> 16)
+    for move in legal:
+        _put_pair(out, move)
+    out += hand.cards()
+    for each in now.hands:
+        out.append(each.size)
+    for total in game.totals:
+        _put_pair(out, total)
+    return b"".join([bytes(out), game_id, history])
+
+
+def _put_pair(out: list[int], number: int) -> None:
+    out.append(number & 255)
+    out.append(number >> 8)
+
+
+def _pair(packed: bytes, place: int) -> int:
+    return packed[place] | packed[place + 1] << 8
+
+
+def _hand_at(packed: bytes) -> int:
+    return HEAD_SIZE + 2 * packed[MOVE_COUNT]
+
+
+def _sizes_at(packed: bytes) -> int:
+    return _hand_at(packed) + packed[HAND_SIZE]
+
+
+def _id_at(packed: bytes) -> int:
+    return _sizes_at(packed) + 3 * packed[SEATS]
+
+
+def read_legal_moves(packed: bytes) -> list[Move]:
+    return [MOVES[_pair(packed, place)] for place in range(HEAD_SIZE, _hand_at(packed), 2)]
+
+
+def read_hand(packed: bytes) -> list[Card]:
+    return [CARDS[packed[place]] for place in range(_hand_at(packed), _sizes_at(packed))]
+
+
+def read_hand_sizes(packed: bytes) -> list[int]:
+    start = _sizes_at(packed)
+    return list(packed[start : start + packed[SEATS]])
+
+
+def read_totals(packed: bytes) -> list[int]:
+    return [_pair(packed, place) for place in range(_sizes_at(packed) + packed[SEATS], _id_at(packed), 2)]
+
+
+def read_game_id(packed: bytes) -> str:
+    start = _id_at(packed)
+    return packed[start : start + packed[ID_SIZE]].decode()
+
+
+def read_history_log(packed: bytes) -> bytes:
+    return packed[_id_at(packed) + packed[ID_SIZE] :]
+
+
+def read_history(packed: bytes) -> list[Event]:
+    return read_events(read_history_log(packed))
+
+
+def read_turn(packed: bytes) -> int:
+    return _pair(packed, TURN) | _pair(packed, TURN + 2) << 16
+
+
+def read_debt(packed: bytes) -> int:
+    return _pair(packed, DEBT)
+
+
+def read_suit(packed: bytes) -> str | None:
+    return SUIT_NAMES[packed[SUIT]]

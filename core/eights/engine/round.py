@@ -1,0 +1,285 @@
+"""One round, from the deal until it ends: the rules of play."""
+
+from eights.engine.codes import (
+    ANNOUNCED,
+    BLOCKED,
+    CAPPED,
+    DRAW,
+    DREW,
+    MAX_SEATS,
+    NO_CARD,
+    NO_MOVE,
+    NO_SUIT,
+    OUT,
+    PASS,
+    PASSED,
+    PENALISED,
+    PLAIN,
+    PLAYED,
+    PLAYED_IN_RUN,
+    RESHUFFLED,
+    REVERSED,
+    SKIPPED,
+    UNFINISHED,
+    card_played,
+    lowest,
+    manner_played,
+    named_suit,
+    naming,
+    play_move,
+    without_lowest,
+)
+from eights.engine.hand import Hand
+from eights.engine.stock import Stock
+from eights.engine.tables import CardRule, Tables
+
+
+class Round:
+    """A state machine: while `ending` is UNFINISHED, `seat` is to make one of `legal_moves()`."""
+
+    def __init__(self, tables: Tables, seats: int, dealer: int, stock: Stock) -> None:
+        self.tables = tables
+        self.seats = seats
+        self.dealer = dealer
+        self.stock = stock
+        self.hands: list[Hand] = [Hand() for _ in range(seats)]
+        self.dealt: list[int] = []  # in the order of dealing
+        self.starter = NO_CARD
+        self.events: list[int] = []
+
+        self.top = NO_CARD
+        self.buried: list[int] = []  # the discards under the top one
+        self.suit = NO_SUIT
+        self.followers = 0
+
+        self.seat = dealer
+        self.direction = 1
+        self.drawn = 0
+        self.debt = 0
+        # The sets of cards that may continue a run; both are empty outside one.
+        self.run_by_rank = 0
+        self.run_by_suit = 0
+
+        self.plays = 0
+        self.idle_passes = 0
+        self.ending = UNFINISHED
+
+    def deal(self) -> None:
+        seat = self.dealer
+        for _ in range(self.seats * self.tables.hand_size):
+            seat = self._after(seat)
+            card = self.stock.take()
+            self.hands[seat].add(card)
+            self.dealt.append(card)
+        card = self.stock.take()
+        while self.tables.cards[card].bit & self.tables.go_on_anything:
+            self.stock.cards.append(card)
+            card = self.stock.take()
+        self.starter = card
+        self.set_top(card, NO_SUIT)
+        if self.tables.starter_effect:
+            self._take_effect()
+        else:
+            self._next_turn()
+
+    def set_top(self, card: int, named: int) -> None:
+        rule = self.tables.cards[card]
+        self.top = card
+        self.suit = named if rule.wild else rule.suit
+        self.followers = self.tables.followers(card, self.suit)
+
+    # What may be done
+
+    def legal_moves(self) -> list[int]:
+        cards = self.playable()
+        other = self.draw_or_pass(cards)
+        moves: list[int] = []
+        while cards:
+            card = lowest(cards)
+            cards = without_lowest(cards)
+            if self.names_suit(card):
+                for suit in range(4):
+                    self._offer(moves, card, naming(suit))
+            else:
+                self._offer(moves, card, PLAIN)
+        if other != NO_MOVE:
+            moves.append(other)
+        return moves
+
+    def forced_move(self) -> int:
+        """The only legal move, or NO_MOVE if there is a choice."""
+        cards = self.playable()
+        other = self.draw_or_pass(cards)
+        if not cards:
+            return other
+        if other != NO_MOVE or without_lowest(cards) or self.may_announce():
+            return NO_MOVE
+        card = lowest(cards)
+        return NO_MOVE if self.names_suit(card) else play_move(card, PLAIN)
+
+    def playable(self) -> int:
+        """The set of cards that the seat to move may lay."""
+        held = self.hands[self.seat].held
+        if self._in_run():
+            return held & (self.run_by_rank | self.run_by_suit)
+        if self.debt:
+            return held & self.tables.cards[self.top].answers
+        return held & self.followers
+
+    def draw_or_pass(self, playable: int) -> int:
+        """The legal move that lays no card: never both DRAW and PASS, and NO_MOVE if a card must be laid."""
+        if self._in_run():
+            return PASS
+        if self.debt:
+            return DRAW
+        if playable and not self.tables.voluntary_draw:
+            return PASS if self.drawn and self.tables.may_keep_drawn else NO_MOVE
+        return DRAW if self.drawn < self.tables.draw_limit and self.can_draw() else PASS
+
+    def names_suit(self, card: int) -> bool:
+        rule = self.tables.cards[card]
+        return rule.wild and (self.hands[self.seat].size > 1 or self._cannot_finish_on(rule))
+
+    def may_announce(self) -> bool:
+        return self.tables.last_card_penalty > 0 and self.hands[self.seat].size == 2
+
+    def can_draw(self) -> bool:
+        return len(self.stock.cards) > 0 or (self.tables.reshuffle and len(self.buried) > 0)
+
+    def _offer(self, moves: list[int], card: int, manner: int) -> None:
+        if self.may_announce():
+            moves.append(play_move(card, manner + ANNOUNCED))
+        moves.append(play_move(card, manner))
+
+    def _in_run(self) -> bool:
+        return self.run_by_rank != 0 or self.run_by_suit != 0
+
+    def _cannot_finish_on(self, rule: CardRule) -> bool:
+        # Laying the card buries another, so with reshuffling there is always a penalty card to draw.
+        drawable = self.tables.reshuffle or len(self.stock.cards) > 0
+        return self.tables.special_finish_penalty > 0 and rule.special and drawable
+
+    # Doing it
+
+    def apply(self, move: int) -> None:
+        """Make a move, which the caller has taken from the legal ones."""
+        if move == DRAW:
+            if self.debt:
+                self._pay_debt()
+            else:
+                self._draw(DREW)
+                self.drawn += 1
+        elif move != PASS:
+            self._play(card_played(move), manner_played(move))
+        elif self._in_run():
+            self._take_effect()
+        else:
+            self._pass()
+
+    def _play(self, card: int, manner: int) -> None:
+        rule = self.tables.cards[card]
+        hand = self.hands[self.seat]
+        silent = self.may_announce() and manner < ANNOUNCED
+        hand.remove(card)
+        self._record((PLAYED_IN_RUN if self._in_run() else PLAYED) + manner, self.seat, card)
+        self.buried.append(self.top)
+        self.set_top(card, named_suit(manner))
+        self.plays += 1
+        self.idle_passes = 0
+
+        if hand.size == 0 and not self._cannot_finish_on(rule):
+            self.ending = OUT
+        elif self.plays == self.tables.max_plays:
+            self.ending = CAPPED
+        elif hand.size == 0:
+            self._penalise(self.tables.special_finish_penalty)
+            self._take_effect()
+        else:
+            if silent:
+                self._penalise(self.tables.last_card_penalty)
+            self._start_or_narrow_run(rule)
+            if not hand.held & (self.run_by_rank | self.run_by_suit):
+                self._take_effect()
+
+    def _start_or_narrow_run(self, laid: CardRule) -> None:
+        if self._in_run():
+            if not self.run_by_rank & laid.bit:
+                self.run_by_rank = 0
+            if not self.run_by_suit & laid.bit:
+                self.run_by_suit = 0
+        elif not self.debt:
+            self.run_by_rank = laid.run_by_rank
+            self.run_by_suit = laid.run_by_suit
+
+    def _take_effect(self) -> None:
+        """End the turn in which the top card was laid."""
+        rule = self.tables.cards[self.top]
+        self.run_by_rank = 0
+        self.run_by_suit = 0
+        self.debt = self.debt + rule.draw if rule.draw and self.can_draw() else 0
+        if rule.reverse:
+            self.direction = -self.direction
+            self._record(REVERSED, self.seat, NO_CARD)
+        elif rule.skip:
+            self._next_turn()
+            self._record(SKIPPED, self.seat, NO_CARD)
+        if rule.again:
+            self.drawn = 0
+        else:
+            self._next_turn()
+
+    def _pay_debt(self) -> None:
+        self._penalise(self.debt)
+        self.debt = 0
+        if not self.tables.cards[self.top].keeps_turn:
+            self._next_turn()
+
+    def _pass(self) -> None:
+        self._record(PASSED, self.seat, NO_CARD)
+        if not self.can_draw():
+            self.idle_passes += 1
+        if self.idle_passes > self.seats:
+            self.ending = BLOCKED
+        else:
+            self._next_turn()
+
+    def _penalise(self, count: int) -> None:
+        while count and self.can_draw():
+            self._draw(PENALISED)
+            count -= 1
+
+    def _draw(self, kind: int) -> None:
+        if not self.stock.cards:
+            self.stock.cards, self.buried = self.buried, []
+            self._record(RESHUFFLED, 0, NO_CARD)
+        card = self.stock.take()
+        self.hands[self.seat].add(card)
+        self._record(kind, self.seat, card)
+        self.idle_passes = 0
+
+    def _next_turn(self) -> None:
+        self.seat = self._after(self.seat)
+        self.drawn = 0
+
+    def _after(self, seat: int) -> int:
+        return (seat + self.seats + self.direction) % self.seats
+
+    def _record(self, kind: int, seat: int, card: int) -> None:
+        self.events.append(kind * MAX_SEATS + seat)
+        self.events.append(card)
+
+    def copy(self, stock: Stock) -> "Round":
+        """The same position over `stock`."""
+        twin = Round(self.tables, self.seats, self.dealer, stock)
+        twin.hands = [hand.copy() for hand in self.hands]
+        twin.dealt, twin.starter, twin.events = self.dealt, self.starter, self.events.copy()
+        twin.top, twin.buried, twin.suit, twin.followers = (
+            self.top,
+            self.buried.copy(),
+            self.suit,
+            self.followers,
+        )
+        twin.seat, twin.direction, twin.drawn, twin.debt = self.seat, self.direction, self.drawn, self.debt
+        twin.run_by_rank, twin.run_by_suit = self.run_by_rank, self.run_by_suit
+        twin.plays, twin.idle_passes, twin.ending = self.plays, self.idle_passes, self.ending
+        return twin

@@ -1,0 +1,179 @@
+"""What a bot sees when it is asked for a move."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from operator import itemgetter
+from typing import Any, Final, Generic, Self, TypeVar
+
+from eights.engine import packing
+from eights.engine.cards import CARD_IDS, CARDS, MOVES, SUIT_NAMES, Card, Move, parse_suit
+from eights.engine.codes import NO_SUIT
+from eights.engine.effects import Effect
+from eights.engine.events import Event, read_events, write_events
+from eights.engine.round import Round
+from eights.engine.rules import Rules
+from eights.engine.rulesets import rules_from
+from eights.engine.stock import Dice, Stock
+from eights.engine.tables import tables_for
+
+Value = TypeVar("Value")
+
+
+class _Field(Generic[Value]):
+    """Unpacked when first read, since most bots read few fields; an ordinary attribute from then on."""
+
+    def __init__(self, read: Callable[[bytes], Value]) -> None:
+        self._read = read
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name = name
+
+    def __get__(self, view: "View", owner: type | None = None) -> Value:
+        if view is None:
+            return self
+        value = self._read(view._packed)
+        setattr(view, self._name, value)
+        return value
+
+
+class View:
+    """One seat's knowledge of a game. It is the bot's own copy: changing it affects nothing else."""
+
+    game = _Field(packing.read_game_id)
+    turn = _Field(packing.read_turn)
+    seat = _Field[int](itemgetter(packing.SEAT))
+    dealer = _Field[int](itemgetter(packing.DEALER))
+    round = _Field[int](itemgetter(packing.ROUND))
+    hand = _Field(packing.read_hand)
+    top_card = _Field(lambda packed: CARDS[packed[packing.TOP]])
+    suit = _Field(packing.read_suit)
+    legal_moves = _Field(packing.read_legal_moves)
+    hand_sizes = _Field(packing.read_hand_sizes)
+    totals = _Field(packing.read_totals)
+    stock_size = _Field[int](itemgetter(packing.STOCK_SIZE))
+    direction = _Field(lambda packed: 1 if packed[packing.CLOCKWISE] else -1)
+    drawn = _Field[int](itemgetter(packing.DRAWN))
+    debt = _Field(packing.read_debt)
+    starter = _Field(lambda packed: CARDS[packed[packing.STARTER]])
+    history = _Field[list[Event]](packing.read_history)
+    rules: Rules
+    _packed: bytes
+
+    def points(self, card: str) -> int:
+        """What the card costs if it is held when the round ends."""
+        return self.rules.points_of(card)
+
+    def effect(self, card: str) -> Effect:
+        """What the card does when it is laid."""
+        return self.rules.effect_of(card)
+
+    @classmethod
+    def unpack(cls, packed: bytes, rules: Rules) -> Self:
+        """Private: a view over the engine's bytes."""
+        view = cls()
+        view._packed = packed
+        view.rules = rules
+        return view
+
+    @classmethod
+    def of(
+        cls,
+        hand: str | Iterable[str],
+        top_card: str,
+        *,
+        rules: Rules | str | Mapping[str, Any] = "classic",
+        **fields: Any,
+    ) -> Self:
+        """A position for a test: `View.of("8S 7H 2C", "7D")`.
+
+        Any other field may be given. Those left out are as at the start of a two-seat game, and the
+        legal moves are worked out. `rules` is a ruleset's name, options over classic, or a `Rules`.
+        """
+        unknown = fields.keys() - FIELDS
+        if unknown:
+            raise TypeError(f"a view has no field {min(unknown)!r}; its fields are {', '.join(FIELDS)}")
+        rules = rules_from(rules)
+        cards, top = [Card(card) for card in _words(hand)], Card(top_card)
+        seat = fields.get("seat", 0)
+        seats = len(fields.get("hand_sizes") or fields.get("totals") or range(max(2, seat + 1)))
+        sizes = fields.get("hand_sizes") or [
+            len(cards) if each == seat else rules.hand_size for each in range(seats)
+        ]
+        usual = {
+            "game": "test",
+            "turn": 1,
+            "seat": seat,
+            "dealer": (seat - 1) % seats,
+            "round": 1,
+            "suit": None if top == "XX" else top.suit,
+            "legal_moves": [],
+            "hand_sizes": sizes,
+            "totals": [0] * seats,
+            "stock_size": max(0, len(rules.deck) - sum(sizes) - 1 - _plays(fields.get("history", ()))),
+            "direction": 1,
+            "drawn": 0,
+            "debt": 0,
+            "starter": top,
+            "history": [],
+        }
+        view = cls.from_json({**usual, **fields, "hand": cards, "top_card": top, "rules": rules})
+        if "legal_moves" not in fields:
+            view.legal_moves = _legal_moves(view)
+        return view
+
+    @classmethod
+    def from_json(cls, fields: Mapping[str, Any]) -> Self:
+        """The inverse of `to_json`. An HTTP request's turn needs the request's "rules" added."""
+        missing = [name for name in (*FIELDS, "rules") if name not in fields]
+        if missing:
+            raise ValueError(f"the view lacks {', '.join(missing)}")
+        view = cls()
+        vars(view).update({name: fields[name] for name in FIELDS})
+        view.hand = [Card(card) for card in fields["hand"]]
+        view.top_card, view.starter = Card(fields["top_card"]), Card(fields["starter"])
+        view.suit = SUIT_NAMES[parse_suit(fields["suit"])]
+        view.legal_moves = [Move(move) for move in _words(fields["legal_moves"])]
+        view.hand_sizes, view.totals = list(fields["hand_sizes"]), list(fields["totals"])
+        view.history = read_events(write_events(fields["history"]))
+        rules = fields["rules"]
+        view.rules = rules if isinstance(rules, Rules) else Rules.from_json(rules)
+        return view
+
+    def to_json(self) -> dict[str, Any]:
+        """Every field, as an HTTP bot would get it, and the rules."""
+        return {name: getattr(self, name) for name in FIELDS} | {"rules": self.rules.to_json()}
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, View) and self.to_json() == other.to_json()
+
+    def __repr__(self) -> str:
+        shown = ", ".join(f"{name}={getattr(self, name)!r}" for name in FIELDS if name != "history")
+        return f"View({shown}, history=<{len(self.history)} events>)"
+
+
+FIELDS: Final = tuple(name for name, value in vars(View).items() if isinstance(value, _Field))
+
+
+def _words(given: str | Iterable[str]) -> Iterable[str]:
+    return given.replace(",", " ").split() if isinstance(given, str) else given
+
+
+def _plays(history: Sequence[Mapping[str, Any]]) -> int:
+    return sum(event.get("type") == "play" for event in history)
+
+
+def visible_round(view: View, stock: Stock) -> Round:
+    """A round over `stock` that holds what the view shows, and none of the hidden cards."""
+    shown = Round(tables_for(view.rules), len(view.hand_sizes), view.dealer, stock)
+    for card in view.hand:
+        shown.hands[view.seat].add(CARD_IDS[card])
+    shown.set_top(CARD_IDS[view.top_card], parse_suit(view.suit) if view.suit else NO_SUIT)
+    shown.starter = CARD_IDS[view.starter]
+    shown.seat, shown.direction, shown.drawn, shown.debt = view.seat, view.direction, view.drawn, view.debt
+    return shown
+
+
+def _legal_moves(view: View) -> list[Move]:
+    # Which cards lie face down makes no difference to the legal moves: only whether there are any.
+    shown = visible_round(view, Stock([0] * view.stock_size, Dice(b"")))
+    shown.buried = [0] * (len(view.rules.deck) - sum(view.hand_sizes) - view.stock_size - 1)
+    return [MOVES[move] for move in shown.legal_moves()]
