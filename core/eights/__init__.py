@@ -1,1 +1,25 @@
-"""Crazy Eights for bot authors."""
+"""Crazy Eights for bot authors and researchers.
+
+The names here, `eights.client` and `eights.pettingzoo` are the public Python API. All else is private.
+"""
+
+from eights._once import once
+from eights.engine.cards import Card, Move
+from eights.engine.effects import Effect
+from eights.engine.events import Event
+from eights.engine.rules import Rules, RulesError
+from eights.engine.view import View
+from eights.game import Game, IllegalMoveError
+
+__all__ = [
+    "Card",
+    "Effect",
+    "Event",
+    "Game",
+    "IllegalMoveError",
+    "Move",
+    "Rules",
+    "RulesError",
+    "View",
+    "once",
+]

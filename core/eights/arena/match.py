@@ -1,0 +1,101 @@
+"""Puts bots of any kind at a table."""
+
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack, closing
+from hashlib import blake2b
+from operator import attrgetter
+
+from eights.arena.chair import Chair
+from eights.arena.players import Bot, Player, Sitting, Strikes, carry_on
+from eights.arena.records import Clock, Fault, PlayedGame
+from eights.arena.stepping import Rotation, Side
+from eights.bots.house import HOUSE_BOTS
+from eights.bots.simple import Reflex
+from eights.engine.cards import MOVE_IDS, MOVES
+from eights.engine.deals import Dealing
+from eights.engine.knowledge import sample_game
+from eights.engine.rules import Rules
+from eights.engine.tables import tables_for
+from eights.engine.view import View
+
+
+class HouseBot:
+    def __init__(self, name: str) -> None:
+        self.strategy = HOUSE_BOTS[name].strategy
+
+    def sit(self, sitting: Sitting) -> Player:
+        return _HousePlayer(self, sitting)
+
+
+class _HousePlayer:
+    def __init__(self, bot: HouseBot, sitting: Sitting) -> None:
+        self._strategy = bot.strategy
+        self._checkpoint = sitting.checkpoint
+
+    def choose(self, chairs: list[Chair]) -> None:
+        for chair in chairs:
+            self._checkpoint()
+            if isinstance(self._strategy, Reflex):
+                chair.play(self._strategy.choose(chair.game.round, chair.dice))
+            else:
+                chair.play(self._strategy(chair.view(), chair.dice))
+
+    def close(self) -> None:
+        """It holds nothing."""
+
+
+def play_deals(
+    bots: Sequence[Bot],
+    dealing: Dealing,
+    deals: range,
+    rules: Rules,
+    clock: Clock,
+    *,
+    attempt: int = 0,
+    width: int = 64,
+    checkpoint: Callable[[], None] = carry_on,
+) -> list[PlayedGame]:
+    """Play every rotation of `deals`, `width` games at a time, and return the games by number.
+
+    Each rotation has new players, so no bot meets a deal twice with its memory intact.
+    """
+    rules.check_table(len(bots))
+    attempt = 0 if dealing.duplicate else attempt
+    sittings = [Sitting(rules, len(bots), clock, Strikes(), checkpoint) for _ in bots]
+    games: list[PlayedGame] = []
+    for number in range(len(bots)):
+        with ExitStack() as seated:
+            sides = [
+                Side(seated.enter_context(closing(bot.sit(sitting))), sitting.strikes, _reflex_of(bot))
+                for bot, sitting in zip(bots, sittings, strict=True)
+            ]
+            rotation = Rotation(tables_for(rules), dealing, sides, number, attempt, checkpoint)
+            games += rotation.play(list(deals), width)
+    return sorted(games, key=attrgetter("deal", "rotation"))
+
+
+def _reflex_of(bot: Bot) -> Reflex | None:
+    return bot.strategy if isinstance(bot, HouseBot) and isinstance(bot.strategy, Reflex) else None
+
+
+def ask(
+    bot: Bot, views: Sequence[View], clock: Clock, *, checkpoint: Callable[[], None] = carry_on
+) -> list[str | Fault]:
+    """Put positions to a bot, each in a new game. They share their rules and their number of seats."""
+    if not views:
+        return []
+    chairs = [_chair_at(view, slot) for slot, view in enumerate(views)]
+    sitting = Sitting(views[0].rules, len(views[0].hand_sizes), clock, Strikes(), checkpoint)
+    with closing(bot.sit(sitting)) as player:
+        side = Side(player, sitting.strikes, None)
+        side.waiting = chairs
+        return [chair.fault or MOVES[chair.move] for chair in side.settle()]
+
+
+def _chair_at(view: View, slot: int) -> Chair:
+    key = blake2b(f"{view!r} {slot}".encode(), digest_size=32).digest()
+    chair = Chair(sample_game(view, key), [], slot, view.seat, key)
+    chair.ask()
+    chair.legal = [MOVE_IDS[move] for move in view.legal_moves]
+    chair.turns_before = view.turn - 1
+    return chair

@@ -1,0 +1,70 @@
+"""What the arena needs of a bot, whatever its kind."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Final, Protocol
+
+from eights.arena.chair import Chair
+from eights.arena.records import Cause, Clock
+from eights.engine.rules import Rules
+
+__all__ = ["Bot", "Chair", "Player", "Sitting", "Strikes", "carry_on"]
+
+MAX_STRIKES: Final = 5
+
+
+class Strikes:
+    """A bot's timeouts, deaths and failed calls in a row, within one piece of work."""
+
+    def __init__(self) -> None:
+        self.count = 0
+        self.cause = Cause.TIMEOUT
+        self.message = ""
+
+    @property
+    def out(self) -> bool:
+        """The bot is waited for no more: the arena forfeits its games without asking."""
+        return self.count >= MAX_STRIKES
+
+    def add(self, cause: Cause, message: str) -> None:
+        self.count += 1
+        self.cause, self.message = cause, message
+
+    def clear(self) -> None:
+        """Call after a good answer."""
+        if not self.out:
+            self.count = 0
+
+
+def carry_on() -> None:
+    """The checkpoint of work that is never abandoned."""
+
+
+@dataclass(frozen=True)
+class Sitting:
+    """The terms on which a bot plays one rotation.
+
+    A player calls `checkpoint` at least every second while it waits. It raises to abandon the work.
+    """
+
+    rules: Rules
+    seats: int
+    clock: Clock
+    strikes: Strikes = field(default_factory=Strikes)
+    checkpoint: Callable[[], None] = carry_on
+
+
+class Player(Protocol):
+    """One bot for one rotation of one piece of work."""
+
+    def choose(self, chairs: list[Chair]) -> None:
+        """Settle every chair, each of a different game, or stop early once the strikes are out.
+
+        Raises only for a failure of ours.
+        """
+
+    def close(self) -> None: ...
+
+
+class Bot(Protocol):
+    def sit(self, sitting: Sitting) -> Player: ...
