@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 _STEPS = 4000
 _STEPS_PER_SEAT = 12
+_MAX_STEPS = 20_000
 _NOISE = 5
 """A step may take a place that is worse than the best by less than this, to get out of a dead end."""
 
@@ -23,7 +24,7 @@ def even_patterns(entrants: int, table_size: int, count: int) -> list[tuple[int,
     """
     search = _Search(entrants, table_size, count)
     best, least = list(search.patterns), search.unevenness()
-    for step in range(_STEPS + _STEPS_PER_SEAT * count * table_size):
+    for step in range(min(_STEPS + _STEPS_PER_SEAT * count * table_size, _MAX_STEPS)):
         if search.is_even():
             return search.patterns
         search.move_one_place(step % count)

@@ -54,7 +54,7 @@ def _advance_duel(conn: Connection, match: Match, test: DuelTest, first_deal: in
     tested = tallies.duel_tested(conn, match.id)
     if first_deal != tested.deals:
         return False  # an earlier piece is still being played
-    tested = test.advance(tested, _stored_from(conn, match.id, 2 * first_deal))
+    tested = test.advance(tested, _stored_after(conn, match.id, 2 * first_deal - 1))
     tallies.set_duel_tested(conn, match.id, tested)
     if not test.decides(tested):
         return False
@@ -65,7 +65,7 @@ def _advance_duel(conn: Connection, match: Match, test: DuelTest, first_deal: in
     return True
 
 
-def _stored_from(conn: Connection, match_id: int, start: int) -> Iterator[PlayedGame]:
-    while page := games.of_match(conn, match_id, start=start, limit=_DUEL_GAMES_PER_READ, replays=False):
+def _stored_after(conn: Connection, match_id: int, after: int) -> Iterator[PlayedGame]:
+    while page := games.of_match(conn, match_id, after=after, limit=_DUEL_GAMES_PER_READ, replays=False):
         yield from page
-        start = page[-1].number + 1
+        after = page[-1].number

@@ -27,13 +27,13 @@ def add(conn: Connection, match_id: int, games: Iterable[PlayedGame]) -> None:
         copy.write("".join(rows))
 
 
-def of_match(conn: Connection, match_id: int, *, start: int, limit: int, replays: bool) -> list[PlayedGame]:
-    """In order, from the game numbered `start`. Without `replays`, each replay is empty."""
+def of_match(conn: Connection, match_id: int, *, after: int, limit: int, replays: bool) -> list[PlayedGame]:
+    """In order, past the game numbered `after`. Without `replays`, each replay is empty."""
     query = f"""
         SELECT {_BEFORE_REPLAY}, {"replay" if replays else "''::bytea"} FROM games
-        WHERE match_id = %s AND number >= %s::bigint ORDER BY number LIMIT %s
+        WHERE match_id = %s AND number > %s::bigint ORDER BY number LIMIT %s
     """
-    return [_game(*row[1:]) for row in conn.execute(query, [match_id, start, limit], binary=True)]
+    return [_game(*row[1:]) for row in conn.execute(query, [match_id, after, limit], binary=True)]
 
 
 def remove_from(conn: Connection, match_id: int, start: int) -> list[PlayedGame]:

@@ -35,6 +35,11 @@ def add(conn: Connection, match: Match, tally: MatchTally) -> None:
     conn.execute(_ADD, [match.id, *_arrays(entrants), match.id, *_arrays(pairs), match.tournament_id])
 
 
+def freeze(conn: Connection) -> None:
+    """As a transaction's first statement, makes all its reads see one moment."""
+    conn.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
+
+
 def by_entrant(conn: Connection, tournament_id: str) -> Columns:
     """Over the matches that count, an entrant's id, its matches, and the sums for `Scoreboard.add_entrants`."""
     sums = ["deals", "shares", "spread", "points", "rounds_played", "rounds_won", "faults"]
