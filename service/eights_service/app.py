@@ -2,12 +2,12 @@
 
 import pkgutil
 from importlib import import_module
-from importlib.util import find_spec
 
 from flask import Flask, Response
 from flask.json.provider import DefaultJSONProvider
 
 import eights_service.api
+from eights_service import web
 from eights_service.api.plumbing.document import new_api
 from eights_service.context import Context
 from eights_service.rates import RateLimiter
@@ -36,8 +36,8 @@ def create_app(settings: Settings) -> Flask:
     for found in pkgutil.iter_modules(eights_service.api.__path__, "eights_service.api."):
         if blueprint := getattr(import_module(found.name), "blueprint", None) if not found.ispkg else None:
             api.register_blueprint(blueprint)
-    if find_spec("eights_service.web"):
-        import_module("eights_service.web").register(app)
+    if hasattr(web, "register"):
+        web.register(app)
     return app
 
 

@@ -50,6 +50,11 @@ def new_api(app: Flask) -> Any:
 class _Api(flask_smorest.Api):  # type: ignore[misc]
     """Errors are our problems, in the answers and in the document."""
 
+    DEFAULT_ERROR_RESPONSE_NAME = None
+
+    def _register_pagination_header(self) -> None:
+        """Lists are paged by `next`, with no header."""
+
     def _register_error_handlers(self) -> None:
         problems.register(self._app)
 
