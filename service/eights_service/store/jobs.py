@@ -38,10 +38,6 @@ class Job:
     def deals(self) -> range:
         return range(self.first_deal, self.first_deal + self.deal_count)
 
-    @property
-    def running(self) -> bool:
-        return self.lease is not None and not self.free
-
 
 @dataclass(frozen=True, slots=True)
 class NewJob:
@@ -89,7 +85,7 @@ def take_turn(conn: Connection, queue: Queue) -> None:
 
 
 def of_queue(conn: Connection, queue: Queue) -> list[Job]:
-    """Those that are running, and those that wait to be claimed again; the oldest first."""
+    """Those that are leased, and those that wait to be claimed again; the oldest first."""
     query = f"""
         SELECT {_COLUMNS} FROM jobs
         WHERE queue = %s AND CASE WHEN lease IS NULL THEN {_WANTED_NOW} ELSE true END ORDER BY id
@@ -141,6 +137,10 @@ def renew(conn: Connection, job: Job, seconds: float) -> bool:
     """False if the lease is lost, or nobody wants the job's result any longer."""
     query = f"UPDATE jobs SET held_until = {_LATER} WHERE lease = %(lease)s AND {_WANTED_NOW}"
     return conn.execute(query, {"lease": job.lease, "seconds": seconds}).rowcount > 0
+
+
+def is_wanted(conn: Connection, job: Job) -> bool:
+    return conn.execute(f"SELECT FROM jobs WHERE id = %s AND {_WANTED_NOW}", [job.id]).rowcount > 0
 
 
 def remove(conn: Connection, job: Job) -> bool:

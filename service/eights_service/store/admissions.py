@@ -1,0 +1,55 @@
+"""Versions as work: those that wait to be checked, and the verdict on each."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field
+
+from psycopg.rows import class_row
+
+from eights_service.store.database import Connection
+from eights_service.store.jobs import Queue
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    version_id: int
+    bot_id: int
+    name: str
+    number: int
+    kind: str
+    move_time_ms: int | None
+    url: str | None = field(repr=False)
+
+
+_SELECT = """
+    SELECT v.id AS version_id, b.id AS bot_id, b.name, v.number, b.kind, v.move_time_ms, b.url
+    FROM versions v JOIN bots b ON b.id = v.bot_id
+"""
+
+
+def candidate(conn: Connection, version_id: int) -> Candidate:
+    with conn.cursor(row_factory=class_row(Candidate)) as cursor:
+        [found] = cursor.execute(_SELECT + "WHERE v.id = %s", [version_id])
+    return found
+
+
+def next_candidate(conn: Connection, queue: Queue, without_bots: Collection[int]) -> Candidate | None:
+    """The version that has waited longest and has no job yet. Owners with fewer under way go first."""
+    query = f"""{_SELECT}
+        WHERE v.status = 'checking' AND b.kind = %s AND b.id <> ALL(%s::bigint[])
+            AND NOT EXISTS (SELECT FROM jobs WHERE version_id = v.id)
+        ORDER BY (
+            SELECT count(*) FROM jobs j JOIN bots other ON other.id = j.bot_ids[1]
+            WHERE j.version_id IS NOT NULL AND other.owner_id = b.owner_id
+        ), v.id
+        LIMIT 1
+    """
+    with conn.cursor(row_factory=class_row(Candidate)) as cursor:
+        return cursor.execute(query, ["http" if queue == "http" else "uploaded", list(without_bots)]).fetchone()
+
+
+def set_verdict(conn: Connection, version_id: int, rejection: str | None, warnings: Collection[str] = ()) -> None:
+    """Makes the version `rejected` if there is a rejection, and otherwise `ready`."""
+    conn.execute(
+        "UPDATE versions SET status = %s, rejection = %s, warnings = %s WHERE id = %s",
+        ["ready" if rejection is None else "rejected", rejection, list(warnings), version_id],
+    )

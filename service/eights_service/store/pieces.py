@@ -1,0 +1,165 @@
+"""Cutting pieces from matches, and crediting them when they have been played."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+
+from psycopg.rows import class_row
+
+from eights_service.store.database import Connection
+from eights_service.store.jobs import Job, Queue
+
+
+@dataclass(frozen=True, slots=True)
+class Pace:
+    """What one entrant adds to the time that a piece takes."""
+
+    seconds_per_game: float
+    setup_seconds: float
+    """Paid once a piece, whatever its size: starting processes, and loading."""
+
+
+@dataclass(frozen=True, slots=True)
+class Seated:
+    """An entrant as a piece needs it."""
+
+    entrant_id: int
+    bot_id: int
+    version_id: int
+    name: str
+    number: int
+    kind: str
+    batch_size: int | None
+    pace: Pace | None
+
+
+@dataclass(frozen=True, slots=True)
+class Running:
+    """A running tournament, as claiming sees it."""
+
+    id: str
+    games_total: int
+    games_done: int
+
+
+def running_tournaments(conn: Connection) -> list[Running]:
+    query = "SELECT id, games_total, games_done FROM tournaments WHERE status = 'running'"
+    with conn.cursor(row_factory=class_row(Running)) as cursor:
+        return cursor.execute(query).fetchall()
+
+
+def next_match_id(conn: Connection, tournament_id: str, queue: Queue, without: Collection[int]) -> int | None:
+    """The least advanced match that has deals left to cut, and none of the entrants `without`."""
+    row = conn.execute(
+        """
+        SELECT id FROM matches
+        WHERE tournament_id = %s AND duplicate = %s AND status IN ('scheduled', 'running')
+            AND deals_cut < deals_total AND NOT entrant_ids && %s::bigint[]
+        ORDER BY deals_cut, id LIMIT 1
+        """,
+        [tournament_id, queue == "play", list(without)],
+    ).fetchone()
+    return row[0] if row else None
+
+
+def entrants_with(
+    conn: Connection, tournament_id: str, *, bot_ids: Collection[int], uploads: bool, slower_than: float | None
+) -> set[int]:
+    """Entrants that are one of these bots, or uploads if `uploads`, or need `slower_than` seconds for a deal."""
+    rows = conn.execute(
+        """
+        SELECT e.id FROM entrants e
+        JOIN tournaments t ON t.id = e.tournament_id
+        JOIN bots b ON b.id = e.bot_id
+        LEFT JOIN paces p ON p.entrant_id = e.id
+        WHERE t.id = %s AND (
+            b.id = ANY(%s::bigint[]) OR (%s AND b.kind = 'uploaded')
+            OR p.setup_seconds + p.seconds_per_game * t.table_size > %s::double precision
+        )
+        """,
+        [tournament_id, list(bot_ids), uploads, slower_than],
+    )
+    return {entrant_id for (entrant_id,) in rows}
+
+
+def concurrency_limits(conn: Connection, bot_ids: Collection[int]) -> dict[int, int]:
+    """The `max_concurrency` of those that are endpoints."""
+    query = "SELECT id, max_concurrency FROM bots WHERE id = ANY(%s::bigint[]) AND kind = 'http'"
+    return dict(conn.execute(query, [list(bot_ids)]).fetchall())
+
+
+def seated(conn: Connection, entrant_ids: list[int]) -> list[Seated]:
+    """In the order of the ids."""
+    rows = conn.execute(
+        """
+        SELECT e.id, b.id, v.id, b.name, v.number, b.kind, b.batch_size, p.seconds_per_game, p.setup_seconds
+        FROM entrants e
+        JOIN bots b ON b.id = e.bot_id
+        JOIN versions v ON v.id = e.version_id
+        LEFT JOIN paces p ON p.entrant_id = e.id
+        WHERE e.id = ANY(%s::bigint[])
+        """,
+        [entrant_ids],
+    )
+    found = [
+        Seated(entrant, bot, version, name, number, kind, batch, Pace(per_game, setup) if per_game else None)
+        for entrant, bot, version, name, number, kind, batch, per_game, setup in rows
+    ]
+    return sorted(found, key=lambda entrant: entrant_ids.index(entrant.entrant_id))
+
+
+def cut(conn: Connection, match_id: int, deals: range) -> bool:
+    """Takes the match's next deals. False if it has been cancelled or decided in the meantime."""
+    query = """
+        UPDATE matches SET deals_cut = %s, status = 'running'
+        WHERE id = %s AND deals_cut = %s AND status IN ('scheduled', 'running')
+    """
+    return conn.execute(query, [deals.stop, match_id, deals.start]).rowcount > 0
+
+
+def lock_for_commit(conn: Connection, job: Job) -> bool:
+    """Locks the piece's tournament, then its match. False unless both are running."""
+    tournament = "SELECT FROM tournaments WHERE id = %s AND status = 'running' FOR NO KEY UPDATE"
+    match = "SELECT FROM matches WHERE id = %s AND status = 'running' FOR NO KEY UPDATE"
+    return bool(
+        conn.execute(tournament, [job.tournament_id]).rowcount and conn.execute(match, [job.match_id]).rowcount
+    )
+
+
+def credit(conn: Connection, job: Job) -> bool:
+    """Adds the piece to the progress of its match and tournament. True if that finishes the match."""
+    finished: bool
+    [(finished,)] = conn.execute(
+        """
+        WITH tournament AS (
+            UPDATE tournaments SET games_done = games_done + %(deals)s * table_size WHERE id = %(tournament)s
+        )
+        UPDATE matches SET deals_done = deals_done + %(deals)s,
+            status = CASE WHEN deals_done + %(deals)s = deals_total THEN 'finished' ELSE status END
+        WHERE id = %(match)s RETURNING status = 'finished'
+        """,
+        {"deals": job.deal_count, "tournament": job.tournament_id, "match": job.match_id},
+    )
+    return finished
+
+
+def finish_early(conn: Connection, match_id: int, deals: int) -> None:
+    """Ends a match at the length at which its duel was decided."""
+    query = """
+        UPDATE matches SET deals_total = %(deals)s, deals_cut = %(deals)s, deals_done = %(deals)s,
+            status = 'finished'
+        WHERE id = %(id)s
+    """
+    conn.execute(query, {"deals": deals, "id": match_id})
+
+
+def set_paces(conn: Connection, paces: Mapping[int, Pace]) -> None:
+    """Takes a pace for each entrant's id."""
+    with conn.cursor() as cursor:
+        cursor.executemany(
+            """
+            INSERT INTO paces (entrant_id, seconds_per_game, setup_seconds) VALUES (%s, %s, %s)
+            ON CONFLICT (entrant_id) DO UPDATE
+            SET seconds_per_game = excluded.seconds_per_game, setup_seconds = excluded.setup_seconds
+            """,
+            [(entrant_id, pace.seconds_per_game, pace.setup_seconds) for entrant_id, pace in paces.items()],
+        )

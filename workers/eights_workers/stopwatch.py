@@ -1,0 +1,61 @@
+"""Measures how long a bot takes over a piece, so that the next piece can be cut to fit."""
+
+from contextlib import AbstractContextManager, nullcontext
+from time import perf_counter
+
+from eights.arena.players import Bot, Chair, Player, Sitting
+from eights_service.store.pieces import Pace
+
+
+class Stopwatch:
+    """A bot that plays as the one it wraps does. Each choice is made inside `turn`."""
+
+    def __init__(self, bot: Bot, turn: AbstractContextManager[object] | None = None) -> None:
+        self.bot = bot
+        self.turn = turn or nullcontext()
+        self.setup_seconds = 0.0
+        self.play_seconds = 0.0
+        self.asked_at: float | None = None
+
+    def sit(self, sitting: Sitting) -> Player:
+        began = perf_counter()
+        player = self.bot.sit(sitting)
+        self.setup_seconds += perf_counter() - began
+        return _TimedPlayer(player, self)
+
+    @property
+    def seconds(self) -> float:
+        """All of its time so far, with the choice that it is making now. Any thread may ask."""
+        asked_at = self.asked_at
+        return self.setup_seconds + self.play_seconds + (perf_counter() - asked_at if asked_at else 0)
+
+    def pace(self, games: int, shared_seconds: float, *, forfeited_all: bool) -> Pace:
+        """`shared_seconds` is its part of the time that the engine took."""
+        if forfeited_all:
+            # A bot that only fails is soon not waited for, so this is the cost of a piece of any size.
+            total = self.seconds + shared_seconds
+            return Pace(total / games / 4, total)
+        return Pace((self.play_seconds + shared_seconds) / games, self.setup_seconds)
+
+
+class _TimedPlayer:
+    def __init__(self, player: Player, watch: Stopwatch) -> None:
+        self._player = player
+        self._watch = watch
+        self._loaded = False
+
+    def choose(self, chairs: list[Chair]) -> None:
+        watch = self._watch
+        with watch.turn:
+            watch.asked_at = began = perf_counter()
+            self._player.choose(chairs)
+            watch.asked_at = None
+        if self._loaded:
+            watch.play_seconds += perf_counter() - began
+        else:
+            # An upload is loaded when it is first asked.
+            watch.setup_seconds += perf_counter() - began
+            self._loaded = True
+
+    def close(self) -> None:
+        self._player.close()
