@@ -1,0 +1,174 @@
+"""Routes for tournaments, their entrants and their matches."""
+
+from eights_service.api.plumbing import Access, Blueprint, PageQuery, WaitQuery, created, hold, page_of
+from eights_service.context import Context
+from eights_service.operations import entering, rulings, scheduling, tournaments
+from eights_service.operations.idempotency import IdempotencyKey
+from eights_service.operations.terms import Proposal
+from eights_service.operations.tournaments import Overview, SeatedMatch
+from eights_service.operations.users import User
+from eights_service.paging import Page, Paging
+from eights_service.schemas.fields import Boolean, Choice, Text
+from eights_service.schemas.tournaments import (
+    STATUSES,
+    EntrantSchema,
+    EntrySchema,
+    MatchSchema,
+    NewTournamentSchema,
+    RulingSchema,
+    TournamentChangeSchema,
+    TournamentSchema,
+)
+
+blueprint = Blueprint("tournaments", "Scheduling tournaments, entering them, and following them.")
+
+ONE = "/v1/tournaments/<id>"
+
+
+class CreateQuery(WaitQuery):
+    dry_run = Boolean("Schedule nothing: answer 200 with what it would take.", load_default=False)
+
+
+class TournamentsQuery(PageQuery):
+    status = Choice(STATUSES, load_default=None)
+
+
+class MatchesQuery(PageQuery):
+    bot = Text("Only this bot's matches: a name, or `name@2`.", max_length=200, load_default=None)
+
+
+def _describe(ctx: Context, user: User | None, id: str, wait: float) -> Overview:
+    if wait:
+        hold(wait, lambda: tournaments.get_visible(ctx, user, id), lambda tournament: tournament.settled)
+    return tournaments.describe(ctx, user, id)
+
+
+@blueprint.post(
+    "/v1/tournaments",
+    Access.USER,
+    query=CreateQuery,
+    body=NewTournamentSchema,
+    idempotent=True,
+    answer=TournamentSchema,
+    status=201,
+    problems=[404, 409],
+)
+def create_tournament(
+    ctx: Context, user: User, body: Proposal, key: IdempotencyKey | None, wait: float, dry_run: bool
+) -> object:
+    """Schedule a tournament
+
+    A player may schedule small ones among their own and house bots.
+    """
+    id = scheduling.create(ctx, user, body, key)
+    return created(_describe(ctx, user, id, wait), ".get_tournament", id=id)
+
+
+@blueprint.get("/v1/tournaments", Access.PUBLIC, query=TournamentsQuery, answer=page_of(TournamentSchema))
+def list_tournaments(ctx: Context, user: User | None, paging: Paging, status: str | None) -> Page[Overview]:
+    """List the tournaments, newest first"""
+    return tournaments.list_visible(ctx, user, paging, [status] if status else None)
+
+
+@blueprint.get(ONE, Access.PUBLIC, query=WaitQuery, answer=TournamentSchema)
+def get_tournament(ctx: Context, user: User | None, id: str, wait: float) -> Overview:
+    """Show a tournament's settings, entrants and progress"""
+    return _describe(ctx, user, id, wait)
+
+
+@blueprint.patch(ONE, Access.USER, body=TournamentChangeSchema, answer=TournamentSchema, problems=[409])
+def change_tournament(ctx: Context, user: User, id: str, body: Proposal) -> Overview:
+    """Change a tournament until it starts
+
+    Each field given replaces the earlier one whole, `entrants` and `rules` too.
+    """
+    scheduling.change(ctx, user, id, body)
+    return tournaments.describe(ctx, user, id)
+
+
+@blueprint.delete(ONE, Access.ADMIN, status=204)
+def delete_tournament(ctx: Context, user: User, id: str) -> None:
+    """Delete a tournament with all its games"""
+    scheduling.delete(ctx, user, id)
+
+
+@blueprint.post(f"{ONE}/start", Access.USER, query=WaitQuery, answer=TournamentSchema, problems=[409])
+def start_tournament(ctx: Context, user: User, id: str, wait: float) -> Overview:
+    """Close the entries and start now"""
+    scheduling.start_now(ctx, user, id)
+    return _describe(ctx, user, id, wait)
+
+
+@blueprint.post(f"{ONE}/cancel", Access.USER, answer=TournamentSchema, problems=[409])
+def cancel_tournament(ctx: Context, user: User, id: str) -> Overview:
+    """Stop a tournament for good, keeping what is done"""
+    scheduling.cancel(ctx, user, id)
+    return tournaments.describe(ctx, user, id)
+
+
+@blueprint.post(
+    f"{ONE}/entrants", Access.USER, body=EntrySchema, answer=EntrantSchema, status=201, problems=[409]
+)
+def join_tournament(ctx: Context, user: User, id: str, body: dict[str, str]) -> object:
+    """Enter a bot
+
+    Until the start. After it, an admin may still add late work to a gauntlet, which meets the same cards.
+    """
+    return created(rulings.add_entrant(ctx, user, id, body["bot"]), ".get_tournament", id=id)
+
+
+@blueprint.delete(f"{ONE}/entrants/<bot>", Access.USER, status=204, problems=[409])
+def leave_tournament(ctx: Context, user: User, id: str, bot: str) -> None:
+    """Take a bot out before the start"""
+    entering.leave(ctx, user, id, bot)
+
+
+@blueprint.post(
+    f"{ONE}/disqualifications",
+    Access.ADMIN,
+    body=RulingSchema,
+    answer=TournamentSchema,
+    status=201,
+    problems=[409],
+)
+def disqualify_entrant(ctx: Context, user: User, id: str, body: dict[str, str]) -> object:
+    """Disqualify an entrant
+
+    Its matches stop counting, for its opponents too. No game is deleted.
+    """
+    rulings.disqualify(ctx, user, id, **body)
+    return created(tournaments.describe(ctx, user, id), ".get_tournament", id=id)
+
+
+@blueprint.post(
+    f"{ONE}/redeals",
+    Access.ADMIN,
+    query=WaitQuery,
+    body=RulingSchema,
+    answer=TournamentSchema,
+    status=201,
+    problems=[409],
+)
+def redeal_entrant(ctx: Context, user: User, id: str, body: dict[str, str], wait: float) -> object:
+    """Have an entrant's matches played again on new deals
+
+    The old games stop counting, and are kept.
+    """
+    rulings.redeal(ctx, user, id, **body)
+    return created(_describe(ctx, user, id, wait), ".get_tournament", id=id)
+
+
+@blueprint.get(
+    f"{ONE}/matches", Access.PUBLIC, query=MatchesQuery, answer=page_of(MatchSchema), problems=[403]
+)
+def list_matches(
+    ctx: Context, user: User | None, id: str, paging: Paging, bot: str | None
+) -> Page[SeatedMatch]:
+    """List a tournament's matches"""
+    return tournaments.list_matches(ctx, user, id, paging, bot)
+
+
+@blueprint.get("/v1/matches/<id>", Access.PUBLIC, answer=MatchSchema)
+def get_match(ctx: Context, user: User | None, id: str) -> SeatedMatch:
+    """Show a match"""
+    return tournaments.get_match(ctx, user, id)

@@ -1,0 +1,117 @@
+"""What an admin may do to a tournament that has started: disqualify, redeal, and mark late work."""
+
+from dataclasses import replace
+
+from eights.engine.deals import new_seed
+from eights_service.context import Context
+from eights_service.errors import Conflict, Invalid
+from eights_service.limits import Limits
+from eights_service.operations import layout
+from eights_service.operations.entering import join_locked, nominate
+from eights_service.operations.layout import Size
+from eights_service.operations.tournaments import lock_visible, named
+from eights_service.operations.users import User, require_admin, require_user
+from eights_service.store import entrants, matches, tournaments
+from eights_service.store.database import Connection
+from eights_service.store.entrants import Entrant
+from eights_service.store.matches import Table
+from eights_service.store.tournaments import Tournament
+
+
+def disqualify(ctx: Context, user: User | None, tournament_id: str, bot: str, reason: str) -> None:
+    """Every match in which the entrant sits stops counting, for its opponents too. No game is deleted."""
+    with ctx.db.transaction() as conn:
+        tournament = lock_visible(conn, require_admin(user), tournament_id)
+        entrant = _playing(conn, tournament, bot)
+        entrants.disqualify(conn, entrant.id, reason)
+        matches.set_aside(conn, tournament.id, entrant.id)
+        tournaments.recount_games(conn, tournament.id)
+        if tournament.status in ("running", "failed") and not matches.any_unfinished(conn, tournament.id):
+            tournaments.end(conn, tournament.id, "finished")
+
+
+def redeal(ctx: Context, user: User | None, tournament_id: str, bot: str, reason: str) -> None:
+    """The entrant's matches stop counting, and are played again by the same versions from a new seed."""
+    with ctx.db.transaction() as conn:
+        tournament = lock_visible(conn, require_admin(user), tournament_id)
+        entrant = _playing(conn, tournament, bot)
+        _require_playable(tournament)
+        old = matches.set_aside(conn, tournament.id, entrant.id)
+        if not old:
+            raise Conflict(f"'{entrant.bot}' has no match that counts.")
+        _reopen(conn, tournament)
+        number = matches.add_redeal(conn, tournament.id, entrant.id, reason, new_seed())
+        _add_matches(conn, tournament, [Table(match.entrant_ids, match.duplicate, number) for match in old])
+    ctx.wake("play")
+
+
+def add_entrant(ctx: Context, user: User | None, tournament_id: str, bot: str) -> Entrant:
+    """Joins a tournament or, when an admin adds to a gauntlet that has started, marks late work."""
+    caller = require_user(user)
+    with ctx.db.transaction() as conn:
+        tournament = lock_visible(conn, caller, tournament_id)
+        if not (caller.is_admin and tournament.format == "gauntlet" and tournament.started_at):
+            return join_locked(conn, ctx.settings.limits, caller, tournament, bot)
+        entrant = _add_late(conn, ctx.settings.limits, caller, tournament, bot)
+    ctx.wake("play")
+    return entrant
+
+
+def _add_late(conn: Connection, limits: Limits, admin: User, tournament: Tournament, bot: str) -> Entrant:
+    _require_playable(tournament)
+    [nominee] = nominate(conn, admin, tournament, "bot", [bot])
+    found = nominee.candidate
+    if found.version_id is None or found.status != "ready":
+        raise Conflict(f"Version {found.version} of '{found.bot}' is still being checked. Try again shortly.")
+    everyone = entrants.of_tournament(conn, tournament.id)
+    if any(each.version_id == found.version_id for each in everyone):
+        raise Conflict(f"Version {found.version} of '{found.bot}' is in this gauntlet already.")
+    size = Size.of(tournament, [*(each for each in everyone if each.plays), nominee])
+    if shortage := size.shortage():
+        raise Conflict(" ".join(shortage.values()))
+    size.check_limits(limits, by_admin=True)
+
+    [entrant_id] = entrants.add(conn, tournament.id, [nominee.entry], late=True)
+    entrants.pin(conn, {entrant_id: found.version_id})
+    [entrant] = entrants.by_ids(conn, [entrant_id])
+    baselines = [each for each in everyone if each.baseline and each.plays]
+    # A baseline's redeal gave the whole class new cards at its tables, and late work meets those.
+    latest = {each.entrant_id: each.number for each in matches.redeals_of(conn, [tournament.id])}
+    tables = [
+        replace(table, redeal=max(latest.get(each, 0) for each in table.entrant_ids))
+        for table in layout.tables(tournament, [entrant, *baselines])
+    ]
+    _reopen(conn, tournament)
+    _add_matches(conn, tournament, tables)
+    return entrant
+
+
+def _playing(conn: Connection, tournament: Tournament, bot: str) -> Entrant:
+    if tournament.started_at is None:
+        raise Conflict("The tournament has not started. Until it does, an entrant can be taken out.")
+    found = [each for each in named(entrants.of_tournament(conn, tournament.id), bot) if each.version_id]
+    playing = [each for each in found if each.plays]
+    if not found:
+        raise Invalid({"bot": f"'{bot}' does not play in this tournament."})
+    if not playing:
+        raise Conflict(f"'{bot}' is disqualified.")
+    if len(playing) > 1:
+        choices = " or ".join(f"{each.bot}@{each.version}" for each in playing)
+        raise Invalid({"bot": f"Several versions of it play. Name one: {choices}."})
+    return playing[0]
+
+
+def _require_playable(tournament: Tournament) -> None:
+    if tournament.status == "cancelled":
+        raise Conflict("The tournament was cancelled, and nothing more is played in it.")
+
+
+def _reopen(conn: Connection, tournament: Tournament) -> None:
+    """One that failed stays so until it is retried."""
+    if tournament.status == "finished":
+        tournaments.set_running(conn, tournament.id)
+
+
+def _add_matches(conn: Connection, tournament: Tournament, tables: list[Table]) -> None:
+    matches.add(conn, tournament.id, tables, tournament.deals_per_match)
+    tournaments.recount_games(conn, tournament.id)
