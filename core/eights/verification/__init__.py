@@ -1,0 +1,6 @@
+"""Private: checks a finished tournament from its public data alone, trusting nothing that the server counted."""
+
+from eights.verification.errors import CannotVerify, VerificationError
+from eights.verification.tournament import Verified, require_verifiable, verify
+
+__all__ = ["CannotVerify", "VerificationError", "Verified", "require_verifiable", "verify"]

@@ -1,0 +1,160 @@
+"""The whole check: seeds, schedule, games, and a recount of the standings."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Any
+
+from eights.arena.records import PlayedGame
+from eights.engine.deals import ANYONE, Dealing, label, seed_sha256
+from eights.engine.rules import Rules
+from eights.ranking.duel import DuelTest
+from eights.ranking.scoreboard import Scoreboard
+from eights.ranking.standings import compute_standings
+from eights.ranking.tallies import MatchTally, tally_games
+from eights.verification.errors import CannotVerify, VerificationError, checking, expect
+from eights.verification.game import check_game
+from eights.verification.schedule import ListedMatch, check_schedule, names_in
+
+Json = Mapping[str, Any]
+
+# Another machine's arithmetic may round a last digit the other way.
+_TOLERANCES = {"rating": 0.11, "rating_interval": 0.11, "win_rate_interval": 0.00011, "interval": 0.00011}
+
+
+@dataclass(frozen=True, slots=True)
+class Verified:
+    """How much was checked. Matches that no longer count are checked too."""
+
+    matches: int
+    games: int
+    rounds: int
+    events: int
+
+
+def require_verifiable(tournament: Json) -> None:
+    """Raises CannotVerify. `verify` begins with this; call it sooner to save a download."""
+    if tournament.get("status") != "finished":
+        raise CannotVerify(f"the tournament is {tournament.get('status')}; only a finished one can be verified")
+    if not tournament.get("seed"):
+        raise CannotVerify("the tournament is private: its seed and games need its organiser's token")
+
+
+def verify(
+    tournament: Json,
+    matches: Iterable[Json],
+    games: Iterable[Json],
+    standings: Json,
+    progress: Callable[[], object] = lambda: None,
+) -> Verified:
+    """Takes the API's answers, and the lines of games.jsonl, which are read one at a time.
+
+    Calls `progress` after each game. Raises VerificationError at the first thing that is wrong.
+    """
+    require_verifiable(tournament)
+    listed = {match.id: match for match in map(ListedMatch.from_json, matches)}
+    with checking("the tournament"):
+        audit = _Audit(tournament, progress)
+    with checking("the schedule"):
+        check_schedule(tournament, listed.values())
+
+    unseen = dict(listed)
+    for match_id, its_games in groupby(games, _match_of):
+        if match_id not in unseen:
+            problem = "its match's games are not together" if match_id in listed else "its match is not listed"
+            raise VerificationError(f"game {next(its_games).get('id')}: {problem}")
+        audit.check_match(unseen.pop(match_id), its_games)
+    for match in unseen.values():
+        audit.check_match(match, iter(()))
+
+    recount = compute_standings(audit.board, finished=True, duel=audit.duel).to_json()
+    with checking("the standings"):
+        expect("the order", *([str(name) for name in names_in(s["items"])] for s in (standings, recount)))
+        for published, row in zip(standings["items"], recount.pop("items"), strict=True):
+            _compare(f"{row['bot']}'s ", published, row)
+        _compare("", standings, recount)
+    return Verified(len(listed), audit.games, audit.rounds, audit.events)
+
+
+class _Audit:
+    def __init__(self, tournament: Json, progress: Callable[[], object]) -> None:
+        self._progress = progress
+        self._seats: int = tournament["table_size"]
+        self._games_per_match: int = tournament["games_per_match"]
+        self._is_gauntlet = tournament["format"] == "gauntlet"
+        self._rules_json = tournament["rules"]
+        self._rules = Rules.from_json(self._rules_json)
+        self._seeds = {0: tournament["seed"]}
+        expect("the seed's SHA-256", tournament["seed_sha256"], seed_sha256(tournament["seed"]))
+        for redeal in tournament["redeals"]:
+            self._seeds[redeal["number"]] = redeal["seed"]
+            expect(f"the SHA-256 of redeal {redeal['number']}'s seed", redeal["seed_sha256"], seed_sha256(redeal["seed"]))
+        self.duel = DuelTest(tournament["margin"], tournament["alpha"]) if tournament["format"] == "duel" else None
+        self.board = Scoreboard(names_in(tournament["entrants"]), self._seats, names_in(tournament["baselines"]))
+        self.games = self.rounds = self.events = 0
+
+    def check_match(self, match: ListedMatch, games: Iterator[Json]) -> None:
+        results = self._results(match, games)
+        if not match.counts:
+            for _ in results:
+                pass
+            return
+        self.board.add_match(match.table, self._tally(match, results))
+
+    def _tally(self, match: ListedMatch, results: Iterator[PlayedGame]) -> MatchTally:
+        """Takes just the games that the match should have: all of them, or a duel's up to its decision."""
+        tally = tally_games([], self._seats)
+        for first in range(0, self._games_per_match, self._seats):
+            deal = [_next_game(match, results, first + rotation) for rotation in range(self._seats)]
+            tally = tally.plus(tally_games(deal, self._seats))
+            if self.duel and self.duel.decides(tally.pairs[0]):
+                break
+        for extra in results:
+            raise VerificationError(f"game {match.id}-{extra.number}: the match should have ended before it")
+        return tally
+
+    def _results(self, match: ListedMatch, games: Iterator[Json]) -> Iterator[PlayedGame]:
+        with checking(f"match {match.id}"):
+            labels = [label(name.bot, name.version or 0) for name in match.table]
+            if self._is_gauntlet and match.duplicate:
+                labels[0] = ANYONE
+            dealing = Dealing(self._seeds[match.redeal], labels, match.duplicate, match.redeal)
+        for game in games:
+            with checking(f"game {game.get('id')}"):
+                if game["rules"] != self._rules_json:
+                    raise VerificationError("its rules are not the tournament's")
+                result = check_game(game, match.table, dealing, self._rules)
+                expect("the id", game["id"], f"{match.id}-{result.number}")
+                expect("the deal and rotation", (result.deal, result.rotation), divmod(result.number, self._seats))
+                expect("counts", game["counts"], match.counts)
+            self.games += 1
+            self.rounds += len(game["rounds"])
+            self.events += sum(len(each["events"]) for each in game["rounds"])
+            self._progress()
+            yield result
+
+
+def _next_game(match: ListedMatch, results: Iterator[PlayedGame], number: int) -> PlayedGame:
+    result = next(results, None)
+    if result is None or result.number != number:
+        raise VerificationError(f"game {match.id}-{number}: it is missing, or out of its place")
+    return result
+
+
+def _match_of(game: Json) -> str:
+    with checking("a line of games.jsonl"):
+        return str(game["match"])
+
+
+def _compare(whose: str, published: Json, recount: Json) -> None:
+    """Fields that a later server may add are passed over."""
+    for field, derived in recount.items():
+        if isinstance(derived, dict):
+            _compare(f"{whose}{field}.", published[field], derived)
+        elif field not in _TOLERANCES or not _close(published[field], derived, _TOLERANCES[field]):
+            expect(whose + field, published[field], derived)
+
+
+def _close(published: Any, derived: Any, tolerance: float) -> bool:
+    pairs = zip(published, derived, strict=True) if isinstance(derived, list) else [(published, derived)]
+    return all(abs(theirs - ours) <= tolerance for theirs, ours in pairs)
