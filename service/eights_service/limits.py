@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-MEGABYTE = 1024 * 1024
+from eights.arena.uploads.bundle import MEGABYTE, BundleLimits
 
 
 @dataclass(frozen=True, slots=True)
@@ -11,7 +11,7 @@ class Limits:
 
     max_body_bytes: int = MEGABYTE
     max_upload_bytes: int = 20 * MEGABYTE
-    max_unpacked_bytes: int = 64 * MEGABYTE
+    max_unpacked_bytes: int = 50 * MEGABYTE
     max_json_depth: int = 16
     max_roster_rows: int = 10_000
 
@@ -31,6 +31,10 @@ class Limits:
     max_log_bytes: int = 64 * 1024
     max_logs_per_bot: int = 50
     max_faults_per_bot: int = 200
+
+    @property
+    def bundles(self) -> BundleLimits:
+        return BundleLimits(upload_bytes=self.max_upload_bytes, unpacked_bytes=self.max_unpacked_bytes)
 
 
 def setting_name(limit: str) -> str:

@@ -1,0 +1,203 @@
+"""Bots and their versions."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
+
+from eights_service.names import name_key
+from eights_service.paging import Paging
+from eights_service.store.database import Connection
+
+HOUSE = "house"
+UPLOADED = "uploaded"
+HTTP = "http"
+KINDS = (HOUSE, UPLOADED, HTTP)
+
+CHECKING = "checking"
+READY = "ready"
+REJECTED = "rejected"
+STATUSES = (CHECKING, READY, REJECTED)
+
+
+@dataclass(frozen=True, slots=True)
+class EndpointSettings:
+    """How an HTTP bot is called. It belongs to the bot, and lasts across versions."""
+
+    url: str = field(repr=False)
+    secret: str = field(repr=False)
+    batch_size: int
+    max_concurrency: int
+
+
+@dataclass(frozen=True, slots=True)
+class Version:
+    id: int
+    number: int
+    status: str
+    rejection: str | None
+    warnings: tuple[str, ...]
+    note: str | None
+    sha256: str | None
+    filename: str | None
+    move_time_ms: int | None
+    submitted_at: datetime
+
+
+@dataclass(frozen=True, slots=True)
+class Bot:
+    """A bot, with its newest version unless another was asked for."""
+
+    id: int
+    name: str
+    kind: str
+    owner_id: int | None
+    owner: str | None
+    retired_at: datetime | None
+    endpoint: EndpointSettings | None
+    version: Version
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """An upload, byte for byte as it was sent."""
+
+    content: bytes = field(repr=False)
+    filename: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Holdings:
+    """What one user has stored. Retired bots keep their versions, but free their place among the bots."""
+
+    bots: int
+    versions: int
+    source_bytes: int
+
+
+_VERSION = """v.id, v.number, v.status, v.rejection, v.warnings, v.note, v.sha256, v.filename, v.move_time_ms,
+              v.submitted_at"""
+_BOTS = f"""
+    SELECT b.id, b.name, b.kind, b.owner_id, u.name, b.retired_at,
+           b.url, b.secret, b.batch_size, b.max_concurrency, {_VERSION}
+    FROM bots b
+    LEFT JOIN users u ON u.id = b.owner_id
+    JOIN LATERAL (
+        SELECT * FROM versions WHERE bot_id = b.id AND number <= %(number)s ORDER BY number DESC LIMIT 1
+    ) v ON true"""
+_NEWEST = 2**31 - 1
+
+
+def _version(row: tuple[Any, ...]) -> Version:
+    return Version(row[0], row[1], row[2], row[3], tuple(row[4]), *row[5:])
+
+
+def _bot(row: tuple[Any, ...]) -> Bot:
+    bot_id, name, kind, owner_id, owner, retired_at = row[:6]
+    endpoint = EndpointSettings(*row[6:10]) if kind == HTTP else None
+    return Bot(bot_id, name, kind, owner_id, owner, retired_at, endpoint, _version(row[10:]))
+
+
+def find_bot(conn: Connection, name: str, number: int | None = None) -> Bot | None:
+    """The bot of this name in any case, retired or not, with its newest version or the one numbered."""
+    values = {"key": name_key(name), "number": _NEWEST if number is None else min(number, _NEWEST)}
+    row = conn.execute(f"{_BOTS} WHERE b.name_key = %(key)s", values).fetchone()
+    bot = _bot(row) if row else None
+    return bot if bot and number in (None, bot.version.number) else None
+
+
+def list_bots(conn: Connection, paging: Paging, owner: str | None, kind: str | None) -> list[Bot]:
+    """Bots that are not retired, oldest first."""
+    query = f"""{_BOTS}
+        WHERE b.retired_at IS NULL AND b.id > %(cursor)s
+          AND (%(owner)s::text IS NULL OR u.name_key = %(owner)s)
+          AND (%(kind)s::text IS NULL OR b.kind = %(kind)s)
+        ORDER BY b.id LIMIT %(fetch)s"""
+    values = {
+        "number": _NEWEST,
+        "cursor": paging.cursor or 0,
+        "fetch": paging.fetch,
+        "owner": None if owner is None else name_key(owner),
+        "kind": kind,
+    }
+    return [_bot(row) for row in conn.execute(query, values)]
+
+
+def list_versions(conn: Connection, bot_id: int, paging: Paging) -> list[Version]:
+    """Oldest first."""
+    query = f"SELECT {_VERSION} FROM versions v WHERE bot_id = %s AND number > %s ORDER BY number LIMIT %s"
+    return [_version(row) for row in conn.execute(query, (bot_id, paging.cursor or 0, paging.fetch))]
+
+
+def get_source(conn: Connection, version_id: int) -> Source | None:
+    """None for a version that is not an upload."""
+    query = "SELECT source, filename FROM versions WHERE id = %s AND source IS NOT NULL"
+    row = conn.execute(query, (version_id,), binary=True).fetchone()
+    return Source(*row) if row else None
+
+
+def holdings(conn: Connection, owner_id: int) -> Holdings:
+    query = """
+        SELECT count(DISTINCT b.id) FILTER (WHERE b.retired_at IS NULL), count(*),
+               coalesce(sum(octet_length(v.source)), 0)
+        FROM bots b JOIN versions v ON v.bot_id = b.id WHERE b.owner_id = %s"""
+    [row] = conn.execute(query, (owner_id,))
+    return Holdings(*row)
+
+
+def _endpoint_values(endpoint: EndpointSettings | None) -> tuple[object, ...]:
+    if endpoint is None:
+        return (None,) * 4
+    return endpoint.url, endpoint.secret, endpoint.batch_size, endpoint.max_concurrency
+
+
+def add_bot(
+    conn: Connection, name: str, kind: str, owner_id: int | None, endpoint: EndpointSettings | None = None
+) -> int | None:
+    """The new bot's id, or None if the name is taken. Give it a version in the same transaction."""
+    query = """
+        INSERT INTO bots (name, name_key, kind, owner_id, url, secret, batch_size, max_concurrency)
+        VALUES (%s, %s, %s, %s, %s, %s, %s, %s) ON CONFLICT (name_key) DO NOTHING RETURNING id"""
+    row = conn.execute(query, (name, name_key(name), kind, owner_id, *_endpoint_values(endpoint))).fetchone()
+    return row[0] if row else None
+
+
+def set_endpoint(conn: Connection, bot_id: int, endpoint: EndpointSettings) -> None:
+    query = "UPDATE bots SET url = %s, secret = %s, batch_size = %s, max_concurrency = %s WHERE id = %s"
+    conn.execute(query, (*_endpoint_values(endpoint), bot_id))
+
+
+def set_retired(conn: Connection, bot_id: int, retired: bool) -> None:
+    conn.execute("UPDATE bots SET retired_at = CASE WHEN %s THEN now() END WHERE id = %s", (retired, bot_id))
+
+
+def add_version(
+    conn: Connection,
+    bot_id: int,
+    *,
+    status: str = CHECKING,
+    note: str | None = None,
+    source: Source | None = None,
+    move_time_ms: int | None = None,
+) -> int:
+    """The new version's number. The caller holds the lock on the bot's owner."""
+    query = """
+        INSERT INTO versions (bot_id, number, status, note, source, sha256, filename, move_time_ms)
+        SELECT %(bot)s, coalesce(max(number), 0) + 1, %(status)s, %(note)s,
+               %(content)b::bytea, encode(sha256(%(content)b::bytea), 'hex'), %(filename)s, %(move_time_ms)s
+        FROM versions WHERE bot_id = %(bot)s
+        RETURNING number"""
+    values = {
+        "bot": bot_id,
+        "status": status,
+        "note": note,
+        "content": source and source.content,
+        "filename": source and source.filename,
+        "move_time_ms": move_time_ms,
+    }
+    [(number,)] = conn.execute(query, values)
+    return int(number)
+
+
+def check_again(conn: Connection, version_id: int) -> None:
+    query = "UPDATE versions SET status = 'checking', rejection = NULL, warnings = '{}' WHERE id = %s"
+    conn.execute(query, (version_id,))
