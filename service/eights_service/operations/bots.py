@@ -145,5 +145,5 @@ def _as_seen_by(user: User | None, bot: Bot) -> Bot:
     if manages(user, bot) or bot.kind == HOUSE:
         return bot
     # An admission report may quote the source or the endpoint's reply, and a note may give the idea away.
-    version = replace(bot.version, rejection=None, warnings=(), note=None, filename=None, sha256=None)
+    version = replace(bot.version, rejection=None, warnings=(), note=None, filename=None)
     return replace(bot, endpoint=None, version=version)

@@ -105,7 +105,7 @@ def _version_fields(prefix: str) -> dict[str, Any]:
         "rejection": Text(f"Why admission failed, and what to mend. {_PRIVATE}", **shown("rejection")),
         "warnings": fields.List(Text(), metadata={"description": _PRIVATE}, **shown("warnings", null=False)),
         "note": Text(f"{_PRIVATE} A house bot's describes it to all.", **shown("note")),
-        "sha256": Text(f"Of the upload as it was sent. {_PRIVATE}", **shown("sha256")),
+        "sha256": Text("Of the upload as it was sent.", **shown("sha256")),
         "filename": Text(_PRIVATE, **shown("filename")),
         "move_time_ms": Integer("As stated by a slow bot.", **shown("move_time_ms")),
         "submitted_at": Time(**shown("submitted_at", null=False)),
