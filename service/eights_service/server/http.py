@@ -97,11 +97,11 @@ class _OurLog(Logger):  # type: ignore[misc]
 
 
 def _release_waiters_on_sigterm(worker: Any) -> None:
-    from eights_service.context import DRAINING
+    from eights_service.api.plumbing.waiting import release_waiters
 
     def drain(number: int, frame: FrameType | None) -> None:
         worker.handle_exit(number, frame)
-        DRAINING.set()
+        release_waiters()
 
     signal.signal(signal.SIGTERM, drain)
 

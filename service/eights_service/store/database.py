@@ -4,6 +4,7 @@ import os
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 import psycopg
 from psycopg.rows import TupleRow
@@ -17,17 +18,22 @@ DatabaseUnavailable = psycopg.OperationalError
 _POOL_SIZE = 10
 _BRIEF_WAIT_SECONDS = 0.5
 _LONG_WAIT_SECONDS = 30.0
-_OPTIONS = {
+_OPTIONS: dict[str, Any] = {
     "autocommit": True,
     "connect_timeout": 5,
     "client_encoding": "utf8",
     "fallback_application_name": "eights",
+    # Notice within seconds, not hours, that a distant Postgres has vanished.
+    "keepalives_idle": 5,
+    "keepalives_interval": 2,
+    "keepalives_count": 5,
+    "tcp_user_timeout": 15_000,
 }
 
 
 def connect(url: str) -> Connection:
     """Open an autocommit connection outside any pool. The caller closes it."""
-    conn = psycopg.connect(url, **_OPTIONS)  # type: ignore[arg-type]
+    conn = psycopg.connect(url, **_OPTIONS)
     _configure(conn)
     return conn
 
