@@ -8,10 +8,14 @@ from eights_service.store.pieces import Pace
 
 
 class Stopwatch:
-    """A bot that plays as the one it wraps does. Each choice is made inside `turn`."""
+    """A bot that plays as the one it wraps does, making each choice inside `turn`.
 
-    def __init__(self, bot: Bot, turn: AbstractContextManager[object] | None = None) -> None:
+    If it `loads`, each player's first choice counts as setting up.
+    """
+
+    def __init__(self, bot: Bot, *, loads: bool, turn: AbstractContextManager[object] | None = None) -> None:
         self.bot = bot
+        self.loads = loads
         self.turn = turn or nullcontext()
         self.setup_seconds = 0.0
         self.play_seconds = 0.0
@@ -34,7 +38,7 @@ class Stopwatch:
         if forfeited_all:
             # A bot that only fails is soon not waited for, so this is the cost of a piece of any size.
             total = self.seconds + shared_seconds
-            return Pace(total / games / 4, total)
+            return Pace(total / games, total)
         return Pace((self.play_seconds + shared_seconds) / games, self.setup_seconds)
 
 
@@ -42,7 +46,7 @@ class _TimedPlayer:
     def __init__(self, player: Player, watch: Stopwatch) -> None:
         self._player = player
         self._watch = watch
-        self._loaded = False
+        self._loaded = not watch.loads
 
     def choose(self, chairs: list[Chair]) -> None:
         watch = self._watch
@@ -53,7 +57,6 @@ class _TimedPlayer:
         if self._loaded:
             watch.play_seconds += perf_counter() - began
         else:
-            # An upload is loaded when it is first asked.
             watch.setup_seconds += perf_counter() - began
             self._loaded = True
 

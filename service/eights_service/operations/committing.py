@@ -32,12 +32,12 @@ def commit_piece(ctx: Context, piece: Piece, played: Played) -> bool:
             return False
         if not jobs.remove(conn, job):
             return False
-        decided_at = record_games(conn, match.id, played.games, ctx.settings.limits)
+        decided = record_games(conn, match, played.games, ctx.settings.limits)
         _note_entrants(ctx, conn, piece, played)
-        if decided_at is not None:
-            pieces.finish_early(conn, match.id, decided_at)
+        if decided:
+            pieces.finish_early(conn, match.id)
             tournaments.recount_games(conn, match.tournament_id)
-        if decided_at is not None or pieces.credit(conn, job):
+        if decided or pieces.credit(conn, job):
             finish_if_played_out(conn, match.tournament_id)
     return True
 
@@ -50,7 +50,7 @@ def commit_check(ctx: Context, check: Check, admission: Admission, log: str) -> 
             return False
         admissions.set_verdict(conn, checked.version_id, admission.rejection, admission.warnings)
         if log:
-            logs.add_log(conn, checked.bot_id, checked.version_id, None, log, ctx.settings.limits)
+            logs.add_log(conn, checked.version_id, log, ctx.settings.limits)
     return True
 
 
@@ -67,7 +67,6 @@ def _note_entrants(ctx: Context, conn: Connection, piece: Piece, played: Played)
         if pace and pacing.is_news(entrant.pace, pace):
             news[entrant.entrant_id] = pace
         if text := played.logs.get(entrant.entrant_id):
-            tournament_id = piece.match.tournament_id
-            logs.add_log(conn, entrant.bot_id, entrant.version_id, tournament_id, text, ctx.settings.limits)
+            logs.add_log(conn, entrant.version_id, text, ctx.settings.limits, piece.match.tournament_id)
     if news:
         pieces.set_paces(conn, news)

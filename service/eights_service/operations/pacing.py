@@ -27,13 +27,13 @@ def deals_for(table: Sequence[Seated], clock: Clock, *, games_left: int, slots: 
 
     deal_seconds = seats * sum(pace.seconds_per_game for pace in paces)
     if batch:
-        deals = max(PIECE_SECONDS / deal_seconds, min(batch, _FULL_BATCH_SECONDS / deal_seconds))
+        seconds = max(PIECE_SECONDS, min(batch * deal_seconds, _FULL_BATCH_SECONDS))
     else:
         # Pieces shrink towards the end of a tournament, so that its slots all finish together.
         share = deal_seconds * games_left / seats / (2 * slots) if slots > 1 else PIECE_SECONDS
-        worth_setting_up = _PLAY_PER_SETUP * sum(pace.setup_seconds for pace in paces)
-        deals = max(min(PIECE_SECONDS, share), _SHORTEST_SECONDS, worth_setting_up) / deal_seconds
-    return max(1, min(int(deals), MOST_GAMES // seats))
+        seconds = max(min(PIECE_SECONDS, share), _SHORTEST_SECONDS)
+    seconds = max(seconds, _PLAY_PER_SETUP * sum(pace.setup_seconds for pace in paces))
+    return max(1, min(round(seconds / deal_seconds), MOST_GAMES // seats))
 
 
 def is_slow(entrant: Seated, seats: int) -> bool:

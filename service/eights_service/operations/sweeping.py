@@ -48,14 +48,13 @@ def sweep(ctx: Context) -> None:
     start_and_wake(ctx)
 
 
-def start_and_wake(ctx: Context) -> None:
-    """Starts the tournaments that are due, and wakes a slot of each queue that has work."""
-    try:
-        start_due(ctx)
-    finally:
-        with ctx.db.connection() as conn:
-            queues = jobs.queues_with_work(conn)
-        for queue in queues:
+def start_and_wake(ctx: Context, *, but: Queue | None = None) -> None:
+    """Starts the tournaments that are due, and wakes a slot of each queue that has work, `but` one."""
+    start_due(ctx)
+    with ctx.db.connection() as conn:
+        queues = jobs.queues_with_work(conn)
+    for queue in queues:
+        if queue != but:
             nudge(ctx, queue)
 
 

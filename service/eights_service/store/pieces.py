@@ -142,14 +142,9 @@ def credit(conn: Connection, job: Job) -> bool:
     return finished
 
 
-def finish_early(conn: Connection, match_id: int, deals: int) -> None:
-    """Ends a match at the length at which its duel was decided."""
-    query = """
-        UPDATE matches SET deals_total = %(deals)s, deals_cut = %(deals)s, deals_done = %(deals)s,
-            status = 'finished'
-        WHERE id = %(id)s
-    """
-    conn.execute(query, {"deals": deals, "id": match_id})
+def finish_early(conn: Connection, match_id: int) -> None:
+    """Ends a match whose duel has been decided. Its other pieces can no longer be committed."""
+    conn.execute("UPDATE matches SET status = 'finished' WHERE id = %s", [match_id])
 
 
 def set_paces(conn: Connection, paces: Mapping[int, Pace]) -> None:

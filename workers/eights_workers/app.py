@@ -1,0 +1,49 @@
+"""The Celery app. Its one task is a wake-up, which may be lost, late or doubled without harm."""
+
+from contextlib import closing
+
+from celery import Celery, signals
+
+from eights_service.context import WORK_TASK, Context
+from eights_service.store.jobs import Queue
+from eights_service.store.workers import Worker
+from eights_workers.keeper import StopOrder
+from eights_workers.slots import Slots
+
+_CONFIGURATION = {
+    "task_ignore_result": True,
+    "accept_content": ["json"],
+    "worker_prefetch_multiplier": 1,
+    "worker_enable_remote_control": False,
+    "worker_enable_prefetch_count_reduction": False,
+    "worker_cancel_long_running_tasks_on_connection_loss": False,
+    "broker_connection_retry_on_startup": True,
+    "broker_connection_max_retries": None,
+    "broker_channel_error_retry": True,
+}
+
+
+def consume(ctx: Context, worker: Worker, queue: Queue, stop: StopOrder) -> None:
+    """Runs one Celery worker in this process, until SIGTERM."""
+    app = Celery("eights", broker=ctx.broker_url)
+    app.conf.update(_CONFIGURATION)
+    # Celery leaves logging alone if anyone is listening for this.
+    signals.setup_logging.connect(lambda **_: None, weak=False)
+    with closing(Slots(ctx, worker, queue, stop)) as slots:
+
+        @app.task(name=WORK_TASK)  # type: ignore[untyped-decorator]
+        def work() -> None:
+            slots.drain()
+
+        # The solo pool takes no message while it is busy, which leaves each wake-up to an idle slot.
+        app.Worker(
+            hostname=f"{queue}@{worker.name}",
+            queues=[queue],
+            pool_cls="solo" if queue == "play" else "threads",
+            concurrency=1 if queue == "play" else worker.http_slots,
+            quiet=True,
+            redirect_stdouts=False,
+            without_gossip=True,
+            without_mingle=True,
+            without_heartbeat=True,
+        ).start()

@@ -1,0 +1,72 @@
+"""Turns stored versions into bots that can sit at a table."""
+
+import threading
+from collections import OrderedDict
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from functools import partial
+
+from eights.arena.endpoints import AddressGuard, HttpBot
+from eights.arena.match import HouseBot
+from eights.arena.players import Bot
+from eights.arena.uploads import Bundle, Sandbox, UploadedBot
+from eights_service.context import Context
+from eights_service.operations import fetching
+from eights_service.store.admissions import Candidate
+from eights_service.store.pieces import Seated
+
+_CACHED_BYTES = 64 * 2**20
+_CACHED_BUNDLES = 1000
+# No game hangs on an admission, and whoever mistyped a URL is waiting to hear of it.
+_ADMISSION_PATIENCE_SECONDS = 10.0
+
+
+class BotMaker:
+    """One for each process, shared by its threads. It starts a fork server when it first needs one."""
+
+    def __init__(self, ctx: Context) -> None:
+        self._ctx = ctx
+        self._guard = AddressGuard(ctx.settings.bot_networks)
+        self._sandbox: Sandbox | None = None
+        self._bundles: OrderedDict[int, Bundle] = OrderedDict()
+        self._cached_bytes = 0
+        self._lock = threading.Lock()
+
+    @contextmanager
+    def bot(self, version: Seated | Candidate) -> Iterator[Bot]:
+        """A bot for the length of one job."""
+        if version.kind == "house":
+            yield HouseBot(version.name)
+        elif version.kind == "uploaded":
+            with self._lock:
+                self._sandbox = self._sandbox or Sandbox()
+                bot = UploadedBot(self._sandbox, self._bundle(version.version_id))
+            yield bot
+        else:
+            endpoint = partial(fetching.endpoint_of, self._ctx, version.bot_id)
+            options = {"patience": _ADMISSION_PATIENCE_SECONDS} if isinstance(version, Candidate) else {}
+            with closing(HttpBot(endpoint, self._guard, **options)) as called:
+                yield called
+
+    def close(self) -> None:
+        if self._sandbox:
+            self._sandbox.close()
+
+    def _bundle(self, version_id: int) -> Bundle:
+        if version_id not in self._bundles:
+            bundle = fetching.bundle_of(self._ctx, version_id)
+            self._cached_bytes += _size(bundle)
+            while self._bundles and (self._cached_bytes > _CACHED_BYTES or len(self._bundles) >= _CACHED_BUNDLES):
+                self._cached_bytes -= _size(self._bundles.popitem(last=False)[1])
+            self._bundles[version_id] = bundle
+        self._bundles.move_to_end(version_id)
+        return self._bundles[version_id]
+
+
+def log_of(bot: Bot) -> str:
+    """What it has printed."""
+    return bot.log if isinstance(bot, UploadedBot) else ""
+
+
+def _size(bundle: Bundle) -> int:
+    return sum(map(len, bundle.files.values()))

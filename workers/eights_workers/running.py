@@ -1,0 +1,149 @@
+"""Carries one job from its claim to its commit."""
+
+import logging
+import threading
+import time
+from collections import Counter
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+
+from eights.arena.admission import admit
+from eights.arena.match import HouseBot, play_deals
+from eights.arena.players import Bot
+from eights.arena.records import Cause, Clock
+from eights.bots.simple import Reflex
+from eights.engine.deals import ANYONE, Dealing, label
+from eights_service.context import Context
+from eights_service.logs import log_context
+from eights_service.operations import committing, leases
+from eights_service.operations.claiming import Check, Piece, Straggler
+from eights_service.operations.committing import Played
+from eights_service.store.database import DatabaseUnavailable
+from eights_workers.keeper import Abandoned, Keeper, Lease
+from eights_workers.bots import BotMaker, log_of
+from eights_workers.stopwatch import Stopwatch
+
+_SIDE_BY_SIDE = 64
+_COMMIT_TRIES = 60
+_COMMIT_PAUSE_SECONDS = 0.5
+# A worker that stalls at every attempt must still get to the end.
+_MOST_ATTEMPTS_SPOILED = 3
+
+# House bots think in this process. Many at once would keep the threads that read endpoints' replies from
+# running, and those replies are on the clock.
+_ONE_THINKER = threading.Lock()
+
+log = logging.getLogger(__name__)
+
+
+class Run:
+    """One attempt at a claimed job."""
+
+    def __init__(self, ctx: Context, keeper: Keeper, bots: BotMaker, claimed: Piece | Check) -> None:
+        self.claimed = claimed
+        self._ctx = ctx
+        self._keeper = keeper
+        self._bots = bots
+        self._watches: dict[int, Stopwatch] = {}
+
+    def __call__(self) -> None:
+        """Does the job, or gives it back. It raises nothing: at worst the lease runs out."""
+        job = self.claimed.job
+        with log_context(**leases.ids_of(job)), suppress(DatabaseUnavailable):
+            try:
+                with self._keeper.keeping(job) as lease:
+                    if isinstance(self.claimed, Piece):
+                        self._play(self.claimed, lease)
+                    else:
+                        self._check(self.claimed, lease)
+            except (Abandoned, DatabaseUnavailable) as reason:
+                log.info("job given back", extra={"reason": str(reason)})
+                leases.give_back(self._ctx, job)
+            except Exception as error:
+                log.exception("job failed")
+                leases.report_error(self._ctx, job, type(error).__name__)
+
+    def as_straggler(self) -> Straggler | None:
+        """The entrant that has taken longest so far; None for an admission. Any thread may ask."""
+        if not isinstance(self.claimed, Piece):
+            return None
+        seconds = {entrant_id: watch.seconds for entrant_id, watch in self._watches.items()}
+        slowest = max(self.claimed.match.entrant_ids, key=lambda entrant_id: seconds.get(entrant_id, 0))
+        return Straggler(self.claimed.match.tournament_id, slowest)
+
+    def _play(self, piece: Piece, lease: Lease) -> None:
+        began = time.perf_counter()
+        with ExitStack() as stack:
+            self._watches = {
+                entrant.entrant_id: Stopwatch(
+                    stack.enter_context(self._bots.bot(entrant)),
+                    loads=entrant.kind == "uploaded",
+                    turn=_ONE_THINKER if entrant.kind == "house" and piece.job.queue == "http" else None,
+                )
+                for entrant in piece.table
+            }
+            seated_at = time.perf_counter()
+            games = play_deals(
+                [_as_it_sits(watch) for watch in self._watches.values()],
+                _dealing(piece),
+                piece.job.deals,
+                piece.rules,
+                piece.clock,
+                attempt=piece.job.attempt,
+                width=max(_SIDE_BY_SIDE, *(entrant.batch_size or 0 for entrant in piece.table)),
+                checkpoint=lease.checkpoint,
+            )
+        ended = time.perf_counter()
+        if any(fault.cause in (Cause.TIMEOUT, Cause.UNREACHABLE) for game in games for fault in game.faults):
+            _distrust_if_frozen(lease)
+
+        forfeits = Counter(game.seating[fault.seat] for game in games for fault in game.faults)
+        engine_seconds = ended - seated_at - sum(watch.seconds for watch in self._watches.values())
+        paces = {
+            entrant_id: watch.pace(
+                len(games), engine_seconds / len(piece.table), forfeited_all=forfeits[place] == len(games)
+            )
+            for place, (entrant_id, watch) in enumerate(self._watches.items())
+        }
+        played = Played(games, paces, {entrant: log_of(watch.bot) for entrant, watch in self._watches.items()})
+        stored = _persist(lease, lambda: committing.commit_piece(self._ctx, piece, played))
+        log.debug("piece played", extra={"games": len(games), "seconds": ended - began, "stored": stored})
+
+    def _check(self, check: Check, lease: Lease) -> None:
+        usual = Clock()
+        clock = Clock(move_time_ms=check.candidate.move_time_ms or usual.move_time_ms)
+        with self._bots.bot(check.candidate) as bot:
+            slow = clock.move_time_ms > usual.move_time_ms
+            admission = admit(bot, clock, slow=slow, checkpoint=lease.checkpoint)
+        if not admission.ready:
+            _distrust_if_frozen(lease)
+        if _persist(lease, lambda: committing.commit_check(self._ctx, check, admission, log_of(bot))):
+            log.info("version checked", extra={"bot": check.candidate.name, "ready": admission.ready})
+
+
+def _dealing(piece: Piece) -> Dealing:
+    labels = [label(entrant.name, entrant.number) for entrant in piece.table]
+    if piece.gauntlet and piece.match.duplicate:
+        labels[0] = ANYONE
+    return Dealing(piece.seed, labels, piece.match.duplicate, piece.match.redeal)
+
+
+def _as_it_sits(watch: Stopwatch) -> Bot:
+    """The arena plays a reflex inside its own loop, if it can see one; its time is then the engine's."""
+    bot = watch.bot
+    return bot if isinstance(bot, HouseBot) and isinstance(bot.strategy, Reflex) else watch
+
+
+def _distrust_if_frozen(lease: Lease) -> None:
+    if lease.was_frozen and lease.job.attempt < _MOST_ATTEMPTS_SPOILED:
+        raise Abandoned("this process stood still, so a bot's lateness may be ours")
+
+
+def _persist(lease: Lease, commit: Callable[[], bool]) -> bool:
+    """Outlasts a restart of Postgres. If a commit went through unacknowledged, the fence stops the next."""
+    for _ in range(_COMMIT_TRIES):
+        with suppress(DatabaseUnavailable):
+            return commit()
+        time.sleep(_COMMIT_PAUSE_SECONDS)
+        lease.checkpoint()
+    return commit()

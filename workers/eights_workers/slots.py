@@ -1,0 +1,91 @@
+"""What a wake-up sets going: a slot claims jobs and does them until there are none left for it."""
+
+import logging
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+
+from eights_service.context import Context
+from eights_service.operations import sweeping
+from eights_service.operations.claiming import Check, Piece, claim
+from eights_service.store.database import DatabaseUnavailable
+from eights_service.store.jobs import Queue
+from eights_service.store.workers import Worker
+from eights_workers.keeper import Keeper, StopOrder
+from eights_workers.running import Run
+from eights_workers.bots import BotMaker
+
+STRAGGLER_SECONDS = 4.0
+_MOST_STRAGGLERS = 4
+_LOOK_AGAIN_SECONDS = 0.5
+
+log = logging.getLogger(__name__)
+
+
+class Slots:
+    """The slots of one process: many threads for the HTTP queue, or one slot of the play queue."""
+
+    def __init__(self, ctx: Context, worker: Worker, queue: Queue, stop: StopOrder) -> None:
+        self._ctx = ctx
+        self._worker = worker
+        self._queue = queue
+        self._stop = stop
+        self._keeper = Keeper(ctx, stop)
+        self._bots = BotMaker(ctx)
+        self._threads = ThreadPoolExecutor(_MOST_STRAGGLERS + 1, "job")
+        self._in_hand: dict[Future[None], Run] = {}
+
+    def drain(self) -> None:
+        try:
+            if self._queue == "play":
+                self._drain_play()
+            else:
+                self._drain_http()
+        except DatabaseUnavailable:
+            log.warning("Postgres is away; a sweeper will send for this slot when it is back")
+
+    def close(self) -> None:
+        self._threads.shutdown()
+        self._bots.close()
+
+    def _drain_http(self) -> None:
+        while not self._stop.given and (claimed := claim(self._ctx, self._worker, "http")):
+            sweeping.nudge(self._ctx, "http")
+            self._do(self._run_of(claimed))
+
+    def _drain_play(self) -> None:
+        """Does one job at a time, but lets a long one go on in the background.
+
+        A deal can't be cut, and a bot that uses all its time takes many seconds over one. Without this a
+        few such bots would keep every other tournament, and every admission, waiting.
+        """
+        sweeping.start_and_wake(self._ctx, but="play")
+        others_woken = False
+        while not self._stop.given:
+            self._in_hand = {future: run for future, run in self._in_hand.items() if not future.done()}
+            if claimed := self._claim_play():
+                run = self._run_of(claimed)
+                future = self._threads.submit(self._do, run)
+                self._in_hand[future] = run
+                if not others_woken:
+                    sweeping.nudge(self._ctx, "play")
+                    others_woken = True
+                slow = isinstance(claimed, Piece) and claimed.slow
+                wait([future], _LOOK_AGAIN_SECONDS if slow else STRAGGLER_SECONDS)
+            elif self._in_hand:
+                wait(self._in_hand, _LOOK_AGAIN_SECONDS, FIRST_COMPLETED)
+            else:
+                return
+
+    def _claim_play(self) -> Piece | Check | None:
+        if len(self._in_hand) > _MOST_STRAGGLERS:
+            return None
+        stragglers = [held for run in self._in_hand.values() if (held := run.as_straggler())]
+        return claim(self._ctx, self._worker, "play", stragglers)
+
+    def _run_of(self, claimed: Piece | Check) -> Run:
+        return Run(self._ctx, self._keeper, self._bots, claimed)
+
+    def _do(self, run: Run) -> None:
+        run()
+        if isinstance(run.claimed, Check):
+            # A tournament may have been waiting for this verdict.
+            sweeping.start_and_wake(self._ctx)

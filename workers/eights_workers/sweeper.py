@@ -1,0 +1,44 @@
+"""The process that beats a worker's heart and sweeps."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+
+from eights_service.context import Context
+from eights_service.operations import sweeping
+from eights_service.store.database import DatabaseUnavailable
+from eights_service.store.workers import Worker
+from eights_workers.keeper import StopOrder
+
+_BEATS_PER_LEASE = 5
+_LISTEN_SECONDS = 0.25
+
+log = logging.getLogger(__name__)
+
+
+def sweep_until_stopped(ctx: Context, worker: Worker, stop: StopOrder) -> None:
+    # A sweep may wait for a frozen worker's lock, and it is the heartbeat that breaks such locks.
+    sweeps = (lambda: sweeping.sweep(ctx), ctx.settings.sweep_seconds, stop)
+    threading.Thread(target=_repeat, args=sweeps, name="sweeper", daemon=True).start()
+    _repeat(lambda: sweeping.beat(ctx, worker), ctx.settings.lease_seconds / _BEATS_PER_LEASE, stop)
+    with suppress(DatabaseUnavailable):
+        sweeping.sign_off(ctx, worker)
+
+
+def _repeat(step: Callable[[], None], seconds: float, stop: StopOrder) -> None:
+    reached = True
+    while not stop.given:
+        again_at = time.monotonic() + seconds
+        try:
+            step()
+            reached = True
+        except DatabaseUnavailable:
+            if reached:
+                log.warning("Postgres is away")
+            reached = False
+        except Exception:
+            log.exception("a sweep failed")
+        while not stop.given and (left := again_at - time.monotonic()) > 0:
+            time.sleep(min(left, _LISTEN_SECONDS))
