@@ -43,7 +43,7 @@ class BotMaker:
                 bot = UploadedBot(self._sandbox, self._bundle(version.version_id))
             yield bot
         else:
-            endpoint = partial(fetching.endpoint_of, self._ctx, version.bot_id)
+            endpoint = partial(fetching.endpoint_of, self._ctx, version.name)
             options = {"patience": _ADMISSION_PATIENCE_SECONDS} if isinstance(version, Candidate) else {}
             with closing(HttpBot(endpoint, self._guard, **options)) as called:
                 yield called

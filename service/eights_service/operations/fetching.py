@@ -1,0 +1,28 @@
+"""What a worker needs in order to run a bot. No route may call these: they authorise nobody."""
+
+import sys
+
+from eights.arena.endpoints import Endpoint
+from eights.arena.uploads import Bundle, BundleLimits, read_bundle
+from eights_service.context import Context
+from eights_service.store import bots
+
+# An upload was measured when it came, and stays playable if the limits have been lowered since.
+_ANY_SIZE = BundleLimits(upload_bytes=sys.maxsize // 2, unpacked_bytes=sys.maxsize // 2)
+
+
+def bundle_of(ctx: Context, version_id: int) -> Bundle:
+    with ctx.db.connection() as conn:
+        source = bots.get_source(conn, version_id)
+    if source is None:
+        raise LookupError(f"Version {version_id} is not an upload.")
+    return read_bundle(source.content, source.filename, _ANY_SIZE)
+
+
+def endpoint_of(ctx: Context, name: str) -> Endpoint:
+    """As it is now: its owner may move it at any time."""
+    with ctx.db.connection() as conn:
+        bot = bots.find_bot(conn, name)
+    if bot is None or bot.endpoint is None:
+        raise LookupError(f"{name} is not an HTTP bot.")
+    return Endpoint(bot.endpoint.url, bot.endpoint.secret, bot.endpoint.batch_size)
