@@ -23,7 +23,9 @@ def check_game(game: Json, table: Sequence[EntrantName], dealing: Dealing, rules
     seats, deal, rotation, attempt = len(table), game["deal"], game["rotation"], game["attempt"]
     seating = dealing.seating(deal, rotation)
     expect("the seating", game["seats"], [table[place].to_json() for place in seating])
-    faults = tuple(Fault(f["seat"], f["round"], f["event"], Cause(f["cause"]), "", {}, None) for f in game["faults"])
+    faults = tuple(
+        Fault(f["seat"], f["round"], f["event"], Cause(f["cause"]), "", {}, None) for f in game["faults"]
+    )
 
     state = GameState(tables_for(rules), seats, dealing.key(deal, rotation, attempt))
     referee = _Referee(state, faults)
@@ -83,7 +85,9 @@ class _Referee:
         now, legal = self._state.round, self._state.legal_moves()
         if move not in legal:
             choices = ", ".join(MOVES[each] for each in legal)
-            raise VerificationError(f"event {at + 1}: seat {now.seat} may not make the move {MOVES[move]}, only {choices}")
+            raise VerificationError(
+                f"event {at + 1}: seat {now.seat} may not make the move {MOVES[move]}, only {choices}"
+            )
         # Ending a run leaves no event, so a fault at the same count of events is about the move after it.
         ends_run = move == PASS and _in_run(now)
         if len(legal) > 1 and not ends_run and (now.seat, self._state.round_number, at) in self._faults:

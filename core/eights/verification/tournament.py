@@ -35,7 +35,9 @@ class Verified:
 def require_verifiable(tournament: Json) -> None:
     """Raises CannotVerify. `verify` begins with this; call it sooner to save a download."""
     if tournament.get("status") != "finished":
-        raise CannotVerify(f"the tournament is {tournament.get('status')}; only a finished one can be verified")
+        raise CannotVerify(
+            f"the tournament is {tournament.get('status')}; only a finished one can be verified"
+        )
     if not tournament.get("seed"):
         raise CannotVerify("the tournament is private: its seed and games need its organiser's token")
 
@@ -61,7 +63,9 @@ def verify(
     unseen = dict(listed)
     for match_id, its_games in groupby(games, _match_of):
         if match_id not in unseen:
-            problem = "its match's games are not together" if match_id in listed else "its match is not listed"
+            problem = (
+                "its match's games are not together" if match_id in listed else "its match is not listed"
+            )
             raise VerificationError(f"game {next(its_games).get('id')}: {problem}")
         audit.check_match(unseen.pop(match_id), its_games)
     for match in unseen.values():
@@ -88,9 +92,17 @@ class _Audit:
         expect("the seed's SHA-256", tournament["seed_sha256"], seed_sha256(tournament["seed"]))
         for redeal in tournament["redeals"]:
             self._seeds[redeal["number"]] = redeal["seed"]
-            expect(f"the SHA-256 of redeal {redeal['number']}'s seed", redeal["seed_sha256"], seed_sha256(redeal["seed"]))
-        self.duel = DuelTest(tournament["margin"], tournament["alpha"]) if tournament["format"] == "duel" else None
-        self.board = Scoreboard(names_in(tournament["entrants"]), self._seats, names_in(tournament["baselines"]))
+            expect(
+                f"the SHA-256 of redeal {redeal['number']}'s seed",
+                redeal["seed_sha256"],
+                seed_sha256(redeal["seed"]),
+            )
+        self.duel = (
+            DuelTest(tournament["margin"], tournament["alpha"]) if tournament["format"] == "duel" else None
+        )
+        self.board = Scoreboard(
+            names_in(tournament["entrants"]), self._seats, names_in(tournament["baselines"])
+        )
         self.games = self.rounds = self.events = 0
 
     def check_match(self, match: ListedMatch, games: Iterator[Json]) -> None:
@@ -125,7 +137,11 @@ class _Audit:
                     raise VerificationError("its rules are not the tournament's")
                 result = check_game(game, match.table, dealing, self._rules)
                 expect("the id", game["id"], f"{match.id}-{result.number}")
-                expect("the deal and rotation", (result.deal, result.rotation), divmod(result.number, self._seats))
+                expect(
+                    "the deal and rotation",
+                    (result.deal, result.rotation),
+                    divmod(result.number, self._seats),
+                )
                 expect("counts", game["counts"], match.counts)
             self.games += 1
             self.rounds += len(game["rounds"])

@@ -84,7 +84,9 @@ def _stored_games(
             after, more = -1, seated.match.deals_done > 0
             while more:
                 with ctx.db.connection() as conn:
-                    some = games.of_match(conn, seated.match.id, after=after, limit=_GAMES_PER_READ, replays=replays)
+                    some = games.of_match(
+                        conn, seated.match.id, after=after, limit=_GAMES_PER_READ, replays=replays
+                    )
                 for game in some:
                     yield seated, game
                     after = game.number

@@ -73,7 +73,9 @@ class GameRecord:
             "seats": [name.to_json() for name in self.seats],
             "totals": list(self.totals),
             "winner_seats": list(self.winner_seats),
-            "faults": [{"seat": f.seat, "cause": f.cause, "round": f.round, "event": f.event} for f in self.faults],
+            "faults": [
+                {"seat": f.seat, "cause": f.cause, "round": f.round, "event": f.event} for f in self.faults
+            ],
             "rounds": [
                 {"dealer": r.dealer, "ending": r.ending, "points": list(r.points), "totals": list(r.totals)}
                 for r in self.rounds
@@ -89,7 +91,9 @@ class Replay:
 
     def to_json(self) -> dict[str, Any]:
         game = self.game.to_json()
-        rounds = [{**score, **cards.to_json()} for score, cards in zip(game["rounds"], self.rounds, strict=True)]
+        rounds = [
+            {**score, **cards.to_json()} for score, cards in zip(game["rounds"], self.rounds, strict=True)
+        ]
         return {**game, "rules": self.rules.to_json(), "rounds": rounds}
 
 

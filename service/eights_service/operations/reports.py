@@ -152,10 +152,14 @@ def _compute(ctx: Context, tournament_id: str) -> Reckoning:
         board = _read_board(conn, tournament, playing)
     report = Report(
         tournament=tournament,
-        standings=compute_standings(board, finished=tournament.status == "finished", duel=duel_test(tournament)),
+        standings=compute_standings(
+            board, finished=tournament.status == "finished", duel=duel_test(tournament)
+        ),
         entrants={name_of(entrant): entrant for entrant in playing},
         excluded=tuple(Ruling(e, e.excluded_reason) for e in everyone.values() if e.excluded_reason),
-        disqualified=tuple(Ruling(e, e.disqualified_reason) for e in everyone.values() if e.disqualified_reason),
+        disqualified=tuple(
+            Ruling(e, e.disqualified_reason) for e in everyone.values() if e.disqualified_reason
+        ),
         redeals=tuple(Ruling(everyone[redeal.entrant_id], redeal.reason) for redeal in redeals),
     )
     return Reckoning(report, board)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from typing import Any
 
 from eights.ranking.crosstable import Crosstable, HeadToHead
 from eights.ranking.scoreboard import EntrantName
@@ -9,7 +10,13 @@ from eights.ranking.standings import Standings
 from eights_service.context import Context
 from eights_service.operations.reports import Report as Report
 from eights_service.operations.reports import Ruling, name_of, reckon
-from eights_service.operations.tournaments import get_visible, named, require_full_view, sees_all, sees_entrant
+from eights_service.operations.tournaments import (
+    get_visible,
+    named,
+    require_full_view,
+    sees_all,
+    sees_entrant,
+)
 from eights_service.operations.users import User
 from eights_service.paging import Page, Paging
 from eights_service.store.tournaments import Tournament
@@ -20,6 +27,9 @@ class CrosstableRow:
     entrant: EntrantName
     opponents: list[HeadToHead]
     """Those that it has met."""
+
+    def to_json(self) -> dict[str, Any]:
+        return {**self.entrant.to_json(), "opponents": [cell.to_json() for cell in self.opponents]}
 
 
 def get_standings(ctx: Context, user: User | None, tournament_id: str) -> Report:
@@ -66,4 +76,6 @@ def list_crosstable_rows(
         wanted = set(map(name_of, named(list(reckoning.report.entrants.values()), bot)))
         rows = tuple(name for name in rows if name in wanted)
     page = paging.slice(rows)
-    return Page([CrosstableRow(name, list(filter(None, table.row(name)))) for name in page.items], page.cursor)
+    return Page(
+        [CrosstableRow(name, list(filter(None, table.row(name)))) for name in page.items], page.cursor
+    )

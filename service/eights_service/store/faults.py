@@ -72,14 +72,27 @@ def remove_from(conn: Connection, match_id: int, start: int) -> None:
 
 
 def newest_first(
-    conn: Connection, bot_id: int, *, tournament_id: str | None, before: int | None, limit: int
+    conn: Connection,
+    bot_id: int,
+    *,
+    version: int | None,
+    tournament_id: str | None,
+    before: int | None,
+    limit: int,
 ) -> list[StoredFault]:
     query = f"""{_SELECT}
         WHERE f.bot_id = %(bot_id)s AND (%(before)s::bigint IS NULL OR f.id < %(before)s)
+            AND (%(version)s::integer IS NULL OR f.version = %(version)s)
             AND (%(tournament_id)s::text IS NULL OR m.tournament_id = %(tournament_id)s)
         ORDER BY f.id DESC LIMIT %(limit)s
     """
-    values = {"bot_id": bot_id, "tournament_id": tournament_id, "before": before, "limit": limit}
+    values = {
+        "bot_id": bot_id,
+        "version": version,
+        "tournament_id": tournament_id,
+        "before": before,
+        "limit": limit,
+    }
     with conn.cursor(row_factory=class_row(StoredFault)) as cursor:
         return cursor.execute(query, values).fetchall()
 
