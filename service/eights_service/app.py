@@ -3,8 +3,10 @@
 import pkgutil
 from importlib import import_module
 
+import flask_smorest
 from flask import Flask, Response
 from flask.json.provider import DefaultJSONProvider
+from werkzeug.routing import BaseConverter
 
 import eights_service.api
 from eights_service import web
@@ -18,6 +20,13 @@ class _Json(DefaultJSONProvider):
     sort_keys = False
 
 
+class _UserName(BaseConverter):
+    """A name may hold a slash, as in "Kumar A/L Raj", but is never one of the routes beside it."""
+
+    regex = r"(?!roster\Z)[^/].*?(?<!/token)"
+    part_isolating = False
+
+
 def create_app(settings: Settings) -> Flask:
     """Connects to nothing until a request needs it.
 
@@ -27,6 +36,7 @@ def create_app(settings: Settings) -> Flask:
     app.json = _Json(app)
     app.config["MAX_CONTENT_LENGTH"] = settings.limits.max_upload_bytes + settings.limits.max_body_bytes
     app.url_map.merge_slashes = False
+    app.url_map.converters["user_name"] = _UserName
     ctx = Context(settings)
     app.extensions["eights.context"] = ctx
     app.extensions["eights.rates"] = RateLimiter(ctx)
@@ -34,7 +44,8 @@ def create_app(settings: Settings) -> Flask:
 
     api = new_api(app)
     for found in pkgutil.iter_modules(eights_service.api.__path__, "eights_service.api."):
-        if blueprint := getattr(import_module(found.name), "blueprint", None) if not found.ispkg else None:
+        blueprint = getattr(import_module(found.name), "blueprint", None)
+        if isinstance(blueprint, flask_smorest.Blueprint):
             api.register_blueprint(blueprint)
     if hasattr(web, "register"):
         web.register(app)

@@ -2,14 +2,23 @@
 
 from typing import Any
 
+from flask import Response, request
+
+from eights_service import spreadsheets
 from eights_service.api.plumbing import Access, Blueprint, PageQuery, created, page_of
 from eights_service.context import Context
-from eights_service.operations import users
+from eights_service.operations import rosters, users
 from eights_service.operations.users import Credentials, User
 from eights_service.paging import Page, Paging
-from eights_service.schemas.users import CredentialsSchema, NewUserSchema, UserChangeSchema, UserSchema
+from eights_service.schemas.fields import Boolean, Choice, Schema
+from eights_service.schemas.users import CredentialsSchema, RosterSchema, NewUserSchema, UserChangeSchema, UserSchema
 
 blueprint = Blueprint("users", "People and their tokens.")
+
+
+class RosterQuery(Schema):
+    format = Choice(["csv", "json"], "CSV, unless this or the `Accept` header asks for JSON.")
+    renew_tokens = Boolean("Replace the tokens of players who are here already.", load_default=False)
 
 
 @blueprint.get("/v1/me", Access.USER, answer=UserSchema)
@@ -36,25 +45,52 @@ def create_user(ctx: Context, user: User, body: dict[str, Any]) -> object:
     return created(credentials, ".get_user", name=credentials.user.name)
 
 
+@blueprint.post(
+    "/v1/users/roster",
+    Access.ADMIN,
+    query=RosterQuery,
+    file=spreadsheets.MIMETYPE,
+    answer=RosterSchema,
+    media=[spreadsheets.MIMETYPE],
+)
+def import_roster(
+    ctx: Context, user: User, content: bytes, renew_tokens: bool, format: str | None = None
+) -> object:
+    """Import a roster, and get a token for each new person
+
+    The file needs a header with `name`, or `first name` and `last name`; `email` and `role` are optional.
+    It is all or nothing, and an error names its row. Importing it again adds nobody twice.
+    """
+    people = rosters.import_roster(ctx, user, content, renew_tokens=renew_tokens)
+    if format == "json" or (format is None and request.accept_mimetypes.best == "application/json"):
+        return {"items": people}
+    rows = [(one.user.name, one.user.email, one.user.role, one.status, one.token) for one in people]
+    return Response(
+        spreadsheets.stream_csv(("name", "email", "role", "status", "token"), rows),
+        mimetype=spreadsheets.MIMETYPE,
+        headers={"Content-Disposition": "attachment; filename=tokens.csv"},
+    )
+
+
 @blueprint.get("/v1/users", Access.ADMIN, query=PageQuery, answer=page_of(UserSchema))
 def list_users(ctx: Context, user: User, paging: Paging) -> Page[User]:
     """List the users"""
     return users.list_users(ctx, user, paging)
 
 
-@blueprint.get("/v1/users/<name>", Access.ADMIN, answer=UserSchema)
+@blueprint.get("/v1/users/<user_name:name>", Access.ADMIN, answer=UserSchema)
 def get_user(ctx: Context, user: User, name: str) -> User:
     """Show a user"""
     return users.get_user(ctx, user, name)
 
 
-@blueprint.patch("/v1/users/<name>", Access.ADMIN, body=UserChangeSchema, answer=UserSchema, problems=[409])
+@blueprint.patch("/v1/users/<user_name:name>", Access.ADMIN, body=UserChangeSchema, answer=UserSchema, problems=[409])
 def change_user(ctx: Context, user: User, name: str, body: dict[str, Any]) -> User:
     """Disable a user, enable them again, or change their role"""
     return users.change_user(ctx, user, name, **body)
 
 
-@blueprint.post("/v1/users/<name>/token", Access.ADMIN, answer=CredentialsSchema)
+@blueprint.post("/v1/users/<user_name:name>/token", Access.ADMIN, answer=CredentialsSchema)
 def renew_token(ctx: Context, user: User, name: str) -> Credentials:
     """Replace a user's token
 

@@ -1,0 +1,54 @@
+"""Invite codes' hashes, and how often each has been used."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from eights_service.paging import Paging
+from eights_service.store.database import Connection
+
+
+@dataclass(frozen=True, slots=True)
+class Invite:
+    id: int
+    note: str | None
+    max_uses: int
+    uses: int
+    expires_at: datetime | None
+    created_at: datetime
+    expired: bool
+
+
+_COLUMNS = "id, note, max_uses, uses, expires_at, created_at, coalesce(expires_at <= now(), false)"
+
+
+def add_invite(
+    conn: Connection, code_sha256: bytes, note: str | None, max_uses: int, expires_at: datetime | None
+) -> Invite:
+    query = f"""INSERT INTO invites (code_sha256, note, max_uses, expires_at) VALUES (%s, %s, %s, %s)
+                RETURNING {_COLUMNS}"""
+    [row] = conn.execute(query, (code_sha256, note, max_uses, expires_at))
+    return Invite(*row)
+
+
+def get_invite(conn: Connection, invite_id: int) -> Invite | None:
+    row = conn.execute(f"SELECT {_COLUMNS} FROM invites WHERE id = %s", (invite_id,)).fetchone()
+    return Invite(*row) if row else None
+
+
+def lock_by_code(conn: Connection, code_sha256: bytes) -> Invite | None:
+    query = f"SELECT {_COLUMNS} FROM invites WHERE code_sha256 = %s FOR UPDATE"
+    row = conn.execute(query, (code_sha256,)).fetchone()
+    return Invite(*row) if row else None
+
+
+def list_invites(conn: Connection, paging: Paging) -> list[Invite]:
+    query = f"SELECT {_COLUMNS} FROM invites WHERE id > %s ORDER BY id LIMIT %s"
+    return [Invite(*row) for row in conn.execute(query, (paging.cursor or 0, paging.fetch))]
+
+
+def count_use(conn: Connection, invite_id: int) -> None:
+    conn.execute("UPDATE invites SET uses = uses + 1 WHERE id = %s", (invite_id,))
+
+
+def delete_invite(conn: Connection, invite_id: int) -> None:
+    conn.execute("DELETE FROM invites WHERE id = %s", (invite_id,))
