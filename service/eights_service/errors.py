@@ -1,4 +1,4 @@
-"""Refusals: raised by operations, and shown by the API and the pages. Their text is safe to show to the caller."""
+"""Refusals: raised by operations, and shown by the API and the pages. Their text is for the caller."""
 
 from collections.abc import Mapping
 from typing import ClassVar
@@ -52,7 +52,7 @@ class TooLarge(Refusal):
 
 
 class Invalid(Refusal):
-    """Some fields are wrong. `errors` has a message for each; a nested field is dotted, as `rules.effects.2`."""
+    """Some fields are wrong. `errors` has a message for each; a nested one is dotted: `rules.effects.2`."""
 
     status = 422
     _NAMED_IN_DETAIL = 5

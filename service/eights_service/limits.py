@@ -20,6 +20,7 @@ class Limits:
     max_source_bytes_per_player: int = 500 * MEGABYTE
 
     max_entrants: int = 1000
+    max_matches_per_tournament: int = 500_000
     max_games_per_tournament: int = 50_000_000
     max_games_per_player_tournament: int = 100_000
     max_running_tournaments_per_player: int = 5

@@ -10,7 +10,7 @@ _JOINERS = "\u200c\u200d"
 
 
 def name_key(name: str) -> str:
-    """The same text for any two names that differ only in case, in spacing, or in how an accent is encoded."""
+    """The same text for any two names that differ only in case, spacing, or how an accent is encoded."""
     folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold())
     return " ".join("".join(letter for letter in folded if letter not in _JOINERS).split())
 
@@ -31,7 +31,7 @@ def clean_bot_name(text: str) -> str:
 
 
 def clean_user_name(text: str) -> str:
-    """A person's or a team's name as it is stored, with single spaces. Raises ValueError, saying what is wrong."""
+    """The name as it is stored, with single spaces. Raises ValueError, saying what is wrong with it."""
     name = " ".join(unicodedata.normalize("NFC", text).split())
     if not 1 <= len(name) <= MAX_USER_NAME:
         raise ValueError(f"A name is 1 to {MAX_USER_NAME} characters long.")

@@ -50,7 +50,7 @@ class RateLimiter:
         if self._count(caller, minute, limit) > limit:
             wait = _MINUTE - second
             raise TooManyRequests(
-                f"More than {limit:,} requests in a minute ({setting_name(limit_name)}). Try again in {wait} s.",
+                f"More than {limit:,} requests a minute ({setting_name(limit_name)}). Wait {wait} s.",
                 retry_after=wait,
             )
 
@@ -74,7 +74,10 @@ class RateLimiter:
         if self._clock() < self._share_again_at:
             return 0
         try:
-            pooled, _ = self._ctx.redis.pipeline().incrby(key, requests).expire(key, 2 * _MINUTE).execute()
+            commands = self._ctx.redis.pipeline()
+            commands.incrby(key, requests)
+            commands.expire(key, 2 * _MINUTE)
+            pooled, _ = commands.execute()
         except RedisError:
             self._share_again_at = self._clock() + _REDIS_REST_SECONDS
             return 0

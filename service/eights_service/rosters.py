@@ -22,7 +22,10 @@ _HEADINGS = {
     "role": ("role",),
 }
 _COLUMN_OF = {heading: column for column, headings in _HEADINGS.items() for heading in headings}
-_ROLES = dict.fromkeys(("", PLAYER, "student", "participant"), PLAYER) | {ADMIN: ADMIN, "administrator": ADMIN}
+_ROLES = dict.fromkeys(("", PLAYER, "student", "participant"), PLAYER) | {
+    ADMIN: ADMIN,
+    "administrator": ADMIN,
+}
 
 _DELIMITERS = ",;\t|"
 _NO_DELIMITER = "\x1f"
@@ -70,7 +73,9 @@ def read_roster(content: bytes, max_rows: int) -> list[Person]:
         except ValueError as error:
             errors[f"row {row}"] = str(error)
         if len(people) > max_rows:
-            raise _refusal(f"The roster has more than {max_rows:,} people ({setting_name('max_roster_rows')}).")
+            raise _refusal(
+                f"The roster has more than {max_rows:,} people ({setting_name('max_roster_rows')})."
+            )
         if len(errors) == _MOST_ERRORS:
             break
     if errors:
@@ -155,7 +160,9 @@ def _places(cells: list[str]) -> dict[str, int]:
 
 def _person(row: int, cells: list[str], header: _Header) -> Person:
     if len(cells) > len(header.cells):
-        raise ValueError("This row has more cells than the header. Put a name with a comma in quotation marks.")
+        raise ValueError(
+            "This row has more cells than the header. Put a name with a comma in quotation marks."
+        )
     given = dict.fromkeys(_HEADINGS, "") | {
         column: cells[place] for column, place in header.places.items() if place < len(cells)
     }

@@ -125,6 +125,8 @@ def get_source(ctx: Context, user: User, name: str, number: int) -> Response:
 
 
 @blueprint.get("/v1/bots/<name>/logs", Access.USER, query=LogsQuery, answer=page_of(LogEntrySchema))
-def list_logs(ctx: Context, user: User, name: str, paging: Paging, version: int | None = None) -> Page[LogEntry]:
+def list_logs(
+    ctx: Context, user: User, name: str, paging: Paging, version: int | None = None
+) -> Page[LogEntry]:
     """List what a bot printed, newest first"""
     return bots.list_logs(ctx, user, name, paging, version=version)

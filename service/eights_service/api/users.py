@@ -11,7 +11,13 @@ from eights_service.operations import rosters, users
 from eights_service.operations.users import Credentials, User
 from eights_service.paging import Page, Paging
 from eights_service.schemas.fields import Boolean, Choice, Schema
-from eights_service.schemas.users import CredentialsSchema, RosterSchema, NewUserSchema, UserChangeSchema, UserSchema
+from eights_service.schemas.users import (
+    CredentialsSchema,
+    NewUserSchema,
+    RosterSchema,
+    UserChangeSchema,
+    UserSchema,
+)
 
 blueprint = Blueprint("users", "People and their tokens.")
 
@@ -84,7 +90,9 @@ def get_user(ctx: Context, user: User, name: str) -> User:
     return users.get_user(ctx, user, name)
 
 
-@blueprint.patch("/v1/users/<user_name:name>", Access.ADMIN, body=UserChangeSchema, answer=UserSchema, problems=[409])
+@blueprint.patch(
+    "/v1/users/<user_name:name>", Access.ADMIN, body=UserChangeSchema, answer=UserSchema, problems=[409]
+)
 def change_user(ctx: Context, user: User, name: str, body: dict[str, Any]) -> User:
     """Disable a user, enable them again, or change their role"""
     return users.change_user(ctx, user, name, **body)

@@ -74,7 +74,9 @@ def list_versions(
     return paging.page(seen, lambda version: version.number)
 
 
-def get_source(ctx: Context, user: User | None, name: str, number: int, *, retired_too: bool = False) -> Source:
+def get_source(
+    ctx: Context, user: User | None, name: str, number: int, *, retired_too: bool = False
+) -> Source:
     with ctx.db.connection() as conn:
         bot = find_managed(conn, user, f"{name}@{number}", retired_too=retired_too)
         source = store.get_source(conn, bot.version.id)

@@ -26,7 +26,9 @@ class Enrolment:
     token: str | None
 
 
-def import_roster(ctx: Context, user: User | None, content: bytes, *, renew_tokens: bool = False) -> list[Enrolment]:
+def import_roster(
+    ctx: Context, user: User | None, content: bytes, *, renew_tokens: bool = False
+) -> list[Enrolment]:
     """All or nothing. Someone already here, known by email or else by name, keeps their name and role.
 
     `renew_tokens` replaces the tokens of players already here, for when the first list is lost.
@@ -43,7 +45,7 @@ def _email_key(holder: Person | User) -> str | None:
 
 
 def _distinct(people: Sequence[Person]) -> list[Person]:
-    """Each person once. Of two with one name and different emails, the later has the email added to the name."""
+    """Each person once. Of two with one name and two emails, the later gets the email added to the name."""
     by_name: dict[str, Person] = {}
     by_email: dict[str | None, Person] = {}
     errors = {}

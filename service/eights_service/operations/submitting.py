@@ -49,9 +49,8 @@ def submit(ctx: Context, user: User | None, submission: Submission, key: Idempot
 
 def _check_upload(source: Source, field: str, limits: Limits) -> None:
     if len(source.content) > limits.max_upload_bytes:
-        raise TooLarge(
-            f"The upload is larger than {limits.max_upload_bytes:,} bytes ({setting_name('max_upload_bytes')})."
-        )
+        setting = setting_name("max_upload_bytes")
+        raise TooLarge(f"The upload is larger than {limits.max_upload_bytes:,} bytes ({setting}).")
     try:
         read_bundle(source.content, source.filename, limits.bundles)
     except BundleError as error:
@@ -93,7 +92,10 @@ def _own_bot(conn: Connection, owner: User, submission: Submission) -> int:
         holder = "a house bot" if bot.kind == store.HOUSE else "someone else's bot"
         raise Conflict(f"The name '{bot.name}' is taken by {holder}. Choose another.")
     if bot.kind != submission.kind:
-        raise Conflict(f"'{bot.name}' is an {bot.kind} bot, and so are all its versions. Choose another name.")
+        raise Conflict(
+            f"'{bot.name}' is an {bot.kind} bot, and so are all its versions. Choose another name."
+        )
+    store.lock_bot(conn, bot.id)
     if change:
         store.set_endpoint(conn, bot.id, change.applied_to(bot.endpoint))
     if bot.retired_at:

@@ -25,7 +25,9 @@ _MAX_FILENAME = 100
 
 class _EndpointFields(Schema):
     url = Text("An HTTP bot's address, called exactly as given.", max_length=MAX_URL_LENGTH)
-    secret = Text("Signs the requests (Standard Webhooks). A new bot without one is given one.", max_length=200)
+    secret = Text(
+        "Signs the requests (Standard Webhooks). A new bot without one is given one.", max_length=200
+    )
     batch_size = Integer(
         f"The most turns in one request; {DEFAULT_BATCH_SIZE} for a new bot.", min=1, max=MAX_BATCH_SIZE
     )
@@ -53,7 +55,9 @@ class _SubmissionFields(Schema):
     )
     source = Text("A strategy in one file of Python.")
     note = Text("For yourself: what is new in this version.", max_length=1000)
-    move_time_ms = Integer("The time that a slow bot needs for a move in admission.", min=1, max=MAX_MOVE_TIME_MS)
+    move_time_ms = Integer(
+        "The time that a slow bot needs for a move in admission.", min=1, max=MAX_MOVE_TIME_MS
+    )
     tournament = Text("The id of an open tournament to join.", max_length=100)
 
 

@@ -161,6 +161,11 @@ def add_bot(
     return row[0] if row else None
 
 
+def lock_bot(conn: Connection, bot_id: int) -> None:
+    """A tournament that starts waits for this lock, so that it sees a version that was on its way in."""
+    conn.execute("SELECT FROM bots WHERE id = %s FOR NO KEY UPDATE", (bot_id,))
+
+
 def set_endpoint(conn: Connection, bot_id: int, endpoint: EndpointSettings) -> None:
     query = "UPDATE bots SET url = %s, secret = %s, batch_size = %s, max_concurrency = %s WHERE id = %s"
     conn.execute(query, (*_endpoint_values(endpoint), bot_id))

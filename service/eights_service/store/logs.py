@@ -35,8 +35,8 @@ def add_log(
     conn.execute(
         """DELETE FROM logs WHERE id IN (
                SELECT id FROM logs
-               WHERE bot_id = %(bot)s
-                 AND id <= (SELECT id FROM logs WHERE bot_id = %(bot)s ORDER BY id DESC OFFSET %(kept)s LIMIT 1)
+               WHERE bot_id = %(bot)s AND id <= (
+                   SELECT id FROM logs WHERE bot_id = %(bot)s ORDER BY id DESC OFFSET %(kept)s LIMIT 1)
                FOR UPDATE SKIP LOCKED)""",
         {"bot": bot_id, "kept": limits.max_logs_per_bot},
     )

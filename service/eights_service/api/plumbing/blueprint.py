@@ -1,4 +1,4 @@
-"""One declaration for a route, from which come both its behaviour and its description in the OpenAPI document."""
+"""One declaration for a route, from which come its behaviour and its entry in the OpenAPI document."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -25,7 +25,8 @@ View = TypeVar("View", bound=Callable[..., Any])
 class Blueprint(flask_smorest.Blueprint):  # type: ignore[misc]
     """A view is called as `view(ctx, user, **path, **query)`; its docstring is its summary and description.
 
-    It returns a value for its `answer` schema, `(value, status)`, `created(...)`, a Response, or None for a 204.
+    It returns a value for its `answer` schema, `(value, status)`, `created(...)`, a Response or,
+    for a 204, None.
     """
 
     def __init__(self, name: str, description: str = "") -> None:

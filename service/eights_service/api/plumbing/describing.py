@@ -33,7 +33,7 @@ _IDEMPOTENCY_KEY = {
 
 
 def describe(route: Route, path: str, name: str) -> dict[str, Any]:
-    """The OpenAPI operation, but for what flask-smorest adds: the docstring, the tag and the path's parameters."""
+    """The OpenAPI operation. flask-smorest adds the docstring, the tag and the path's parameters."""
     operation: dict[str, Any] = {"operationId": name, "security": _security(route.access)}
     parameters = [{"in": "query", "schema": route.query}] + [_IDEMPOTENCY_KEY] * route.idempotent
     operation["parameters"] = parameters

@@ -1,4 +1,4 @@
-"""Reading a request's parts. What comes out is within the limits, and holds no text that Postgres would refuse."""
+"""Reading a request's parts. What comes out is within the limits, and is safe to store."""
 
 import hashlib
 import json
@@ -132,8 +132,9 @@ def _parse_json(content: bytes, limits: Limits) -> Any:
     try:
         parsed = json.loads(content, parse_constant=_refuse_constant, object_pairs_hook=_refuse_repeats)
     except json.JSONDecodeError as error:
+        reason = error.msg.removesuffix(" at")
         raise Malformed(
-            f"The body is not JSON: {error.msg.removesuffix(' at')} at line {error.lineno}, column {error.colno}. "
+            f"The body is not JSON: {reason} at line {error.lineno}, column {error.colno}. "
             f"Names and text go in double quotes; with curl: {_JSON_EXAMPLE}, or -F for a file."
         ) from None
     except UnicodeDecodeError:
