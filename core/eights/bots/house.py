@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Final
 
+from eights.bots import counter, montecarlo
 from eights.bots.simple import Greedy, Random, Reflex
 from eights.engine.stock import Dice
 from eights.engine.view import View
@@ -21,5 +22,12 @@ HOUSE_BOTS: Final[Mapping[str, HouseStrategy]] = {
     "random": HouseStrategy("Makes any legal move, each as often as the others.", Random()),
     "greedy": HouseStrategy(
         "Lays its costliest plain card first and wild cards last, and names its longest suit.", Greedy()
+    ),
+    "counter": HouseStrategy(
+        "Counts cards, and steers play towards what the next player seems to lack.", counter.choose
+    ),
+    "montecarlo": HouseStrategy(
+        "Guesses the hidden cards from the history, and plays every move out hundreds of times.",
+        montecarlo.choose,
     ),
 }

@@ -15,11 +15,10 @@ from eights.engine.codes import (
     named_suit,
     size_of,
 )
-from eights.engine.events import write_events
 from eights.engine.game import GameState
 from eights.engine.round import Round
 from eights.engine.stock import Dice, Stock
-from eights.engine.view import View, visible_round
+from eights.engine.view import View, history_log, visible_round
 
 
 class Knowledge:
@@ -35,12 +34,13 @@ class Knowledge:
         self.stock_size: int = view.stock_size
         self.hidden: list[list[int]] = [[ALL_CARDS] * view.rules.hand_size for _ in view.hand_sizes]
         self.unseen: list[int] = self.position.tables.deck.copy()
+        self.legal: list[int] = [MOVE_IDS[move] for move in view.legal_moves]
         self._places: list[tuple[int, int]] = []
 
-        self.position.events = list(write_events(view.history))
+        self.position.events = list(history_log(view))
         self._read_history()
         self._count_cards(list(view.hand_sizes))
-        self._resume_turn([MOVE_IDS[move] for move in view.legal_moves])
+        self._resume_turn()
 
     def _read_history(self) -> None:
         now = self.position
@@ -107,7 +107,7 @@ class Knowledge:
         if self.stock_size or (now.tables.reshuffle and now.buried):
             now.idle_passes = 0
 
-    def _resume_turn(self, legal: list[int]) -> None:
+    def _resume_turn(self) -> None:
         """Take up the seat's run, if its legal moves show that it is in one."""
         now = self.position
         by_rank = by_suit = ALL_CARDS
@@ -129,7 +129,7 @@ class Knowledge:
             now.run_by_rank = 0 if laid & ~by_rank else by_rank
             now.run_by_suit = 0 if laid & ~by_suit else by_suit
             now.stock.cards = [NO_CARD] * self.stock_size
-            if now.legal_moves() != legal:
+            if now.legal_moves() != self.legal:
                 now.run_by_rank = now.run_by_suit = 0
 
     def sample(self, dice: Dice) -> Round:

@@ -37,6 +37,12 @@ class Dice:
         items.pop()
         return item
 
+    def fork(self) -> "Dice":
+        """New dice whose first block is ready, so that copies of them needn't each make it."""
+        forked = Dice(bytes([self.below(256) for _ in range(8)]))
+        forked.below(1)
+        return forked
+
     def copy(self) -> "Dice":
         twin = Dice(self.key)
         twin.blocks_made, twin.block, twin.used = self.blocks_made, self.block, self.used

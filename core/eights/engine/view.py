@@ -161,6 +161,11 @@ def _plays(history: Sequence[Mapping[str, Any]]) -> int:
     return sum(event.get("type") == "play" for event in history)
 
 
+def history_log(view: View) -> bytes:
+    """The history in the engine's codes, without building its events if they are still packed."""
+    return write_events(view.history) if "history" in vars(view) else packing.read_history_log(view._packed)
+
+
 def visible_round(view: View, stock: Stock) -> Round:
     """A round over `stock` that holds what the view shows, and none of the hidden cards."""
     shown = Round(tables_for(view.rules), len(view.hand_sizes), view.dealer, stock)

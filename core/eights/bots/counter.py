@@ -1,0 +1,67 @@
+"""`counter`: weighs each move by what it sheds, what it keeps, and what the next player seems to lack."""
+
+from typing import Final
+
+from eights.engine.codes import (
+    ANNOUNCED,
+    FIRST_PLAY,
+    NO_SUIT,
+    card_played,
+    cards_of_suit,
+    manner_played,
+    named_suit,
+    size_of,
+)
+from eights.engine.knowledge import Knowledge
+from eights.engine.stock import Dice
+from eights.engine.view import View
+
+W = [1.0, 30.0, 3.0, 60.0, 60.0, 15.0, 2.0, 40.0]
+
+
+def choose(view: View, dice: Dice) -> int:
+    known = Knowledge(view)
+    moves = worth_trying(known)
+    best, most = moves[0], -1e9
+    for move in moves:
+        if move >= FIRST_PLAY:
+            worth = _worth(known, card_played(move), named_suit(manner_played(move)))
+            if worth > most:
+                best, most = move, worth
+    return best
+
+
+def worth_trying(known: Knowledge) -> list[int]:
+    """The legal moves, but for those that keep silent about the last card."""
+    if not known.position.may_announce():
+        return known.legal
+    return [move for move in known.legal if move < FIRST_PLAY or manner_played(move) >= ANNOUNCED]
+
+
+def _worth(known: Knowledge, card: int, named: int) -> float:
+    now = known.position
+    rule = now.tables.cards[card]
+    suit = named if rule.wild else rule.suit
+    kept = now.hands[now.seat].held & ~rule.bit
+    next_hand = known.hidden[(now.seat + now.seats + now.direction) % now.seats]
+    shortest = min([len(known.hidden[seat]) for seat in range(now.seats) if seat != now.seat])
+
+    stuck = _chance_of_none(next_hand, now.tables.followers(card, suit))
+    worth = rule.points * (W[0] + W[6] / shortest) / 3 + stuck * (W[1] + W[7] / len(next_hand))
+    if suit != NO_SUIT:
+        worth += W[2] * size_of(kept & cards_of_suit(suit) & ~now.tables.wild)
+    if rule.bit & now.tables.go_on_anything:
+        worth -= W[3]
+    if rule.special and now.tables.special_finish_penalty:
+        worth += W[4]
+    if rule.draw or rule.skip or rule.again:
+        worth += W[5]
+    return worth
+
+
+def _chance_of_none(hand: list[int], cards: int) -> float:
+    chance = 1.0
+    for possible in hand:
+        if possible:
+            chance *= size_of(possible & ~cards) / size_of(possible)
+    return chance
