@@ -1,18 +1,25 @@
 """Routes for tournaments, their entrants and their matches."""
 
+from collections.abc import Iterator
+
+from flask import Response
+
+from eights_service import spreadsheets
 from eights_service.api.plumbing import Access, Blueprint, PageQuery, WaitQuery, created, hold, page_of
 from eights_service.context import Context
-from eights_service.operations import entering, rulings, scheduling, tournaments
+from eights_service.errors import Invalid
+from eights_service.operations import entering, forecasts, marking, rulings, scheduling, tournaments
 from eights_service.operations.idempotency import IdempotencyKey
 from eights_service.operations.terms import Proposal
 from eights_service.operations.tournaments import Overview, SeatedMatch
 from eights_service.operations.users import User
 from eights_service.paging import Page, Paging
-from eights_service.schemas.fields import Boolean, Choice, Text
+from eights_service.schemas.fields import Boolean, Choice, Integer, Text
 from eights_service.schemas.tournaments import (
     STATUSES,
     EntrantSchema,
     EntrySchema,
+    ForecastSchema,
     MatchSchema,
     NewTournamentSchema,
     RulingSchema,
@@ -27,6 +34,9 @@ ONE = "/v1/tournaments/<id>"
 
 class CreateQuery(WaitQuery):
     dry_run = Boolean("Schedule nothing: answer 200 with what it would take.", load_default=False)
+    expected_entrants = Integer(
+        "In a dry run, reckon with at least this many entrants, some yet to join.", min=0, load_default=0
+    )
 
 
 class TournamentsQuery(PageQuery):
@@ -35,6 +45,12 @@ class TournamentsQuery(PageQuery):
 
 class MatchesQuery(PageQuery):
     bot = Text("Only this bot's matches: a name, or `name@2`.", max_length=200, load_default=None)
+
+
+def _download(chunks: Iterator[bytes], mimetype: str, filename: str) -> Response:
+    return Response(
+        chunks, mimetype=mimetype, headers={"Content-Disposition": f"attachment; filename={filename}"}
+    )
 
 
 def _describe(ctx: Context, user: User | None, id: str, wait: float) -> Overview:
@@ -51,15 +67,26 @@ def _describe(ctx: Context, user: User | None, id: str, wait: float) -> Overview
     idempotent=True,
     answer=TournamentSchema,
     status=201,
+    also={200: ForecastSchema},
     problems=[404, 409],
 )
 def create_tournament(
-    ctx: Context, user: User, body: Proposal, key: IdempotencyKey | None, wait: float, dry_run: bool
+    ctx: Context,
+    user: User,
+    body: Proposal,
+    key: IdempotencyKey | None,
+    wait: float,
+    dry_run: bool,
+    expected_entrants: int,
 ) -> object:
     """Schedule a tournament
 
     A player may schedule small ones among their own and house bots.
     """
+    if dry_run:
+        return forecasts.forecast(ctx, user, body, expected_entrants), 200
+    if expected_entrants:
+        raise Invalid({"expected_entrants": "Only a dry run has this. Add dry_run=true."})
     id = scheduling.create(ctx, user, body, key)
     return created(_describe(ctx, user, id, wait), ".get_tournament", id=id)
 
@@ -166,6 +193,18 @@ def list_matches(
 ) -> Page[SeatedMatch]:
     """List a tournament's matches"""
     return tournaments.list_matches(ctx, user, id, paging, bot)
+
+
+@blueprint.get(f"{ONE}/gradebook.csv", Access.ADMIN, media=[spreadsheets.MIMETYPE])
+def get_gradebook(ctx: Context, user: User, id: str) -> Response:
+    """Download the marks: a row for each player, entered or not"""
+    return _download(marking.gradebook_csv(ctx, user, id), spreadsheets.MIMETYPE, f"{id}-gradebook.csv")
+
+
+@blueprint.get(f"{ONE}/sources.zip", Access.ADMIN, media=[marking.ZIP], problems=[409])
+def get_sources(ctx: Context, user: User, id: str) -> Response:
+    """Download the pinned sources, a folder for each entrant"""
+    return _download(marking.sources_zip(ctx, user, id), marking.ZIP, f"{id}-sources.zip")
 
 
 @blueprint.get("/v1/matches/<id>", Access.PUBLIC, answer=MatchSchema)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from math import comb
 from typing import Protocol
 
 from eights.ranking import schedules
@@ -10,6 +11,8 @@ from eights_service.limits import Limits, setting_name
 from eights_service.store.entrants import Entrant
 from eights_service.store.matches import Table
 from eights_service.store.tournaments import Terms
+
+_QUICK_MATCHES = 2000
 
 
 class _Entered(Protocol):
@@ -34,11 +37,19 @@ class Size:
     def matches(self) -> int:
         if self.terms.format == "gauntlet":
             return schedules.count_gauntlet(self.entrants, self.baselines, self.terms.table_size)
-        return schedules.count_round_robin(self.entrants, self.terms.table_size)
+        return schedules.count_round_robin(
+            self.entrants, self.terms.table_size, self.terms.matches_per_entrant
+        )
 
     @property
     def games(self) -> int:
         return self.matches * self.terms.games_per_match
+
+    @property
+    def quick(self) -> bool:
+        """Whether it can be laid out while a request waits. A balanced schedule takes a search."""
+        every_table = self.matches == comb(self.entrants, self.terms.table_size)
+        return self.matches <= _QUICK_MATCHES and (every_table or self.terms.format == "gauntlet")
 
     def games_each(self, *, baseline: bool) -> int:
         """How many games one entrant, or one baseline, plays."""
@@ -95,7 +106,7 @@ def tables(terms: Terms, pinned: Sequence[Entrant]) -> Iterator[Table]:
         for place, opponents in schedules.gauntlet(len(entrants), len(baselines), terms.table_size):
             yield _table([entrants[place], *(baselines[opponent] for opponent in opponents)])
     else:
-        for places in schedules.round_robin(len(entrants), terms.table_size):
+        for places in schedules.round_robin(len(entrants), terms.table_size, terms.matches_per_entrant):
             yield _table([entrants[place] for place in places])
 
 

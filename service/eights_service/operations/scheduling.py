@@ -35,12 +35,12 @@ class Draft:
     size: Size
 
 
-def draft(conn: Connection, limits: Limits, user: User, proposal: Proposal) -> Draft:
-    """Checks a proposal for a new tournament, and stores nothing."""
+def draft(conn: Connection, limits: Limits, user: User, proposal: Proposal, expected: int = 0) -> Draft:
+    """Checks a proposal for a new tournament, and stores nothing. It is sized for `expected` entrants or more."""
     now = tournaments.now(conn)
     request = lay_over({}, proposal, now)
     terms = settle(request, now)
-    return Draft(request, terms, *_check(conn, limits, user, terms, proposal, [], now))
+    return Draft(request, terms, *_check(conn, limits, user, terms, proposal, [], now, expected))
 
 
 def create(ctx: Context, user: User | None, proposal: Proposal, key: IdempotencyKey | None = None) -> str:
@@ -89,10 +89,11 @@ def start_now(ctx: Context, user: User | None, tournament_id: str) -> None:
         tournament = lock_managed(conn, user, tournament_id)
         if tournament.status != "scheduled":
             raise Conflict(f"Only a scheduled tournament can be started. Its status is {tournament.status}.")
-        if shortage := Size.of(tournament, entrants.of_tournament(conn, tournament.id)).shortage():
+        size = Size.of(tournament, entrants.of_tournament(conn, tournament.id))
+        if shortage := size.shortage():
             raise Conflict(" ".join(shortage.values()))
         tournaments.make_due(conn, tournament.id)
-        start_if_quick(conn, tournament.id)
+        start_if_quick(conn, tournament.id, size)
     ctx.wake("play")
 
 
@@ -129,7 +130,7 @@ def check_quota(conn: Connection, limits: Limits, user: User) -> None:
 def _enter_and_start(conn: Connection, tournament_id: str, new: Draft) -> None:
     entrants.add(conn, tournament_id, [nominee.entry for nominee in new.nominees])
     tournaments.set_planned_games(conn, tournament_id, new.size.games)
-    start_if_quick(conn, tournament_id)
+    start_if_quick(conn, tournament_id, new.size)
 
 
 def _carry_over(before: Tournament, terms: Terms, proposal: Proposal) -> Terms:
@@ -156,6 +157,7 @@ def _check(
     proposal: Proposal,
     kept: Sequence[Entrant],
     now: datetime,
+    expected: int = 0,
 ) -> tuple[list[Nominee], Size]:
     """The proposal's bots, and the tournament's size with them and those `kept`."""
     if terms.open and not user.is_admin:
@@ -171,6 +173,7 @@ def _check(
     due = terms.starts_at is not None and terms.starts_at <= now
     _refuse_repeats(nominees, kept, due=due)
     size = Size.of(terms, [*kept, *nominees])
+    size = replace(size, entrants=max(size.entrants, expected))
     size.check_limits(limits, by_admin=user.is_admin)
     shortage = size.shortage()
     if not due:

@@ -13,9 +13,6 @@ from eights_service.store.tournaments import Tournament
 
 log = logging.getLogger(__name__)
 
-# Up to this many matches are laid out while the caller waits; more are left to a worker.
-_QUICK_MATCHES = 2000
-
 
 def start_due(ctx: Context) -> int:
     """Starts every tournament that can start, and says how many did. Safe from many callers at once."""
@@ -36,15 +33,10 @@ def start_due(ctx: Context) -> int:
     return started
 
 
-def start_if_quick(conn: Connection, tournament_id: str) -> None:
-    """For a request that has just made it due, in that request's transaction. Wake a worker afterwards."""
-    tournament = tournaments.lock(conn, tournament_id)
-    if (
-        tournament
-        and tournament.due
-        and tournament.games_total <= _QUICK_MATCHES * tournament.games_per_match
-    ):
-        _start(conn, tournament)
+def start_if_quick(conn: Connection, tournament_id: str, size: Size) -> None:
+    """For a request that may have made it due, in that request's transaction. Wake a worker afterwards."""
+    if size.quick:
+        _start_if_free(conn, tournament_id)
 
 
 def _start_if_free(conn: Connection, tournament_id: str) -> bool:

@@ -24,6 +24,7 @@ class Proposal(TypedDict, total=False):
     format: Format
     table_size: int
     games_per_match: int
+    matches_per_entrant: int | None
     max_games: int
     margin: float
     alpha: float
@@ -57,7 +58,7 @@ DEFAULTS: Mapping[str, Any] = {
 }
 # The fields that only some formats have, with their defaults.
 FORMAT_DEFAULTS: Mapping[str, Mapping[str, Any]] = {
-    "round_robin": {"games_per_match": 100},
+    "round_robin": {"games_per_match": 100, "matches_per_entrant": None},
     "gauntlet": {"games_per_match": 2000},
     "duel": {"max_games": 20_000, "margin": 0.02, "alpha": 0.05},
 }
@@ -94,6 +95,7 @@ def settle(request: Request, now: datetime) -> Terms:
         format=values["format"],
         table_size=seats,
         games_per_match=games,
+        matches_per_entrant=values.get("matches_per_entrant"),
         max_games=games if duel else None,
         margin=values.get("margin"),
         alpha=values.get("alpha"),
@@ -117,10 +119,10 @@ def _foreign_fields(format: str) -> set[str]:
 def _conflicts(values: Request) -> dict[str, str]:
     errors = {}
     for field in sorted(_foreign_fields(values["format"]) & set(values)):
-        if values["format"] == "duel":
-            errors[field] = "A duel plays until it is decided. Set max_games to bound it."
-        else:
-            errors[field] = f"Only a duel has this, and the format is {values['format']}."
+        formats = " or a ".join(name for name, own in FORMAT_DEFAULTS.items() if field in own)
+        errors[field] = f"Only a {formats} has this, and the format is {values['format']}."
+    if "games_per_match" in errors:
+        errors["games_per_match"] = "A duel plays until it is decided. Set max_games to bound it."
     if values["format"] == "duel" and values["table_size"] != 2:
         errors["table_size"] = "A duel has two seats."
     if values["open"] and "seed" in values:

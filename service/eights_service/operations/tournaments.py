@@ -172,7 +172,9 @@ def named(everyone: Sequence[Entrant], reference: str) -> list[Entrant]:
     """The entrants that a bot's name, or name@version, stands for."""
     name, at, number = reference.strip().partition("@")
     key = name_key(name)
-    return [each for each in everyone if name_key(each.bot) == key and (not at or str(each.version) == number)]
+    return [
+        each for each in everyone if name_key(each.bot) == key and (not at or str(each.version) == number)
+    ]
 
 
 def _checked(tournament_id: str) -> str:
@@ -193,7 +195,9 @@ def _seated(conn: Connection, some: Sequence[Match]) -> list[SeatedMatch]:
     ids = list({entrant_id for match in some for entrant_id in match.entrant_ids})
     by_id = {entrant.id: entrant for entrant in entrants.by_ids(conn, ids)}
     # An entrant is missing only if the tournament has just been deleted.
-    return [SeatedMatch(match, [by_id[each] for each in match.entrant_ids if each in by_id]) for match in some]
+    return [
+        SeatedMatch(match, [by_id[each] for each in match.entrant_ids if each in by_id]) for match in some
+    ]
 
 
 def _overviews(conn: Connection, user: User | None, some: Sequence[Tournament]) -> list[Overview]:

@@ -48,6 +48,12 @@ class TournamentChangeSchema(Schema):
         min=1,
         max=_MAX_GAMES,
     )
+    matches_per_entrant = Integer(
+        "In a round robin, play about this many balanced tables each, rather than every combination.",
+        min=1,
+        max=10_000,
+        allow_none=True,
+    )
     max_games = Integer(f"Where a duel gives up; by default {_DUEL['max_games']}.", min=1, max=_MAX_GAMES)
     margin = Number(
         f"In a duel, a win rate this close to 0.5 is level; by default {_DUEL['margin']}.", min=0.001, max=0.4
@@ -152,6 +158,9 @@ class TournamentSchema(Schema):
     format = Choice(get_args(Format), **_own("format"))
     table_size = Integer(**_own("table_size"))
     games_per_match = Integer(**_own("games_per_match"))
+    matches_per_entrant = Integer(
+        "As it was asked for, if it was.", **_own("matches_per_entrant", nullable=True)
+    )
     max_games = Integer("Null unless it is a duel.", **_own("max_games", nullable=True))
     margin = Number("Null unless it is a duel.", **_own("margin", nullable=True))
     alpha = Number("Null unless it is a duel.", **_own("alpha", nullable=True))
@@ -196,3 +205,23 @@ class MatchSchema(Schema):
     counts = Boolean(
         "False once a disqualification or a redeal has set it aside.", attribute="match.counts", required=True
     )
+
+
+class WorkloadSchema(BotVersionSchema):
+    games = Integer(required=True)
+    calls = Integer("About how many times it will be asked for a move.", required=True)
+    seconds = Number("About how long it will take over them all.", required=True)
+    measured = Boolean("Whether `seconds` rests on its own pace in an earlier tournament.", required=True)
+
+
+class ForecastSchema(Schema):
+    matches = Integer(required=True)
+    games = Integer("A duel may need fewer.", required=True)
+    calls_per_entrant = Integer("About how many times each entrant will be asked for a move.", required=True)
+    seconds = Number(
+        "About how long it will take on today's workers, if they have nothing else.", required=True
+    )
+    unmeasured = Integer(
+        "How many bots have no pace of their own, which makes `seconds` rough.", required=True
+    )
+    bots = _nested(WorkloadSchema, "The baselines and entrants that were named.")

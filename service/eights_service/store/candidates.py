@@ -21,6 +21,9 @@ class Candidate:
     """The version asked for (None if there is no such one), or else the newest that is not rejected, if any."""
     version: int | None
     status: str | None
+    move_time_ms: int | None
+    """What the version says that it needs."""
+    max_concurrency: int | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,11 +42,12 @@ def look_up(conn: Connection, asked: Sequence[tuple[str, int | None]]) -> list[C
     """Takes pairs of a name's key and a version's number; gives None where there is no such bot."""
     rows = conn.execute(
         """
-        SELECT b.id, b.name, b.kind, b.owner_id, b.retired_at IS NOT NULL, v.id, v.number, v.status
+        SELECT b.id, b.name, b.kind, b.owner_id, b.retired_at IS NOT NULL, v.id, v.number, v.status,
+            v.move_time_ms, b.max_concurrency
         FROM unnest(%s::text[], %s::integer[]) WITH ORDINALITY asked (name_key, number, place)
         LEFT JOIN bots b USING (name_key)
         LEFT JOIN LATERAL (
-            SELECT id, number, status FROM versions
+            SELECT id, number, status, move_time_ms FROM versions
             WHERE bot_id = b.id AND coalesce(number = asked.number, status <> 'rejected')
             ORDER BY number DESC LIMIT 1
         ) v ON true

@@ -56,6 +56,7 @@ class Redeal:
 _COLUMNS = """
     id, tournament_id, entrant_ids, duplicate, redeal, deals_total, deals_cut, deals_done, status, counts
 """
+_WORTH_ANALYZING = 1000
 _UNFINISHED = "status IN ('scheduled', 'running', 'failed')"
 
 
@@ -94,10 +95,15 @@ def seed_of(conn: Connection, match: Match) -> str:
 
 def add(conn: Connection, tournament_id: str, tables: Iterable[Table], deals: int) -> None:
     statement = "COPY matches (tournament_id, entrant_ids, duplicate, redeal, deals_total) FROM STDIN"
+    count = 0
     with conn.cursor() as cursor, cursor.copy(statement) as copy:
         copy.set_types(["text", "bigint[]", "boolean", "integer", "integer"])
         for table in tables:
             copy.write_row((tournament_id, list(table.entrant_ids), table.duplicate, table.redeal, deals))
+            count += 1
+    if count >= _WORTH_ANALYZING:
+        # Until autovacuum comes round, workers would claim their work by plans made for a small table.
+        conn.execute("ANALYZE (SKIP_LOCKED) matches")
 
 
 def cancel_unfinished(conn: Connection, tournament_id: str) -> None:

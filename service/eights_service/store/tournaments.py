@@ -26,6 +26,7 @@ class Terms:
     format: Format
     table_size: int
     games_per_match: int
+    matches_per_entrant: int | None
     max_games: int | None
     margin: float | None
     alpha: float | None
@@ -96,7 +97,7 @@ class Tournament(Terms):
 
 _SELECT = """
     SELECT t.id, t.position, t.owner_id, u.name AS owner, t.created_at, t.name, t.format, t.table_size,
-        t.games_per_match, t.max_games, t.margin, t.alpha, t.ruleset, t.rules AS rules_json,
+        t.games_per_match, t.matches_per_entrant, t.max_games, t.margin, t.alpha, t.ruleset, t.rules AS rules_json,
         t.move_time_ms, t.time_bank_ms, t.allowed_kinds, t.visibility, t.open, t.entries_per_player,
         t.starts_at, t.seed, t.status, t.reason, t.started_at, t.finished_at, t.seeds_revealed,
         t.games_total, t.games_done, t.resumed_at, t.games_at_resume, t.revision, clock_timestamp() AS read_at
@@ -263,4 +264,4 @@ def reclaim_space(conn: Connection) -> None:
 
     It blocks nobody, and can't run in a transaction.
     """
-    conn.execute("VACUUM (SKIP_LOCKED) games, faults, matches")
+    conn.execute("VACUUM (SKIP_LOCKED) games, faults, entrant_tallies, pair_tallies, matches")

@@ -12,6 +12,7 @@ CREATE TABLE tournaments (
     format text NOT NULL CHECK (format IN ('round_robin', 'gauntlet', 'duel')),
     table_size integer NOT NULL CHECK (table_size BETWEEN 2 AND 8),
     games_per_match integer NOT NULL CHECK (games_per_match > 0),
+    matches_per_entrant integer CHECK (matches_per_entrant > 0),
     max_games integer,
     margin double precision,
     alpha double precision,
