@@ -33,7 +33,8 @@ def ctx(settings):
     from eights_service.context import Context
     from eights_service.operations.setup import prepare
 
-    with closing(Context(settings)) as context:
+    context = Context(settings)
+    with closing(context.db), closing(context.redis):
         context.redis.flushall()
         prepare(context)
         yield context

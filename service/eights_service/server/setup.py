@@ -1,8 +1,10 @@
 """Makes a database ready to serve: its schema, the house bots, the admin, and something to look at."""
 
-from contextlib import closing
+from contextlib import closing, suppress
 
 from eights_service.context import Context
+from eights_service.errors import Invalid
+from eights_service.operations.demo import schedule_demo
 from eights_service.operations.setup import prepare, renew_admin_token
 from eights_service.server import ServerError
 from eights_service.server.stores import require_current_schema
@@ -13,11 +15,13 @@ from eights_service.store.migrate import migrate, migrations
 def set_up(settings: Settings, *, demo: bool) -> list[str]:
     """Return the migrations applied. Prints the admin's token if it has just been made."""
     applied = migrate(settings.database_url)
-    with closing(Context(settings)) as ctx:
+    ctx = Context(settings)
+    with closing(ctx.db):
         if token := prepare(ctx):
             print(f"Admin token (shown only this once): {token}", flush=True)
         if demo and migrations()[0].name in applied:
-            _schedule_demo(ctx)
+            with suppress(Invalid):
+                schedule_demo(ctx)
     return applied
 
 
@@ -25,9 +29,6 @@ def new_admin_token(settings: Settings) -> str:
     if settings.admin_token:
         raise ServerError("EIGHTS_ADMIN_TOKEN sets the admin's token. Change it there, or unset it.")
     require_current_schema(settings)
-    with closing(Context(settings)) as ctx:
+    ctx = Context(settings)
+    with closing(ctx.db):
         return renew_admin_token(ctx)
-
-
-def _schedule_demo(ctx: Context) -> None:
-    pass
