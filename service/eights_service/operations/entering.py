@@ -159,6 +159,6 @@ def _check_own_entry(user: User, tournament: Tournament, found: Candidate, every
     entered = [f"'{each.bot}'" for each in everyone if each.owner_id == user.id and not each.baseline]
     if len(entered) >= tournament.entries_per_player:
         raise Conflict(
-            f"You have entered {', '.join(entered)}, and entries_per_player is {tournament.entries_per_player}."
+            f"You have entered {', '.join(entered)}, and a player may enter {tournament.entries_per_player}."
             " Submit a new version under the same name, or leave the tournament first."
         )

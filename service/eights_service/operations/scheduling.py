@@ -36,7 +36,7 @@ class Draft:
 
 
 def draft(conn: Connection, limits: Limits, user: User, proposal: Proposal, expected: int = 0) -> Draft:
-    """Checks a proposal for a new tournament, and stores nothing. It is sized for `expected` entrants or more."""
+    """Checks a proposal for a new tournament of at least `expected` entrants, and stores nothing."""
     now = tournaments.now(conn)
     request = lay_over({}, proposal, now)
     terms = settle(request, now)

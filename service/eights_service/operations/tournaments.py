@@ -162,7 +162,7 @@ def get_match(ctx: Context, user: User | None, match_id: str) -> SeatedMatch:
     require_reader(ctx, user)
     with ctx.db.connection() as conn:
         match = matches.get(conn, int(match_id)) if _MATCH_ID.fullmatch(match_id) else None
-        tournament = match and tournaments.get(conn, match.tournament_id)
+        tournament = tournaments.get(conn, match.tournament_id) if match else None
         if match is None or tournament is None or not sees_all(user, tournament):
             raise NotFound("There is no such match.")
         return _seated(conn, [match])[0]

@@ -43,7 +43,8 @@ class TournamentChangeSchema(Schema):
     baselines = _list(_bot(), "In a gauntlet, the bots that every entrant plays.")
     table_size = Integer(f"Seats at a table; by default {DEFAULTS['table_size']}.", min=2, max=8)
     games_per_match = Integer(
-        f"Rounded up to a multiple of `table_size`. By default {FORMAT_DEFAULTS['round_robin']['games_per_match']},"
+        "Rounded up to a multiple of `table_size`."
+        f" By default {FORMAT_DEFAULTS['round_robin']['games_per_match']},"
         f" and in a gauntlet {FORMAT_DEFAULTS['gauntlet']['games_per_match']}.",
         min=1,
         max=_MAX_GAMES,

@@ -18,7 +18,7 @@ class Candidate:
     owner_id: int | None
     retired: bool
     version_id: int | None
-    """The version asked for (None if there is no such one), or else the newest that is not rejected, if any."""
+    """The version asked for, or else the newest that is not rejected. None if there is no such one."""
     version: int | None
     status: str | None
     move_time_ms: int | None
@@ -63,7 +63,6 @@ def hold_entered_bots(conn: Connection, tournament_id: str) -> bool:
 
     It does not wait, since an upload that joins a tournament takes its locks in the other order.
     """
-    held: bool
     [(held,)] = conn.execute(
         """
         WITH entered AS (SELECT DISTINCT bot_id FROM entrants WHERE tournament_id = %s),
@@ -72,7 +71,7 @@ def hold_entered_bots(conn: Connection, tournament_id: str) -> bool:
         """,
         [tournament_id],
     )
-    return held
+    return bool(held)
 
 
 def pins_at_start(conn: Connection, tournament_id: str) -> list[Pin]:

@@ -82,7 +82,6 @@ def of_tournament(
 
 def seed_of(conn: Connection, match: Match) -> str:
     """The seed that deals this match's cards: its redeal's, or else its tournament's."""
-    seed: str
     [(seed,)] = conn.execute(
         """
         SELECT coalesce(r.seed, t.seed)
@@ -90,7 +89,7 @@ def seed_of(conn: Connection, match: Match) -> str:
         """,
         [match.redeal, match.tournament_id],
     )
-    return seed
+    return str(seed)
 
 
 def add(conn: Connection, tournament_id: str, tables: Iterable[Table], deals: int) -> None:
@@ -120,7 +119,8 @@ def set_aside(conn: Connection, tournament_id: str, entrant_id: int) -> list[Mat
     """Stops an entrant's matches counting, cancels the unfinished among them, and returns them."""
     query = f"""
         WITH aside AS (
-            UPDATE matches SET counts = false, status = CASE WHEN {_UNFINISHED} THEN 'cancelled' ELSE status END
+            UPDATE matches
+            SET counts = false, status = CASE WHEN {_UNFINISHED} THEN 'cancelled' ELSE status END
             WHERE tournament_id = %s AND counts AND %s = ANY(entrant_ids) RETURNING {_COLUMNS}
         )
         SELECT * FROM aside ORDER BY id
@@ -131,16 +131,16 @@ def set_aside(conn: Connection, tournament_id: str, entrant_id: int) -> list[Mat
 
 def add_redeal(conn: Connection, tournament_id: str, entrant_id: int, reason: str, seed: str) -> int:
     """Returns its number. The tournament must be locked."""
-    number: int
     [(number,)] = conn.execute(
         """
         INSERT INTO redeals (tournament_id, number, entrant_id, reason, seed)
-        SELECT %(id)s, count(*) + 1, %(entrant_id)s, %(reason)s, %(seed)s FROM redeals WHERE tournament_id = %(id)s
+        SELECT %(id)s, count(*) + 1, %(entrant_id)s, %(reason)s, %(seed)s
+        FROM redeals WHERE tournament_id = %(id)s
         RETURNING number
         """,
         {"id": tournament_id, "entrant_id": entrant_id, "reason": reason, "seed": seed},
     )
-    return number
+    return int(number)
 
 
 def redeals_of(conn: Connection, tournament_ids: Sequence[str]) -> list[Redeal]:

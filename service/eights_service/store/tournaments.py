@@ -3,7 +3,7 @@
 from dataclasses import dataclass, fields
 from datetime import datetime
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any, Literal, cast
 
 from psycopg import sql
 from psycopg.rows import class_row
@@ -97,10 +97,11 @@ class Tournament(Terms):
 
 _SELECT = """
     SELECT t.id, t.position, t.owner_id, u.name AS owner, t.created_at, t.name, t.format, t.table_size,
-        t.games_per_match, t.matches_per_entrant, t.max_games, t.margin, t.alpha, t.ruleset, t.rules AS rules_json,
-        t.move_time_ms, t.time_bank_ms, t.allowed_kinds, t.visibility, t.open, t.entries_per_player,
-        t.starts_at, t.seed, t.status, t.reason, t.started_at, t.finished_at, t.seeds_revealed,
-        t.games_total, t.games_done, t.resumed_at, t.games_at_resume, t.revision, clock_timestamp() AS read_at
+        t.games_per_match, t.matches_per_entrant, t.max_games, t.margin, t.alpha,
+        t.ruleset, t.rules AS rules_json, t.move_time_ms, t.time_bank_ms,
+        t.allowed_kinds, t.visibility, t.open, t.entries_per_player, t.starts_at, t.seed,
+        t.status, t.reason, t.started_at, t.finished_at, t.seeds_revealed, t.games_total, t.games_done,
+        t.resumed_at, t.games_at_resume, t.revision, clock_timestamp() AS read_at
     FROM tournaments t JOIN users u ON u.id = t.owner_id
 """
 
@@ -162,15 +163,13 @@ def count_unfinished(conn: Connection, owner_id: int) -> int:
 
 
 def now(conn: Connection) -> datetime:
-    time: datetime
     [(time,)] = conn.execute("SELECT clock_timestamp()")
-    return time
+    return cast(datetime, time)
 
 
 def request_of(conn: Connection, tournament_id: str) -> dict[str, Any]:
-    request: dict[str, Any]
     [(request,)] = conn.execute("SELECT request FROM tournaments WHERE id = %s", [tournament_id])
-    return request
+    return dict(request)
 
 
 def _columns(terms: Terms, request: dict[str, Any]) -> dict[str, Any]:
@@ -233,7 +232,8 @@ def set_running(conn: Connection, tournament_id: str) -> None:
 def end(conn: Connection, tournament_id: str, status: Status, reason: str | None = None) -> None:
     conn.execute(
         """
-        UPDATE tournaments SET status = %s, reason = %s, finished_at = clock_timestamp(), revision = revision + 1
+        UPDATE tournaments
+        SET status = %s, reason = %s, finished_at = clock_timestamp(), revision = revision + 1
         WHERE id = %s
         """,
         [status, reason, tournament_id],
