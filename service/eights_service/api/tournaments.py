@@ -1,11 +1,10 @@
 """Routes for tournaments, their entrants and their matches."""
 
-from collections.abc import Iterator
-
 from flask import Response
 
 from eights_service import spreadsheets
 from eights_service.api.plumbing import Access, Blueprint, PageQuery, WaitQuery, created, hold, page_of
+from eights_service.api.plumbing.downloads import download
 from eights_service.context import Context
 from eights_service.errors import Invalid
 from eights_service.operations import entering, forecasts, marking, rulings, scheduling, tournaments
@@ -45,12 +44,6 @@ class TournamentsQuery(PageQuery):
 
 class MatchesQuery(PageQuery):
     bot = Text("Only this bot's matches: a name, or `name@2`.", max_length=200, load_default=None)
-
-
-def _download(chunks: Iterator[bytes], mimetype: str, filename: str) -> Response:
-    return Response(
-        chunks, mimetype=mimetype, headers={"Content-Disposition": f"attachment; filename={filename}"}
-    )
 
 
 def _describe(ctx: Context, user: User | None, id: str, wait: float) -> Overview:
@@ -198,13 +191,13 @@ def list_matches(
 @blueprint.get(f"{ONE}/gradebook.csv", Access.ADMIN, media=[spreadsheets.MIMETYPE])
 def get_gradebook(ctx: Context, user: User, id: str) -> Response:
     """Download the marks: a row for each player, entered or not"""
-    return _download(marking.gradebook_csv(ctx, user, id), spreadsheets.MIMETYPE, f"{id}-gradebook.csv")
+    return download(marking.gradebook_csv(ctx, user, id), spreadsheets.MIMETYPE, f"{id}-gradebook.csv")
 
 
 @blueprint.get(f"{ONE}/sources.zip", Access.ADMIN, media=[marking.ZIP], problems=[409])
 def get_sources(ctx: Context, user: User, id: str) -> Response:
     """Download the pinned sources, a folder for each entrant"""
-    return _download(marking.sources_zip(ctx, user, id), marking.ZIP, f"{id}-sources.zip")
+    return download(marking.sources_zip(ctx, user, id), marking.ZIP, f"{id}-sources.zip")
 
 
 @blueprint.get("/v1/matches/<id>", Access.PUBLIC, answer=MatchSchema)

@@ -82,24 +82,9 @@ def _unfit(user: User, terms: Terms, found: Candidate, number: str) -> str | Non
     return kind_error(terms, found.bot, found.kind)
 
 
-def join(ctx: Context, user: User | None, tournament_id: str, bot: str) -> Entrant:
-    """Enters a bot before the start. Entering it again is harmless."""
-    with ctx.db.transaction() as conn:
-        tournament = lock_visible(conn, user, tournament_id)
-        return join_locked(conn, ctx.settings.limits, require_user(user), tournament, bot)
-
-
-def enter(conn: Connection, limits: Limits, user: User, tournament_id: str, bot_name: str) -> Entrant:
-    """`join` for a bot that is being submitted in the caller's transaction, with a field `tournament`."""
-    try:
-        return join_locked(conn, limits, user, lock_visible(conn, user, tournament_id), bot_name)
-    except NotFound as refusal:
-        raise Invalid({"tournament": refusal.detail}) from None
-    except Invalid as refusal:
-        raise Invalid({"tournament": " ".join(refusal.errors.values())}) from None
-
-
-def join_locked(conn: Connection, limits: Limits, user: User, tournament: Tournament, bot: str) -> Entrant:
+def enter(conn: Connection, limits: Limits, user: User, tournament_id: str, bot: str) -> Entrant:
+    """Enters a bot before the start, in the caller's transaction. Entering it again is harmless."""
+    tournament = lock_visible(conn, user, tournament_id)
     manager = manages(user, tournament)
     if not (manager or tournament.open):
         raise Forbidden("This tournament is not open: only whoever scheduled it may enter bots.")

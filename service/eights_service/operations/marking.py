@@ -6,9 +6,9 @@ import re
 import zipfile
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from eights.arena.uploads.bundle import BundleError, BundleLimits, read_bundle
+from eights.arena.uploads.bundle import BundleError, read_bundle
 from eights.ranking.standings import Standing
 from eights_service.context import Context
 from eights_service.errors import Conflict
@@ -139,9 +139,10 @@ def _zip_chunks(ctx: Context, folders: Mapping[str, int]) -> Iterator[bytes]:
 
 
 def _files(ctx: Context, content: bytes) -> Mapping[str, bytes]:
-    limits = BundleLimits(len(content), ctx.settings.limits.max_unpacked_bytes)
     try:
-        return read_bundle(content, None, limits).files
+        return read_bundle(
+            content, None, replace(ctx.settings.limits.bundles, upload_bytes=len(content))
+        ).files
     except BundleError:
         # The limit has been lowered since it was accepted.
         return {"bot.zip": content}

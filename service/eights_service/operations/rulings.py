@@ -7,7 +7,7 @@ from eights_service.context import Context
 from eights_service.errors import Conflict, Invalid
 from eights_service.limits import Limits
 from eights_service.operations import layout
-from eights_service.operations.entering import join_locked, nominate
+from eights_service.operations.entering import enter, nominate
 from eights_service.operations.layout import Size
 from eights_service.operations.tournaments import lock_visible, named
 from eights_service.operations.users import User, require_admin, require_user
@@ -51,7 +51,7 @@ def add_entrant(ctx: Context, user: User | None, tournament_id: str, bot: str) -
     with ctx.db.transaction() as conn:
         tournament = lock_visible(conn, caller, tournament_id)
         if not (caller.is_admin and tournament.format == "gauntlet" and tournament.started_at):
-            return join_locked(conn, ctx.settings.limits, caller, tournament, bot)
+            return enter(conn, ctx.settings.limits, caller, tournament.id, bot)
         entrant = _add_late(conn, ctx.settings.limits, caller, tournament, bot)
     ctx.wake("play")
     return entrant

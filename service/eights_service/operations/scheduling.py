@@ -15,7 +15,7 @@ from eights_service.operations.starting import start_if_quick
 from eights_service.operations.terms import Proposal, Request, lay_over, settle
 from eights_service.operations.tournaments import lock_managed
 from eights_service.operations.users import User, require_admin, require_user
-from eights_service.store import entrants, matches, tournaments
+from eights_service.store import entrants, matches, tournaments, users
 from eights_service.store.database import Connection
 from eights_service.store.entrants import Entrant
 from eights_service.store.tournaments import Terms, Tournament
@@ -49,7 +49,9 @@ def create(ctx: Context, user: User | None, proposal: Proposal, key: Idempotency
 
     def add() -> str:
         new = draft(conn, ctx.settings.limits, owner, proposal)
-        check_quota(conn, ctx.settings.limits, owner)
+        # So that two requests can't both slip under the quota.
+        users.lock_user(conn, owner.id)
+        _check_quota(conn, ctx.settings.limits, owner)
         tournament_id = "".join(secrets.choice(_ID_LETTERS) for _ in range(_ID_LENGTH))
         tournaments.add(conn, tournament_id, owner.id, new.terms, new.request)
         _enter_and_start(conn, tournament_id, new)
@@ -70,7 +72,7 @@ def change(ctx: Context, user: User | None, tournament_id: str, proposal: Propos
         if before.started_at is not None or before.status == "cancelled":
             raise Conflict(f"A tournament can be changed until it starts. Its status is {before.status}.")
         if before.status == "failed":
-            check_quota(conn, limits, manager)
+            _check_quota(conn, limits, manager)
         request = lay_over(tournaments.request_of(conn, before.id), proposal, now)
         terms = _carry_over(before, settle(request, now), proposal)
         everyone = entrants.of_tournament(conn, before.id)
@@ -118,7 +120,7 @@ def delete(ctx: Context, user: User | None, tournament_id: str) -> None:
             tournaments.reclaim_space(conn)
 
 
-def check_quota(conn: Connection, limits: Limits, user: User) -> None:
+def _check_quota(conn: Connection, limits: Limits, user: User) -> None:
     most = limits.max_running_tournaments_per_player
     if not user.is_admin and tournaments.count_unfinished(conn, user.id) >= most:
         raise Conflict(

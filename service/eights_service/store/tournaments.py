@@ -156,8 +156,6 @@ def due_ids(conn: Connection) -> list[str]:
 
 
 def count_unfinished(conn: Connection, owner_id: int) -> int:
-    """Holds the owner until the transaction ends, so that two requests can't both slip under a limit."""
-    conn.execute("SELECT FROM users WHERE id = %s FOR NO KEY UPDATE", [owner_id])
     query = "SELECT FROM tournaments WHERE owner_id = %s AND status IN ('scheduled', 'running')"
     return conn.execute(query, [owner_id]).rowcount
 
