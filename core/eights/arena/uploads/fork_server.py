@@ -1,0 +1,86 @@
+"""A clean interpreter that forks sandboxed processes. It never sees a secret, a seed or a strategy.
+
+It serves one worker, over the socket that is its stdin, and ends when that closes. Its children die with it.
+"""
+
+import gc
+import os
+import signal
+import socket
+import sys
+from typing import NoReturn
+
+from eights.arena.uploads import child
+from eights.arena.uploads.offered import preload
+from eights.arena.uploads.seal import Seal
+from eights.arena.uploads.wire import END, READY, SPAWN, Board
+
+_HIGHEST_DESCRIPTOR = 1024
+
+
+def main() -> None:
+    control = socket.socket(fileno=os.dup(0))
+    preload()
+    child.prepare()
+    try:
+        seal = Seal()
+    except OSError as error:
+        sys.exit(str(error))
+    _forget_the_host()
+    gc.collect()
+    gc.freeze()  # So that a child's collections neither visit nor copy what it shares with us.
+    control.send(READY)
+    children: set[int] = set()
+    while True:
+        request, descriptors, _, _ = socket.recv_fds(control, 64, 2)
+        if request == SPAWN:
+            children.add(reply := _spawn(seal, *descriptors))
+        elif request.startswith(END):
+            children.remove(pid := int(request.removeprefix(END)))
+            reply = _end(pid)
+        else:
+            break
+        control.send(b"%d" % reply)
+    for pid in children:
+        _end(pid)
+    os._exit(0)
+
+
+def _forget_the_host() -> None:
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    for standard in range(3):
+        os.dup2(nowhere, standard)
+    os.close(nowhere)
+    sys.argv[:] = ["bot.py"]
+    sys.path.clear()
+    # What a worker ignores or blocks would otherwise be inherited.
+    signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+    signal.pthread_sigmask(signal.SIG_SETMASK, ())
+
+
+def _spawn(seal: Seal, channel: int, board: int) -> int:
+    pid = os.fork()
+    if pid == 0:
+        _become_child(seal, channel, board)
+    os.close(channel)
+    os.close(board)
+    return pid
+
+
+def _become_child(seal: Seal, channel: int, board_descriptor: int) -> NoReturn:
+    try:
+        board = Board(board_descriptor)
+        os.dup2(channel, child.CHANNEL)
+        os.closerange(child.CHANNEL + 1, _HIGHEST_DESCRIPTOR)
+        seal.apply()
+        child.serve(board)
+    except BaseException as error:
+        os.write(child.CHANNEL, f"{type(error).__name__}: {error}".encode(errors="replace"))
+    finally:
+        os._exit(1)
+
+
+def _end(pid: int) -> int:
+    """A child is reaped only here, so its pid means no other process while the worker still uses it."""
+    os.kill(pid, signal.SIGKILL)
+    return os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])

@@ -1,0 +1,114 @@
+"""Runs one strategy's games side by side in the calling process: in a sandbox, or on its author's machine."""
+
+import hashlib
+import linecache
+import math
+import sys
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from time import perf_counter
+from types import ModuleType
+from typing import Any, NamedTuple
+
+from eights import _once
+from eights.arena.uploads import generators
+from eights.arena.uploads.bundle import MAIN_FILE, Bundle
+from eights.arena.uploads.files import MemoryFolder, path_of
+from eights.arena.uploads.generators import Generators
+from eights.arena.uploads.loader import Loader
+from eights.arena.uploads.mishaps import Mishap, NotAMove, explain
+from eights.arena.uploads.patches import Patch
+from eights.engine.cards import MOVE_IDS, parse_move
+from eights.engine.view import View
+
+
+class _Game(NamedTuple):
+    """All that one game has to itself."""
+
+    play: Callable[[View], Any]
+    modules: dict[str, ModuleType]
+    generators: Generators
+
+
+class Runtime:
+    """Call `begin` and `move` only while `patches` are applied. They raise whatever the strategy does."""
+
+    def __init__(
+        self,
+        bundle: Bundle,
+        *,
+        setting_up: Callable[[], AbstractContextManager[object]] = nullcontext,
+        real_paths: Mapping[str, str] | None = None,
+        also_offered: frozenset[str] = frozenset(),
+    ) -> None:
+        """`setting_up` surrounds work that is done once. `real_paths` tells a debugger where files are."""
+        self.quickest_load = math.inf
+        self._setting_up = setting_up
+        self._games: dict[int, _Game] = {}
+        paths = {file: path_of(file) for file in bundle.files if file.endswith(".py")} | {
+            **(real_paths or {})
+        }
+        self._names = {path: bundle.main_name if file == MAIN_FILE else file for file, path in paths.items()}
+        self._sources = {path: bundle.files[file] for file, path in paths.items()}
+        self._loader = Loader(bundle, paths, setting_up, also_offered)
+        file_patches = MemoryFolder(bundle.files).patches()
+        self._loader.builtins["open"] = next(patch.value for patch in file_patches if patch.name == "open")
+        self.patches = [
+            *file_patches,
+            *generators.patches(),
+            Patch(_once, "keeper", _once.Keeper(self._apart)),
+        ]
+        self.module_names = self._loader.module_names
+
+    def show_sources(self) -> None:
+        """Lets tracebacks, `inspect` and the debugger quote the strategy's lines."""
+        for path, source in self._sources.items():
+            linecache.cache[path] = (lambda source=source: source.decode(),)  # type: ignore[misc]
+
+    def begin(self, slot: int, seed: bytes) -> None:
+        """Runs the strategy's files for a new game, which takes the place of the slot's last."""
+        started = perf_counter()
+        self.end(slot)
+        modules = self._loader.modules = {}
+        own = generators.current = Generators(seed)
+        self._games[slot] = _Game(self._loader.load(), modules, own)
+        self.quickest_load = min(self.quickest_load, perf_counter() - started)
+
+    def move(self, slot: int, view: View) -> int:
+        play, modules, generators.current = self._games[slot]
+        self._loader.modules = modules
+        sys.modules.update(modules)
+        answer = play(view)
+        try:
+            return MOVE_IDS[answer]
+        except (KeyError, TypeError):
+            return _parsed(answer)
+
+    def end(self, slot: int) -> None:
+        self._games.pop(slot, None)
+
+    def mishap(self, slot: int, error: BaseException, *, loading: bool) -> Mishap:
+        """Ends the slot's game, and says why."""
+        self.end(slot)
+        return explain(error, self._names, loading=loading)
+
+    @contextmanager
+    def _apart(self, call: str) -> Iterator[None]:
+        """Keeps an `eights.once` call from using, or changing, the game that happens to make it."""
+        before = generators.current, self._loader.modules
+        generators.current = Generators(hashlib.blake2b(call.encode(), digest_size=16).digest())
+        self._loader.modules = dict(self._loader.modules)
+        try:
+            with self._setting_up():
+                yield
+        finally:
+            generators.current, self._loader.modules = before
+
+
+def _parsed(answer: object) -> int:
+    if not isinstance(answer, str):
+        raise NotAMove(answer)
+    try:
+        return parse_move(answer)
+    except ValueError:
+        raise NotAMove(answer) from None

@@ -1,0 +1,106 @@
+"""How a worker and a sandboxed process talk.
+
+Requests go down a socket, marshalled, since the worker is trusted. Answers go on a board in shared memory
+as they are made, so the first gap shows which turn a dead or stuck process was deciding. The process then
+rings: it writes `DONE` to the socket. It can write anything to either, so the worker reads only bounded
+integers and text from them.
+"""
+
+import marshal
+import mmap
+from typing import Any
+
+from eights.arena.records import Cause
+from eights.arena.uploads.mishaps import Mishap
+from eights.arena.uploads.output import LOG_BYTES, encode_for_log
+
+Turn = tuple[int, bytes | None, bytes]
+"""A slot, the generators' seed if this turn begins a game, and the packed view."""
+
+SPAWN, END = b"spawn", b"end "
+"""What a worker asks of the fork server."""
+
+READY = b"\x00ready"
+DONE = b"\x00done"
+LENGTH_BYTES = 4
+MAX_TURNS = 1024
+SETUP_SECONDS = 10.0
+
+_UNANSWERED = 0xFFFF
+_MISHAP_BYTES = 4096
+_CAUSES = {cause.value: cause for cause in Cause if cause is not Cause.UNREACHABLE}
+
+_SETUP_MS, _LOAD_US, _MISHAP_SIZE, _LOG_SIZE = range(4)
+_ANSWERS_AT = 4 * 4
+_MISHAP_AT = _ANSWERS_AT + 2 * MAX_TURNS
+_LOG_AT = _MISHAP_AT + _MISHAP_BYTES
+BOARD_BYTES = _LOG_AT + LOG_BYTES + 1
+
+
+def frame(request: Any) -> bytes:
+    body = marshal.dumps(request)
+    return len(body).to_bytes(LENGTH_BYTES) + body
+
+
+class Board:
+    def __init__(self, descriptor: int) -> None:
+        self._memory = mmap.mmap(descriptor, BOARD_BYTES)
+        self._counters = memoryview(self._memory)[:_ANSWERS_AT].cast("I")
+        self.answers = memoryview(self._memory)[_ANSWERS_AT:_MISHAP_AT].cast("H")
+
+    def close(self) -> None:
+        self._counters.release()
+        self.answers.release()
+        self._memory.close()
+
+    # The worker's side.
+
+    def clear(self, turns: int) -> None:
+        self._memory[_ANSWERS_AT : _ANSWERS_AT + 2 * turns] = b"\xff\xff" * turns
+        self._counters[_MISHAP_SIZE] = 0
+
+    def moves(self, turns: int) -> list[int]:
+        """The answers so far, which may be any numbers at all."""
+        moves: list[int] = self.answers[:turns].tolist()
+        return moves[: moves.index(_UNANSWERED)] if _UNANSWERED in moves else moves
+
+    def mishap(self) -> Mishap | None:
+        """None if there is none, or it is malformed."""
+        fields = self._text(_MISHAP_AT, self._counters[_MISHAP_SIZE], _MISHAP_BYTES).split("\0", 2)
+        if len(fields) < 2 or fields[0] not in _CAUSES:
+            return None
+        return Mishap(_CAUSES[fields[0]], *fields[1:])
+
+    def log(self) -> str:
+        return self._text(_LOG_AT, self._counters[_LOG_SIZE], LOG_BYTES + 1)
+
+    def setup_seconds(self) -> float:
+        """How much of the present turn the process says may be set-up."""
+        return min(self._counters[_SETUP_MS] / 1000, SETUP_SECONDS)
+
+    def load_seconds(self) -> float | None:
+        return self._counters[_LOAD_US] / 1e6 or None
+
+    def _text(self, start: int, size: int, room: int) -> str:
+        return self._memory[start : start + min(size, room)].decode(errors="replace")
+
+    # The sandboxed process's side.
+
+    def post_mishap(self, mishap: Mishap) -> None:
+        fields = [mishap.cause.value, mishap.message.replace("\0", " ")]
+        fields += [] if mishap.answer is None else [mishap.answer]
+        content = "\0".join(fields).encode(errors="replace")[:_MISHAP_BYTES]
+        self._memory[_MISHAP_AT : _MISHAP_AT + len(content)] = content
+        self._counters[_MISHAP_SIZE] = len(content)
+
+    def post_log(self, text: str) -> None:
+        size = self._counters[_LOG_SIZE]
+        content = encode_for_log(text, size)
+        self._memory[_LOG_AT + size : _LOG_AT + size + len(content)] = content
+        self._counters[_LOG_SIZE] = size + len(content)
+
+    def post_setup(self, seconds: float) -> None:
+        self._counters[_SETUP_MS] = int(seconds * 1000)
+
+    def post_load(self, seconds: float) -> None:
+        self._counters[_LOAD_US] = int(min(seconds, 3600) * 1e6) + 1
