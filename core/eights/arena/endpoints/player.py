@@ -1,0 +1,142 @@
+"""Asks an endpoint for moves: in batches, one request at a time, and patiently while it is down."""
+
+import json
+import time
+import weakref
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
+
+from eights.arena.endpoints.addresses import AddressGuard
+from eights.arena.endpoints.connection import Connection, EndpointDown, RequestFailed
+from eights.arena.endpoints.protocol import Endpoint, read_moves, write_request
+from eights.arena.endpoints.signing import new_message_id, signature_headers
+from eights.arena.endpoints.turns import write_turn
+from eights.arena.players import Chair, Sitting
+from eights.arena.records import Cause
+
+PATIENCE_SECONDS = 60.0
+
+_HEADERS = {"Content-Type": "application/json", "Accept": "application/json", "User-Agent": "eights"}
+_FIRST_PAUSE = 0.05
+_LONGEST_PAUSE = 2.0
+_CHECKPOINT_SECONDS = 0.5
+_STRIKES = (Cause.TIMEOUT, Cause.UNREACHABLE)
+
+
+class HttpBot:
+    """A bot behind a URL. Its players share one connection, so use it from one thread.
+
+    `endpoint` is read now and after every failed request, since its owner may move it. `gate` is entered
+    around each request, and left while waiting to try again. One outage is waited out for `patience`
+    seconds in all, however many requests it fails.
+    """
+
+    def __init__(
+        self,
+        endpoint: Callable[[], Endpoint],
+        guard: AddressGuard,
+        gate: Callable[[], AbstractContextManager[object]] = nullcontext,
+        *,
+        patience: float = PATIENCE_SECONDS,
+    ) -> None:
+        self._read_endpoint = endpoint
+        self._gate = gate
+        self._patience = patience
+        self._down_since: float | None = None
+        self._connection = Connection(guard)
+        self.endpoint = endpoint()
+        weakref.finalize(self, self._connection.close)
+
+    def sit(self, sitting: Sitting) -> "HttpPlayer":
+        return HttpPlayer(self, sitting)
+
+    def close(self) -> None:
+        """Hang up now, rather than when the bot is collected."""
+        self._connection.close()
+
+    def request(self, body: bytes, turns: int, limit_ms: int, checkpoint: Callable[[], None]) -> list[str]:
+        """The endpoint's answer to each turn in `body`. Raises RequestFailed."""
+        message_id = new_message_id()
+        pause = _FIRST_PAUSE
+        followed = False
+        while True:
+            checkpoint()
+            try:
+                with self._gate():
+                    reply = self._connection.post(
+                        self.endpoint.url, self._headers(message_id, body), body, limit_ms, checkpoint
+                    )
+                moves = read_moves(reply, turns, self.endpoint)
+            except EndpointDown as down:
+                _sleep(min(pause, self._patience_left(down)), checkpoint)
+                pause = min(pause * 2, _LONGEST_PAUSE)
+                self.endpoint = self._read_endpoint()
+            except RequestFailed:
+                self._down_since = None
+                # Only once, or an owner who keeps moving the endpoint could hold the game for ever.
+                if followed or not self._has_moved():
+                    raise
+                followed = True
+            else:
+                self._down_since = None
+                return moves
+
+    def _headers(self, message_id: str, body: bytes) -> dict[str, str]:
+        secret = self.endpoint.secret
+        return _HEADERS | signature_headers(secret, message_id, body) if secret else _HEADERS
+
+    def _patience_left(self, down: EndpointDown) -> float:
+        now = time.monotonic()
+        if self._down_since is None:
+            self._down_since = now
+        left = self._down_since + self._patience - now
+        if left <= 0:
+            self.endpoint = self._read_endpoint()
+            message = f"The endpoint was down for {self._patience:g} s: {down.message}."
+            raise RequestFailed(Cause.UNREACHABLE, message) from None
+        return left
+
+    def _has_moved(self) -> bool:
+        before, self.endpoint = self.endpoint, self._read_endpoint()
+        return self.endpoint != before
+
+
+class HttpPlayer:
+    """An HTTP bot's seat at one table."""
+
+    def __init__(self, bot: HttpBot, sitting: Sitting) -> None:
+        self._bot = bot
+        self._sitting = sitting
+        self._rules = json.dumps(sitting.rules.to_json(), separators=(",", ":"))
+
+    def choose(self, chairs: list[Chair]) -> None:
+        while chairs and not self._sitting.strikes.out:
+            size = self._bot.endpoint.batch_size
+            self._ask(chairs[:size])
+            chairs = chairs[size:]
+
+    def close(self) -> None:
+        """The connection stays open for the bot's next player."""
+
+    def _ask(self, chairs: list[Chair]) -> None:
+        clock, strikes = self._sitting.clock, self._sitting.strikes
+        limit_ms = clock.move_time_ms * len(chairs) + clock.time_bank_ms
+        body = write_request(limit_ms, self._rules, [write_turn(chair.pack()) for chair in chairs])
+        try:
+            moves = self._bot.request(body, len(chairs), limit_ms, self._sitting.checkpoint)
+        except RequestFailed as failure:
+            if failure.cause in _STRIKES:
+                strikes.add(failure.cause, failure.message)
+            for chair in chairs:
+                chair.forfeit(failure.cause, failure.message, failure.answer)
+        else:
+            strikes.clear()
+            for chair, move in zip(chairs, moves, strict=True):
+                chair.answer(move)
+
+
+def _sleep(seconds: float, checkpoint: Callable[[], None]) -> None:
+    end = time.monotonic() + seconds
+    while (left := end - time.monotonic()) > 0:
+        time.sleep(min(left, _CHECKPOINT_SECONDS))
+        checkpoint()

@@ -1,0 +1,87 @@
+"""The bodies that pass between the arena and an endpoint, as openapi/bot-protocol.json describes them."""
+
+import json
+from dataclasses import dataclass, field
+from urllib.parse import unquote
+
+from eights.arena.endpoints.addresses import parse_url
+from eights.arena.endpoints.connection import EndpointDown, Reply, RequestFailed
+from eights.arena.records import Cause
+
+PROTOCOL = 1
+
+_DOWN_STATUSES = (502, 503)
+_EXCERPT_CHARACTERS = 300
+
+
+@dataclass(frozen=True, slots=True)
+class Endpoint:
+    """Where an HTTP bot answers. Without a secret, requests are not signed."""
+
+    url: str = field(repr=False)
+    secret: str | None = field(default=None, repr=False)
+    batch_size: int = 32
+
+
+def write_request(time_limit_ms: int, rules: str, turns: list[str]) -> bytes:
+    """A request's body, from its rules and turns as JSON text."""
+    return (
+        f'{{"protocol":{PROTOCOL},"time_limit_ms":{time_limit_ms},'
+        f'"rules":{rules},"turns":[{",".join(turns)}]}}'
+    ).encode()
+
+
+def read_moves(reply: Reply, count: int, endpoint: Endpoint) -> list[str]:
+    """The reply's answer to each of `count` turns, legal or not. Raises RequestFailed."""
+    if reply.status in _DOWN_STATUSES:
+        raise EndpointDown(f"it answered with status {reply.status}")
+    try:
+        return _moves(reply, count)
+    except ValueError as error:
+        raise RequestFailed(Cause.BAD_REPLY, str(error), _excerpt(reply.body, endpoint)) from None
+
+
+def _moves(reply: Reply, count: int) -> list[str]:
+    if reply.status != 200:
+        raise ValueError(f"The endpoint answered with status {reply.status}, not 200.{_hint(reply.status)}")
+    try:
+        document = json.loads(reply.body)
+    except (ValueError, RecursionError):
+        raise ValueError('The reply is not JSON. It should look like {"moves": ["7H"]}.') from None
+    moves = document.get("moves") if isinstance(document, dict) else None
+    if not isinstance(moves, list):
+        raise ValueError('The reply has no "moves" list. It should look like {"moves": ["7H"]}.')
+    if len(moves) != count:
+        raise ValueError(f'"moves" needs one move for each turn, in order: {count}, not {len(moves)}.')
+    return [move if isinstance(move, str) else _show(move) for move in moves]
+
+
+def _show(value: object) -> str:
+    """Text for a move that isn't a string, which then fails as any other illegal move does."""
+    try:
+        return json.dumps(value)
+    except RecursionError:
+        return "[...]"
+
+
+def _hint(status: int) -> str:
+    if 300 <= status < 400:
+        return " Redirects are not followed: register the final URL, with or without its last slash."
+    if status in (401, 403):
+        return " Does it check signatures with the secret that the bot is registered with?"
+    if status in (404, 405, 501):
+        return " It must take a POST at the URL exactly as registered."
+    if status == 413:
+        return " Let it take larger bodies, or lower the bot's batch_size."
+    return ""
+
+
+def _excerpt(body: bytes, endpoint: Endpoint) -> str | None:
+    """The start of a body, without the URL or the secret, which error pages like to repeat."""
+    url = parse_url(endpoint.url)
+    private = {endpoint.url, url.host, *url.target.split("?"), (endpoint.secret or "").removeprefix("whsec_")}
+    private |= {unquote(part) for part in private}
+    text = body.decode(errors="replace")
+    for part in sorted(private - {"", "/"}, key=len, reverse=True):
+        text = text.replace(part, "[hidden]")
+    return text[:_EXCERPT_CHARACTERS] or None
