@@ -1,5 +1,6 @@
 """What makes a name for a bot or a user, and when two names are the same."""
 
+import re
 import unicodedata
 
 MAX_BOT_NAME = 64
@@ -7,6 +8,8 @@ MAX_USER_NAME = 200
 
 # Persian and several scripts of India are spelled with these, though Unicode files them under formatting.
 _JOINERS = "\u200c\u200d"
+# The routes beside a user's own, and what a client would tidy out of a path.
+_UNADDRESSABLE = re.compile(r"^roster$|/token$|(^|/)\.{0,2}(/|$)")
 
 
 def name_key(name: str) -> str:
@@ -40,4 +43,6 @@ def clean_user_name(text: str) -> str:
             raise ValueError(f"A name can't hold the invisible character U+{ord(letter):04X}.")
     if not any(letter.isalnum() for letter in name):
         raise ValueError("A name needs at least one letter or digit.")
+    if _UNADDRESSABLE.search(name_key(name)):
+        raise ValueError("This name could not stand in a URL under /v1/users/. Choose another.")
     return name

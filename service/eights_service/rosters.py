@@ -5,8 +5,9 @@ import csv
 import io
 import re
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 
 from eights_service.errors import Invalid
 from eights_service.limits import setting_name
@@ -29,6 +30,7 @@ _ROLES = dict.fromkeys(("", PLAYER, "student", "participant"), PLAYER) | {
 
 _DELIMITERS = ",;\t|"
 _NO_DELIMITER = "\x1f"
+_END = "\ud800"  # No decoded text holds a lone surrogate.
 _ROWS_ABOVE_HEADER = 50
 _MOST_ERRORS = 20
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
@@ -111,26 +113,37 @@ def _likely_encodings(content: bytes) -> tuple[str, ...]:
 
 def _rows(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
     """Each row's number and its trimmed cells, without the empty ones at its end."""
-    reader = csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True)
+    # A quotation mark that is never closed swallows the rest of the file, which shows when it takes _END.
+    lines = chain(io.StringIO(text, newline=None), [_END])
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
     row = 0
     try:
         for row, untrimmed in enumerate(reader, 1):
+            if untrimmed == [_END]:
+                return
+            if untrimmed and untrimmed[-1].endswith(_END):
+                raise _open_quote(row)
             cells = [cell.strip() for cell in untrimmed]
             while cells and not cells[-1]:
                 cells.pop()
             yield row, cells
     except csv.Error:
-        raise Invalid({f"row {row + 1}": "This row can't be read. Is a quotation mark left open?"}) from None
+        raise _open_quote(row + 1) from None
+
+
+def _open_quote(row: int) -> Invalid:
+    return Invalid({f"row {row}": "This row never ends. Is a quotation mark left open?"})
 
 
 def _find_header(text: str) -> _Header:
     """The row, and the delimiter, that give the most columns we know. Whatever is above it is a title."""
-    candidates = [
-        _Header(row, delimiter, cells, places)
-        for delimiter in _DELIMITERS
-        for row, cells in islice(_rows(text, delimiter), _ROWS_ABOVE_HEADER)
-        if (places := _places(cells)).keys() - {"role"}
-    ]
+    candidates = []
+    for delimiter in _DELIMITERS:
+        # Under the wrong delimiter a sound file may seem to leave a quotation mark open.
+        with suppress(Invalid):
+            for row, cells in islice(_rows(text, delimiter), _ROWS_ABOVE_HEADER):
+                if (places := _places(cells)).keys() - {"role"}:
+                    candidates.append(_Header(row, delimiter, cells, places))
     if not candidates:
         raise _refusal(
             "No header was found. Start with a row that names the columns: "
@@ -185,6 +198,6 @@ def _name(given: Mapping[str, str], header: _Header) -> str:
     if len(parts) == 2:
         return f"{given['first']} {given['last']}".strip()
     # Beside a column for one part of the name, "name" holds either the whole or the other part.
-    if given[parts.pop()] in given["name"].replace(",", " ").split():
+    if set(given[parts.pop()].split()) <= set(given["name"].replace(",", " ").split()):
         return given["name"]
     return " ".join(given[part] for part in ("first", "name", "last")).strip()

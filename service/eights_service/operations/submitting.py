@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from eights.arena.uploads.bundle import BundleError, read_bundle
 from eights_service.context import Context
-from eights_service.errors import Conflict, Invalid, NotFound, TooLarge
+from eights_service.errors import Conflict, Invalid, TooLarge
 from eights_service.limits import Limits, setting_name
 from eights_service.operations import bots, entering
 from eights_service.operations.endpoints import EndpointChange
@@ -73,11 +73,7 @@ def _store(conn: Connection, limits: Limits, owner: User, submission: Submission
     if not owner.is_admin:
         _check_quotas(store.holdings(conn, owner.id), limits)
     if submission.tournament is not None:
-        try:
-            entering.enter(conn, limits, owner, submission.tournament, submission.name)
-        except (NotFound, Invalid) as error:
-            reason = " ".join(error.errors.values()) if isinstance(error, Invalid) else error.detail
-            raise Invalid({"tournament": reason}) from None
+        entering.enter(conn, limits, owner, submission.tournament, submission.name)
     return f"{submission.name}@{number}"
 
 
