@@ -33,7 +33,7 @@ def zipped(files):
     ("filename", "content", "saved_as"),
     [
         ("mine.py", SOURCE.replace("\n", "\r\n").encode("utf-16"), "mine.py"),
-        ("C:\\work\\a;b.zip", zipped({"bot.py": SOURCE}), "a_b.zip"),
+        ("../work/a;b.zip", zipped({"bot.py": SOURCE}), "a_b.zip"),
     ],
     ids=["file", "zip"],
 )
