@@ -72,7 +72,6 @@ class Run:
         return Straggler(self.claimed.match.tournament_id, slowest)
 
     def _play(self, piece: Piece, lease: Lease) -> None:
-        began = time.perf_counter()
         with ExitStack() as stack:
             self._watches = {
                 entrant.entrant_id: Stopwatch(
@@ -106,8 +105,9 @@ class Run:
             for place, (entrant_id, watch) in enumerate(self._watches.items())
         }
         played = Played(games, paces, {entrant: log_of(watch.bot) for entrant, watch in self._watches.items()})
-        stored = _persist(lease, lambda: committing.commit_piece(self._ctx, piece, played))
-        log.debug("piece played", extra={"games": len(games), "seconds": ended - began, "stored": stored})
+        if not _persist(lease, lambda: committing.commit_piece(self._ctx, piece, played)):
+            raise Abandoned("its commit was turned away")
+        log.debug("piece stored", extra={"games": len(games), "seconds": round(ended - seated_at, 3)})
 
     def _check(self, check: Check, lease: Lease) -> None:
         usual = Clock()

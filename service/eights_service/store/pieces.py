@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
+from psycopg.errors import LockNotAvailable
 from psycopg.rows import class_row
 
 from eights_service.store.database import Connection
@@ -108,12 +109,26 @@ def seated(conn: Connection, entrant_ids: list[int]) -> list[Seated]:
 
 
 def cut(conn: Connection, match_id: int, deals: range) -> bool:
-    """Takes the match's next deals. False if it has been cancelled or decided in the meantime."""
-    query = """
-        UPDATE matches SET deals_cut = %s, status = 'running'
-        WHERE id = %s AND deals_cut = %s AND status IN ('scheduled', 'running')
+    """Takes the match's next deals. False if it has been cancelled or decided in the meantime.
+
+    It waits for a commit that holds the match, but not for anything long, such as a deletion: every other
+    claim is waiting behind this one.
     """
-    return conn.execute(query, [deals.stop, match_id, deals.start]).rowcount > 0
+    query = """
+        UPDATE matches SET deals_cut = %s, status = 'running' WHERE id = (
+            SELECT id FROM matches WHERE id = %s AND deals_cut = %s AND status IN ('scheduled', 'running')
+            FOR NO KEY UPDATE {}
+        )
+    """
+    values = [deals.stop, match_id, deals.start]
+    if conn.execute(query.format("SKIP LOCKED"), values).rowcount:
+        return True
+    try:
+        with conn.transaction():
+            conn.execute("SET LOCAL lock_timeout = '500ms'")
+            return conn.execute(query.format(""), values).rowcount > 0
+    except LockNotAvailable:
+        return False
 
 
 def lock_for_commit(conn: Connection, job: Job) -> bool:

@@ -1,0 +1,135 @@
+"""The failures that a running tournament must come through, for the crash tests and the soak."""
+
+import signal
+from contextlib import closing, suppress
+
+import psutil
+
+from eights_service.context import Context
+from eights_service.settings import Settings
+from tests.support import work
+from tests.support.waiting import wait_until
+
+RESUME_SECONDS = 30
+
+
+class Saboteur:
+    """Has a Cluster play one seeded tournament again and again on two workers, and breaks things."""
+
+    FAILURES = (
+        "kill_a_play_process",
+        "kill_a_whole_worker",
+        "kill_the_fork_server",
+        "kill_the_api",
+        "restart_redis_empty",
+        "restart_postgres",
+        "freeze_a_worker",
+        "deliver_tasks_twice",
+    )
+
+    def __init__(self, cluster, games_per_match):
+        self.cluster = cluster
+        self.victim = cluster.worker()
+        self.other = cluster.worker()
+        self.tournament = None
+        self._games_per_match = games_per_match
+        self._entrants = [
+            work.admitted(cluster.admin, "thinker", source=work.thinking_bot(0.0002)),
+            work.admitted(cluster.admin, "guesser", source=work.RANDOM_BOT),
+            "greedy",
+            "random",
+        ]
+        self.undisturbed = work.outcome(cluster, self.begin())
+
+    def begin(self):
+        self.tournament = work.schedule(
+            self.cluster.admin, self._entrants, games_per_match=self._games_per_match, seed="come what may"
+        )
+        return self.tournament
+
+    def catch_the_victim_at_work(self):
+        """Stop all its processes while it holds the lease of a piece with an upload. False if play is over."""
+        while self._is_running():
+            if self._victims_leases():
+                self._signal_the_victim(signal.SIGSTOP)
+                if self._victims_leases() and self._fork_server():
+                    return True
+                self._signal_the_victim(signal.SIGCONT)
+        return False
+
+    def inflict(self, failure):
+        """The victim must have been caught. Returns the leases that were held when the failure came."""
+        held = self.leases()
+        getattr(self, f"_{failure}")()
+        return held
+
+    def leases(self):
+        return {lease for (lease,) in work.rows(self.cluster, "SELECT lease FROM jobs WHERE lease IS NOT NULL")}
+
+    def _kill_a_play_process(self):
+        self._fork_server().parent().kill()
+        self._signal_the_victim(signal.SIGCONT)
+
+    def _kill_a_whole_worker(self):
+        self.victim.kill()
+        self.victim.start()
+
+    def _kill_the_fork_server(self):
+        self._fork_server().kill()
+        self._signal_the_victim(signal.SIGCONT)
+
+    def _kill_the_api(self):
+        self.cluster.api.kill()
+        self._signal_the_victim(signal.SIGCONT)
+        self.cluster.start_api()
+
+    def _restart_redis_empty(self):
+        self.cluster.redis.kill()
+        self._signal_the_victim(signal.SIGCONT)
+        self.cluster.redis.start()
+
+    def _restart_postgres(self):
+        self.cluster.postgres.stop()
+        self._signal_the_victim(signal.SIGCONT)
+        self.cluster.postgres.start()
+
+    def _freeze_a_worker(self):
+        given_back = self.victim.log.count("job given back")
+        wait_until(lambda: not self._victims_leases(), RESUME_SECONDS, what="the frozen worker's lease to go")
+        self._signal_the_victim(signal.SIGCONT)
+        with suppress(AssertionError):  # It has nothing to give back if it was frozen as its commit went out.
+            wait_until(lambda: self.victim.log.count("job given back") > given_back, 5)
+
+    def _deliver_tasks_twice(self):
+        settings = Settings(database_url=self.cluster.database_url, redis_url=self.cluster.redis_url)
+        with closing(Context(settings)) as ctx:
+            ctx.wake("play")
+            for message in ctx.redis.lrange("play", 0, -1) * 10:
+                ctx.redis.lpush("play", message)
+        self._signal_the_victim(signal.SIGCONT)
+
+    def _is_running(self):
+        query = "SELECT FROM tournaments WHERE id = %s AND status IN ('scheduled', 'running')"
+        return bool(work.rows(self.cluster, query, self.tournament))
+
+    def _victims_leases(self):
+        query = "SELECT lease FROM jobs WHERE needs_sandbox AND worker LIKE %s"
+        return work.rows(self.cluster, query, f"%-{self.victim.pid}-%")
+
+    def _fork_server(self):
+        """The sandboxes that it forks have the same command line."""
+        for process in self.victim.descendants():
+            with suppress(psutil.NoSuchProcess):
+                if _is_forked_for_uploads(process) and not _is_forked_for_uploads(process.parent()):
+                    return process
+        return None
+
+    def _signal_the_victim(self, number):
+        self.victim.send(number)
+        for process in self.victim.descendants():
+            with suppress(psutil.NoSuchProcess):
+                process.send_signal(number)
+
+
+def _is_forked_for_uploads(process):
+    return "eights.arena.uploads.fork_server" in " ".join(process.cmdline())

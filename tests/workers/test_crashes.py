@@ -1,0 +1,44 @@
+"""Each failure once, at the default settings. `python -m tests.workers.soak` makes a hundred at random."""
+
+import time
+
+import pytest
+
+from tests.support import work
+from tests.support.failures import RESUME_SECONDS, Saboteur
+from tests.support.servers import alive
+from tests.support.waiting import wait_until
+
+
+@pytest.fixture(scope="module")
+def saboteur(cluster):
+    return Saboteur(cluster, games_per_match=20)
+
+
+def caught_at_work(saboteur):
+    saboteur.begin()
+    if not saboteur.catch_the_victim_at_work():
+        work.finished(saboteur.cluster.admin, saboteur.tournament)
+        return False
+    return True
+
+
+@pytest.mark.parametrize("failure", Saboteur.FAILURES)
+def test_a_failure_changes_no_game_and_blames_no_bot(saboteur, failure):
+    wait_until(lambda: caught_at_work(saboteur))
+    resume_by = time.monotonic() + RESUME_SECONDS
+
+    held = saboteur.inflict(failure)
+
+    wait_until(lambda: not held & saboteur.leases(), resume_by - time.monotonic(), what="work to resume")
+    assert work.outcome(saboteur.cluster, saboteur.tournament) == saboteur.undisturbed
+
+
+def test_a_killed_worker_leaves_no_process_behind(saboteur):
+    wait_until(lambda: saboteur.other.log.count("worker started"))
+    left = saboteur.other.descendants()
+    assert len(left) >= 3
+
+    saboteur.other.send(9)
+
+    wait_until(lambda: not alive(left), what="the worker's processes to end")
