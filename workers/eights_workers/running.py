@@ -84,7 +84,7 @@ class Run:
             seated_at = time.perf_counter()
             games = play_deals(
                 [_as_it_sits(watch) for watch in self._watches.values()],
-                _dealing(piece),
+                dealing_of(piece),
                 piece.job.deals,
                 piece.rules,
                 piece.clock,
@@ -121,7 +121,7 @@ class Run:
             log.info("version checked", extra={"bot": check.candidate.name, "ready": admission.ready})
 
 
-def _dealing(piece: Piece) -> Dealing:
+def dealing_of(piece: Piece) -> Dealing:
     labels = [label(entrant.name, entrant.number) for entrant in piece.table]
     if piece.gauntlet and piece.match.duplicate:
         labels[0] = ANYONE

@@ -1,0 +1,87 @@
+"""Claiming and committing by hand, on a Context with no workers, so that a test decides what happens when."""
+
+from eights.arena.match import HouseBot, play_deals
+from eights_service.operations import scheduling, submitting
+from eights_service.operations.claiming import claim
+from eights_service.operations.committing import Played
+from eights_service.operations.endpoints import EndpointChange
+from eights_service.operations.starting import start_due
+from eights_service.store import tournaments, users
+from eights_service.store.bots import Source
+from eights_service.store.workers import Worker
+from eights_workers.running import dealing_of
+from tests.support.work import RANDOM_BOT
+
+WORKER = Worker("here", slots=1, http_slots=32, sandbox_problem=None)
+NEVER_CALLED = "http://127.0.0.1:9/"
+
+
+class Desk:
+    def __init__(self, ctx):
+        self.ctx = ctx
+        with ctx.db.connection() as conn:
+            self.admin = users.find_by_name(conn, "admin")
+
+    def sql(self, query, *values):
+        with self.ctx.db.connection() as conn:
+            cursor = conn.execute(query, values)
+            return cursor.fetchall() if cursor.description else None
+
+    def upload(self, name, *, ready=True):
+        return self._submit(name, Source(RANDOM_BOT.encode(), "bot.py"), ready)
+
+    def endpoint(self, name, *, ready=True, **options):
+        return self._submit(name, EndpointChange(url=NEVER_CALLED, **options), ready)
+
+    def start(self, entrants=("greedy", "random"), **fields):
+        proposal = {"name": "Cup", "entrants": list(entrants), "seed": "fixed", **fields}
+        tournament_id = scheduling.create(self.ctx, self.admin, proposal)
+        start_due(self.ctx)
+        return tournament_id
+
+    def tournament(self, tournament_id):
+        with self.ctx.db.connection() as conn:
+            return tournaments.get(conn, tournament_id)
+
+    def claim(self, queue="play", worker=WORKER, stragglers=()):
+        return claim(self.ctx, worker, queue, stragglers)
+
+    def claim_all(self, queue="play", worker=WORKER):
+        return list(iter(lambda: self.claim(queue, worker), None))
+
+    def set_pace(self, seconds_per_game, bot="%"):
+        self.sql(
+            """INSERT INTO paces SELECT e.id, %s, 0 FROM entrants e JOIN bots b ON b.id = e.bot_id
+               WHERE b.name LIKE %s
+               ON CONFLICT (entrant_id) DO UPDATE SET seconds_per_game = excluded.seconds_per_game""",
+            seconds_per_game,
+            bot,
+        )
+
+    def let_time_pass(self):
+        """Every lease and every pause runs out."""
+        self.sql("UPDATE jobs SET held_until = now()")
+
+    def games(self, tournament_id):
+        query = """SELECT number, totals, replay FROM games g JOIN matches m ON m.id = g.match_id
+                   WHERE tournament_id = %s ORDER BY m.id, number"""
+        return self.sql(query, tournament_id)
+
+    def _submit(self, name, player, ready):
+        bot = submitting.submit(self.ctx, self.admin, submitting.Submission(name, player))
+        if ready:
+            self.sql("UPDATE versions SET status = 'ready' WHERE id = %s", bot.version.id)
+        return name
+
+
+def names(piece):
+    return {entrant.name for entrant in piece.table}
+
+
+def play(piece):
+    """The piece's games, with `random` standing in for any bot that is not a house bot."""
+    bots = [HouseBot(entrant.name if entrant.kind == "house" else "random") for entrant in piece.table]
+    games = play_deals(
+        bots, dealing_of(piece), piece.job.deals, piece.rules, piece.clock, attempt=piece.job.attempt
+    )
+    return Played(games, paces={}, logs={})
