@@ -30,6 +30,7 @@ _SECRETS = re.compile(
       \w+://\S+                 # a URL, which may be a bot's or hold a password
     | (?<=Bearer[ ])\S+
     | whsec_\S+                 # a bot's signing secret
+    | eights_[0-9a-f]{40}       # a token
     | (?<=Failing[ ]row[ ]contains[ ]).*   # Postgres quotes the whole row that broke a constraint
     """,
     re.VERBOSE,

@@ -6,10 +6,14 @@ import math
 import os
 import re
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any, Self
-from urllib.parse import urlsplit
+
+import psycopg
+from psycopg.conninfo import conninfo_to_dict
+from redis.connection import parse_url
 
 from eights_service.limits import Limits
 
@@ -132,15 +136,13 @@ def _one_of(*choices: str) -> Parser:
     return parse
 
 
-def _url(*schemes: str) -> Parser:
+def _url(check: Parser, *schemes: str) -> Parser:
     def parse(text: str) -> str:
-        try:
-            scheme = urlsplit(text).scheme
-        except ValueError:
-            scheme = ""
-        if scheme not in schemes:
-            raise ValueError(f"must be a URL that starts with {schemes[0]}://")
-        return text
+        # The libraries' own messages may quote the password.
+        with suppress(ValueError, psycopg.ProgrammingError):
+            if text.partition("://")[0] in schemes and check(text) is not None:
+                return text
+        raise ValueError(f"must be a {schemes[0]}:// URL, with any punctuation in its password percent-encoded")
 
     return parse
 
@@ -171,8 +173,8 @@ _PARSERS: dict[str, Parser] = {
     "home": lambda text: Path(text).expanduser().absolute(),
     "host": lambda text: text.strip("[]"),
     "port": _whole_number(0, 65535),
-    "database_url": _url("postgresql", "postgres"),
-    "redis_url": _url("redis", "rediss", "unix"),
+    "database_url": _url(conninfo_to_dict, "postgresql", "postgres"),
+    "redis_url": _url(parse_url, "redis", "rediss", "unix"),
     "admin_token": _token,
     "workers": _whole_number(0, 1024),
     "http_slots": _whole_number(1, 1024),

@@ -1,6 +1,8 @@
 """HTTP clients for a server under test."""
 
 import itertools
+from contextlib import closing
+from http.client import HTTPConnection
 
 import requests
 
@@ -41,6 +43,12 @@ class Reachable:
         made = self.admin.post("/v1/users", json={"name": name, "role": "player"})
         assert made.status_code == 201, made.text
         return HttpClient(self.url, made.json()["token"], name)
+
+    def send_request(self, path):
+        """Send an anonymous GET without waiting. The block's value has `getresponse()`."""
+        connection = HTTPConnection(self.url.removeprefix("http://"), timeout=120)
+        connection.request("GET", path)
+        return closing(connection)
 
     def health(self):
         """The body of /health, or an empty dict while nothing answers."""

@@ -166,3 +166,19 @@ def serving(server):
         yield server.start()
     finally:
         server.stop()
+
+
+@contextmanager
+def refusing_port():
+    """A port of this test's own, at which every connection is refused."""
+    with socket.socket() as reserved:
+        reserved.bind(("127.0.0.1", 0))
+        yield reserved.getsockname()[1]
+
+
+def short_error(ran):
+    """The message of a command that failed as it should: in one or two lines, with no traceback."""
+    assert ran.returncode == 1, ran.stdout + ran.stderr
+    _, found, message = ran.stderr.partition("Error: ")
+    assert found and len(message.splitlines()) <= 2 and "Traceback" not in ran.stderr, ran.stderr
+    return message

@@ -58,6 +58,11 @@ def run_everything(settings: Settings, *, demo: bool) -> None:
             supervisor.revive()
 
 
+def default_bot_networks(listening_on: str) -> str:
+    """While only people on this machine can register a bot, they may run it here too."""
+    return _LOOPBACK if ipaddress.ip_address(listening_on).is_loopback else ""
+
+
 def _start_stores(settings: Settings, home: Home, running: ExitStack) -> list[Part]:
     stores: list[Part] = []
     if not settings.database_url:
@@ -73,9 +78,8 @@ def _start_stores(settings: Settings, home: Home, running: ExitStack) -> list[Pa
 def _our_parts(settings: Settings, home: Home, listener: socket.socket) -> list[Part]:
     """The API, then the worker if one is wanted."""
     environment = {**os.environ, **store_variables(settings)}
-    # Only people on this machine can register a bot, so they may as well run it here.
-    if ipaddress.ip_address(listener.getsockname()[0]).is_loopback:
-        environment["EIGHTS_BOT_NETWORKS"] = environment.get("EIGHTS_BOT_NETWORKS", "").strip() or _LOOPBACK
+    if not environment.get("EIGHTS_BOT_NETWORKS", "").strip():
+        environment["EIGHTS_BOT_NETWORKS"] = default_bot_networks(listener.getsockname()[0])
     api = Part(
         "api",
         [*_COMMAND, "api", f"--listener-fd={listener.fileno()}"],
