@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from eights.arena.admission import Admission
 from eights.arena.records import PlayedGame
 from eights_service.context import Context
-from eights_service.operations import pacing
+from eights_service.operations import monitoring, pacing
 from eights_service.operations.claiming import Check, Piece
 from eights_service.operations.recording import record_games
 from eights_service.store import admissions, jobs, logs, matches, pieces, tournaments
@@ -39,6 +39,7 @@ def commit_piece(ctx: Context, piece: Piece, played: Played) -> bool:
             tournaments.recount_games(conn, match.tournament_id)
         if decided or pieces.credit(conn, job):
             finish_if_played_out(conn, match.tournament_id)
+    monitoring.count_games(ctx, played.games)
     return True
 
 
