@@ -5,12 +5,14 @@ from collections.abc import Mapping
 from hashlib import blake2b
 from typing import Any, Self
 
+from librt.strings import BytesWriter
+
 from eights.bots.simple import Greedy
 from eights.engine.cards import CARDS, MOVES, Card, Move, parse_move
 from eights.engine.codes import NO_MOVE
 from eights.engine.game import GameState
 from eights.engine.knowledge import sample_game
-from eights.engine.packing import pack_view, seen_by
+from eights.engine.packing import catch_up, pack_view
 from eights.engine.replay import RoundReplay, read_replay
 from eights.engine.rules import Rules
 from eights.engine.rulesets import rules_from
@@ -130,7 +132,8 @@ class Game:
         state = self._state
         seat = state.seat if seat is None else self._checked(seat)
         legal = state.legal_moves() if seat == state.seat else []
-        history = seen_by(seat, state.round.events, 0)
+        history = BytesWriter()
+        catch_up(history, state.round.events, seat)
         packed = pack_view(state, seat, legal, self._id.encode(), self._choices_made[seat] + 1, history)
         return View.unpack(packed, self.rules)
 

@@ -1,14 +1,18 @@
 """One bot's place in one game."""
 
 from collections.abc import Iterator
-from typing import Final
+from hashlib import blake2b
+from typing import Final, final
+
+from librt.strings import BytesWriter
+from mypy_extensions import mypyc_attr
 
 from eights.arena.records import Cause, Fault
 from eights.bots.simple import Reflex
 from eights.engine.cards import MOVE_IDS, MOVES, parse_move
 from eights.engine.codes import MOVE_COUNT, NO_MOVE
 from eights.engine.game import GameState
-from eights.engine.packing import pack_view, seen_by
+from eights.engine.packing import catch_up, pack_view
 from eights.engine.stock import Dice
 from eights.engine.view import View
 
@@ -17,6 +21,8 @@ MAX_ANSWER: Final = 200
 STAND_IN: Final = Reflex()
 
 
+@final
+@mypyc_attr(acyclic=True)
 class Chair:
     """A player settles each ask with one of `play`, `answer` and `forfeit`.
 
@@ -29,9 +35,7 @@ class Chair:
         self.choices = choices
         self.slot = slot
         self.seat = seat
-        self.seed = seat_key[:16]
-        self.game_id = seat_key[16:24].hex()
-        self.dice = Dice(self.seed)
+        self.dice = Dice(seat_key + b" house")
         self.reflex: Reflex | None = None  # if set, it moves at once and nobody is asked
         self.turn = 0
         self.legal: list[int] = []
@@ -39,8 +43,26 @@ class Chair:
         self.fault: Fault | None = None
         self.turns_before = 0  # for a position taken from the middle of another game
         self._seat_key = seat_key
-        self._history = b""
-        self._history_round = 0
+        self._digest = b""
+        self._id = b""
+        self._seen = BytesWriter()
+        self._seen_round = 0
+
+    @property
+    def seed(self) -> bytes:
+        """Sixteen bytes for this game and seat's generators."""
+        self._derive()
+        return self._digest[:16]
+
+    @property
+    def game_id(self) -> str:
+        self._derive()
+        return self._id.decode()
+
+    def _derive(self) -> None:
+        if len(self._digest) == 0:
+            self._digest = blake2b(self._seat_key).digest()
+            self._id = self._digest[16:24].hex().encode()
 
     @property
     def settled(self) -> bool:
@@ -54,11 +76,13 @@ class Chair:
     def pack(self) -> bytes:
         """The view, for `View.unpack`."""
         game = self.game
-        if self._history_round != game.round_number:
-            self._history, self._history_round = b"", game.round_number
-        self._history += seen_by(self.seat, game.round.events, len(self._history))
+        if self._seen_round != game.round_number:
+            self._seen.truncate(0)
+            self._seen_round = game.round_number
+        catch_up(self._seen, game.round.events, self.seat)
+        self._derive()
         turn = self.turns_before + self.turn
-        return pack_view(game, self.seat, self.legal, self.game_id.encode(), turn, self._history)
+        return pack_view(game, self.seat, self.legal, self._id, turn, self._seen)
 
     def view(self) -> View:
         return View.unpack(self.pack(), self.game.tables.rules)

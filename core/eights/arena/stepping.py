@@ -1,7 +1,9 @@
 """Plays many games side by side, so that each bot is asked for many moves at once."""
 
 from collections.abc import Callable
-from typing import Final
+from typing import Final, final
+
+from mypy_extensions import mypyc_attr
 
 from eights.arena.chair import Chair
 from eights.arena.players import MAX_STRIKES, Player, Strikes
@@ -38,6 +40,8 @@ class Side:
         return chairs
 
 
+@final
+@mypyc_attr(acyclic=True)
 class LiveGame:
     def __init__(self, deal: int, seating: tuple[int, ...], state: GameState) -> None:
         self.deal = deal

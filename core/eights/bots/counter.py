@@ -1,7 +1,5 @@
 """`counter`: weighs each move by what it sheds, what it keeps, and what the next player seems to lack."""
 
-from typing import Final
-
 from eights.engine.codes import (
     ANNOUNCED,
     FIRST_PLAY,
@@ -47,9 +45,9 @@ def _worth(known: Knowledge, card: int, named: int) -> float:
     shortest = min([len(known.hidden[seat]) for seat in range(now.seats) if seat != now.seat])
 
     stuck = _chance_of_none(next_hand, now.tables.followers(card, suit))
-    worth = rule.points * (W[0] + W[6] / shortest) / 3 + stuck * (W[1] + W[7] / len(next_hand))
+    worth = float(rule.points) * (W[0] + W[6] / shortest) / 3 + stuck * (W[1] + W[7] / len(next_hand))
     if suit != NO_SUIT:
-        worth += W[2] * size_of(kept & cards_of_suit(suit) & ~now.tables.wild)
+        worth += W[2] * float(size_of(kept & cards_of_suit(suit) & ~now.tables.wild))
     if rule.bit & now.tables.go_on_anything:
         worth -= W[3]
     if rule.special and now.tables.special_finish_penalty:
@@ -63,5 +61,5 @@ def _chance_of_none(hand: list[int], cards: int) -> float:
     chance = 1.0
     for possible in hand:
         if possible:
-            chance *= size_of(possible & ~cards) / size_of(possible)
+            chance *= float(size_of(possible & ~cards)) / float(size_of(possible))
     return chance

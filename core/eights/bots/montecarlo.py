@@ -34,7 +34,7 @@ def choose(view: View, dice: Dice) -> int:
         effort = 0
         while effort < MOVES_PER_STAGE:
             world = known.sample(dice)
-            world.events = []
+            world.events.truncate(0)
             world.stock.dice = dice.fork()
             for candidate in candidates:
                 trial = world.copy(world.stock.copy())
@@ -60,8 +60,8 @@ def _prospect(ended: Round, seat: int, totals: list[int]) -> float:
     tables = ended.tables
     if tables.one_round and ended.ending == OUT:
         return 1.0 if ended.seat == seat else -1.0
-    after = [totals[each] + ended.hands[each].points(tables) for each in range(ended.seats)]
-    still_to_go = tables.target_score - max(after)
+    after: list[int] = [totals[each] + ended.hands[each].points(tables) for each in range(ended.seats)]
+    still_to_go: int = tables.target_score - max(after)
     mine = after.pop(seat)
     lead = min(after) - mine
     doubt = 0.001 if still_to_go <= 0 else 25.0 + 0.4 * still_to_go

@@ -1,11 +1,15 @@
 """The house bots that look only at their own hand and legal moves. The arena asks them without a view."""
 
+from mypy_extensions import i64
+
 from eights.engine.codes import (
     ANNOUNCED,
+    NO_MOVE,
     PLAIN,
     cards_of_suit,
     lowest,
     naming,
+    only,
     play_move,
     size_of,
     without_lowest,
@@ -17,50 +21,54 @@ from eights.engine.stock import Dice
 class Reflex:
     """Makes the first legal move, as a forfeited seat's stand-in does."""
 
-    def choose(self, now: Round, dice: Dice) -> int:
+    def choose(self, now: Round, dice: Dice) -> i64:
         return now.legal_moves()[0]
 
 
 class Random(Reflex):
-    def choose(self, now: Round, dice: Dice) -> int:
-        moves = now.legal_moves()
-        return moves[dice.below(len(moves))]
+    def choose(self, now: Round, dice: Dice) -> i64:
+        cards = now.playable()
+        if cards & now.tables.wild or now.may_announce():
+            moves = now.legal_moves()
+            return moves[dice.below(len(moves))]
+        # Each card is one move here, so the same pick can be made without listing them.
+        other = now.draw_or_pass(cards)
+        for _ in range(dice.below(size_of(cards) + (0 if other == NO_MOVE else 1))):
+            cards = without_lowest(cards)
+        return play_move(lowest(cards), PLAIN) if cards else other
 
 
 class Greedy(Reflex):
     """Lays a card whenever it can, and always announces. Among equals it takes the first."""
 
-    def choose(self, now: Round, dice: Dice) -> int:
+    def choose(self, now: Round, dice: Dice) -> i64:
         cards = now.playable()
         if not cards:
             return now.draw_or_pass(cards)
         plain = cards & ~now.tables.go_on_anything
         card = _costliest(now, plain or cards)
-        return lay(now, card, longest_suit(now))
+        manner = naming(_longest_suit(now)) if now.names_suit(card) else PLAIN
+        return play_move(card, manner + ANNOUNCED if now.may_announce() else manner)
 
 
-def lay(now: Round, card: int, suit: int) -> int:
-    """The move that lays `card`, naming `suit` if it names one and announcing if it can."""
-    manner = naming(suit) if now.names_suit(card) else PLAIN
-    return play_move(card, manner + ANNOUNCED if now.may_announce() else manner)
-
-
-def longest_suit(now: Round) -> int:
+def _longest_suit(now: Round) -> i64:
     """The suit in which the seat to move has the most cards that aren't wild."""
     hand = now.hands[now.seat]
-    best, most = 0, 0
+    best: i64 = 0
+    most: i64 = 0
     for suit in range(4):
         counted = cards_of_suit(suit) & ~now.tables.wild
         length = size_of(hand.held & counted)
         for card in hand.twins:
-            length += counted >> card & 1
+            length += 1 if counted & only(card) else 0
         if length > most:
             best, most = suit, length
     return best
 
 
-def _costliest(now: Round, cards: int) -> int:
-    best, most = 0, -1
+def _costliest(now: Round, cards: i64) -> i64:
+    best: i64 = 0
+    most: i64 = -1
     while cards:
         card = lowest(cards)
         cards = without_lowest(cards)

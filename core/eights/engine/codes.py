@@ -8,6 +8,8 @@ A set of cards is an integer with bit `card` set for each member.
 
 from typing import Final
 
+from mypy_extensions import i64
+
 RANKS: Final = "A23456789TJQK"
 SUITS: Final = "CDHS"
 JOKER: Final = 52
@@ -47,55 +49,59 @@ CAPPED: Final = 2
 ENDINGS: Final = ("out", "blocked", "capped")
 
 
-def suit_of(card: int) -> int:
+def suit_of(card: i64) -> i64:
     """NO_SUIT for the joker."""
     return card // 13
 
 
-def rank_of(card: int) -> int:
+def rank_of(card: i64) -> i64:
     """13 for the joker."""
     return 13 if card == JOKER else card % 13
 
 
-def lowest(cards: int) -> int:
+def only(card: i64) -> i64:
+    """The set of this one card."""
+    return 1 << card
+
+
+def lowest(cards: i64) -> i64:
     """The first card of a set that isn't empty."""
-    return (cards & -cards).bit_length() - 1
+    return int(cards & -cards).bit_length() - 1
 
 
-def without_lowest(cards: int) -> int:
+def without_lowest(cards: i64) -> i64:
     return cards & (cards - 1)
 
 
-def size_of(cards: int) -> int:
-    size = 0
-    while cards:
-        cards = without_lowest(cards)
-        size += 1
-    return size
+def size_of(cards: i64) -> i64:
+    """Counts the members of a set: in each pair of bits, then in each four, then in each byte."""
+    pairs = cards - (cards >> 1 & 0x15555555555555)
+    fours = (pairs & 0x33333333333333) + (pairs >> 2 & 0x33333333333333)
+    return ((fours + (fours >> 4)) & 0x0F0F0F0F0F0F0F) % 255
 
 
-def cards_of_suit(suit: int) -> int:
+def cards_of_suit(suit: i64) -> i64:
     return 0 if suit == NO_SUIT else ((1 << 13) - 1) << (13 * suit)
 
 
-def naming(suit: int) -> int:
+def naming(suit: i64) -> i64:
     """The manner of a play that names `suit`."""
     return suit + 1
 
 
-def named_suit(manner: int) -> int:
+def named_suit(manner: i64) -> i64:
     """NO_SUIT if the manner names none."""
     named = manner % ANNOUNCED
     return named - 1 if named else NO_SUIT
 
 
-def play_move(card: int, manner: int) -> int:
+def play_move(card: i64, manner: i64) -> i64:
     return FIRST_PLAY + card + CARD_KINDS * manner
 
 
-def card_played(move: int) -> int:
+def card_played(move: i64) -> i64:
     return (move - FIRST_PLAY) % CARD_KINDS
 
 
-def manner_played(move: int) -> int:
+def manner_played(move: i64) -> i64:
     return (move - FIRST_PLAY) // CARD_KINDS

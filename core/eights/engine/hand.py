@@ -1,29 +1,35 @@
 """One seat's cards."""
 
-from eights.engine.codes import lowest, without_lowest
+from typing import final
+
+from mypy_extensions import i64, mypyc_attr
+
+from eights.engine.codes import lowest, only, without_lowest
 from eights.engine.tables import Tables
 
 
+@final
+@mypyc_attr(acyclic=True)
 class Hand:
     """`held` is the set of distinct cards; `twins` lists the further copies, which most decks never give."""
 
     def __init__(self) -> None:
-        self.held = 0
+        self.held: i64 = 0
         self.twins: list[int] = []
-        self.size = 0
+        self.size: i64 = 0
 
-    def add(self, card: int) -> None:
-        bit = 1 << card
+    def add(self, card: i64) -> None:
+        bit = only(card)
         if self.held & bit:
             self.twins.append(card)
         self.held |= bit
         self.size += 1
 
-    def remove(self, card: int) -> None:
+    def remove(self, card: i64) -> None:
         if self.twins and card in self.twins:
             self.twins.remove(card)
         else:
-            self.held ^= 1 << card
+            self.held ^= only(card)
         self.size -= 1
 
     def cards(self) -> list[int]:
@@ -35,9 +41,13 @@ class Hand:
             rest = without_lowest(rest)
         return sorted(cards + self.twins) if self.twins else cards
 
-    def points(self, tables: Tables) -> int:
-        points = 0
-        for card in self.cards():
+    def points(self, tables: Tables) -> i64:
+        points: i64 = 0
+        rest = self.held
+        while rest:
+            points += tables.cards[lowest(rest)].points
+            rest = without_lowest(rest)
+        for card in self.twins:
             points += tables.cards[card].points
         return points
 

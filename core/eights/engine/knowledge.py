@@ -1,5 +1,10 @@
 """What a view tells about the hidden cards, and full positions that agree with it."""
 
+from typing import final
+
+from librt.strings import BytesWriter
+from mypy_extensions import i64, mypyc_attr
+
 from eights.engine.cards import MOVE_IDS
 from eights.engine.codes import (
     ALL_CARDS,
@@ -17,34 +22,36 @@ from eights.engine.codes import (
 )
 from eights.engine.game import GameState
 from eights.engine.round import Round
-from eights.engine.stock import Dice, Stock
+from eights.engine.stock import Dice, Stock, pile_of, put, take_at
 from eights.engine.view import View, history_log, visible_round
 
 
+@final
+@mypyc_attr(acyclic=True)
 class Knowledge:
     """Reads the history as a card counter would.
 
     `hidden[seat]` has a set for each card that the seat holds, oldest first: the cards it could be.
     A seat that had to draw or pass held nothing playable, and a card drawn after a reshuffle is one of
-    the old discards. `unseen` lists the cards that are in other hands or in the stock.
+    the old discards.
     """
 
     def __init__(self, view: View) -> None:
-        self.position: Round = visible_round(view, Stock([], Dice(b"")))
+        self.position: Round = visible_round(view, Stock(BytesWriter(), Dice(b"")))
         self.stock_size: int = view.stock_size
         self.hidden: list[list[int]] = [[ALL_CARDS] * view.rules.hand_size for _ in view.hand_sizes]
-        self.unseen: list[int] = self.position.tables.deck.copy()
+        self._unseen = b""
         self.legal: list[int] = [MOVE_IDS[move] for move in view.legal_moves]
         self._places: list[tuple[int, int]] = []
 
-        self.position.events = list(history_log(view))
+        self.position.events = pile_of(history_log(view))
         self._read_history()
         self._count_cards(list(view.hand_sizes))
         self._resume_turn()
 
     def _read_history(self) -> None:
         now = self.position
-        tables, events = now.tables, now.events
+        tables, events = now.tables, now.events.getvalue()
         top = now.starter
         followers = tables.followers(top, tables.cards[top].suit)
         in_stock = ALL_CARDS
@@ -63,7 +70,7 @@ class Knowledge:
                 hand.append(in_stock)
             elif kind >= PLAYED:
                 _forget(hand, card)
-                now.buried.append(top)
+                put(now.buried, top)
                 now.plays += 1
                 top = card
                 rule = tables.cards[card]
@@ -74,8 +81,8 @@ class Knowledge:
 
     def _reshuffle(self) -> int:
         """Turn the buried cards into the stock, and return the set of them."""
-        buried = self.position.buried
-        elsewhere = self.position.tables.deck.copy()
+        buried = list(self.position.buried.getvalue())
+        elsewhere = list(self.position.tables.deck)
         for card in buried:
             if card in elsewhere:
                 elsewhere.remove(card)
@@ -83,19 +90,21 @@ class Knowledge:
         for hand in self.hidden:
             for held in range(len(hand)):
                 hand[held] &= possible
-        self.position.buried = []
+        self.position.buried.truncate(0)
         return _set_of(buried)
 
     def _count_cards(self, sizes: list[int]) -> None:
         now = self.position
-        for card in [now.top, *now.hands[now.seat].cards(), *now.buried]:
-            if card not in self.unseen:
+        unseen = list(now.tables.deck)
+        for card in [now.top, *now.hands[now.seat].cards(), *now.buried.getvalue()]:
+            if card not in unseen:
                 raise ValueError("this view can't occur: it shows a card more often than the deck holds it")
-            self.unseen.remove(card)
+            unseen.remove(card)
         sizes[now.seat] = 0
-        if sum(sizes) + self.stock_size > len(self.unseen):
+        if sum(sizes) + self.stock_size > len(unseen):
             raise ValueError("this view can't occur: its hands and stock hold more cards than the deck")
-        possible = _set_of(self.unseen)
+        self._unseen = bytes(unseen)
+        possible = _set_of(unseen)
         ranked: list[tuple[int, int, int]] = []
         for seat in range(now.seats):
             # A view made up for a test may have hands that its history doesn't explain.
@@ -104,23 +113,25 @@ class Knowledge:
             ranked += [(size_of(cards), seat, cards) for cards in self.hidden[seat]]
         # Filling the narrowest places first seldom leaves a later one without a card.
         self._places = [(seat, cards) for _, seat, cards in sorted(ranked)]
-        if self.stock_size or (now.tables.reshuffle and now.buried):
+        if self.stock_size or (now.tables.reshuffle and len(now.buried) > 0):
             now.idle_passes = 0
 
     def _resume_turn(self) -> None:
         """Take up the seat's run, if its legal moves show that it is in one."""
         now = self.position
-        by_rank = by_suit = ALL_CARDS
-        laid = 0
-        for place in range(len(now.events) - 2, -1, -2):
-            kind = now.events[place] // MAX_SEATS
+        events = now.events.getvalue()
+        by_rank: i64 = 0
+        by_suit: i64 = 0
+        laid: i64 = 0
+        for place in range(len(events) - 2, -1, -2):
+            kind = events[place] // MAX_SEATS
             if kind < PLAYED:
                 if kind in (PENALISED, RESHUFFLED):
                     continue
                 return
-            if now.events[place] % MAX_SEATS != now.seat:
+            if events[place] % MAX_SEATS != now.seat:
                 return
-            rule = now.tables.cards[now.events[place + 1]]
+            rule = now.tables.cards[events[place + 1]]
             laid |= rule.bit
             if kind < PLAYED_IN_RUN:
                 by_rank, by_suit = rule.run_by_rank, rule.run_by_suit
@@ -128,13 +139,13 @@ class Knowledge:
         if laid:
             now.run_by_rank = 0 if laid & ~by_rank else by_rank
             now.run_by_suit = 0 if laid & ~by_suit else by_suit
-            now.stock.cards = [NO_CARD] * self.stock_size
+            now.stock.cards = pile_of(bytes(self.stock_size))
             if now.legal_moves() != self.legal:
                 now.run_by_rank = now.run_by_suit = 0
 
     def sample(self, dice: Dice) -> Round:
         """The round with the hidden cards dealt at random, as the history allows."""
-        free = self.unseen.copy()
+        free = pile_of(self._unseen)
         chosen: list[int] = []
         for place in range(len(self._places)):
             chosen.append(NO_CARD)
@@ -144,20 +155,19 @@ class Knowledge:
         for place in range(len(chosen)):
             full.hands[self._places[place][0]].add(chosen[place])
         while len(free) > self.stock_size:
-            full.buried.append(dice.take(free))
+            put(full.buried, dice.take(free))
         return full
 
-    def _fill(self, place: int, chosen: list[int], free: list[int], dice: Dice, tried: list[bool]) -> bool:
+    def _fill(self, place: int, chosen: list[int], free: BytesWriter, dice: Dice, tried: list[bool]) -> bool:
         """Give a place a free card that it could hold, or else one from a place that can take another."""
         possible = self._places[place][1]
         tried[place] = True
         for left in range(len(free), 0, -1):
             pick = dice.below(left)
-            card = free[pick]
-            free[pick], free[left - 1] = free[left - 1], card
+            free[pick], free[left - 1] = free[left - 1], free[pick]
+            card = int(free[left - 1])
             if possible >> card & 1:
-                free[left - 1] = free[-1]
-                free.pop()
+                take_at(free, left - 1)
                 chosen[place] = card
                 return True
         for other in range(len(chosen)):
@@ -170,7 +180,7 @@ class Knowledge:
 
 def sample_game(view: View, key: bytes) -> GameState:
     """A whole game that agrees with the view, and whose hidden and future cards follow from `key`."""
-    full = Knowledge(view).sample(Dice(key + b"sample"))
+    full = Knowledge(view).sample(Dice(key + b" sample"))
     game = GameState(full.tables, full.seats, key, full)
     game.round_number, game.totals = view.round, list(view.totals)
     return game

@@ -7,10 +7,14 @@ the game's id and the history. Wider numbers have their low byte first.
 
 from typing import Final
 
+from librt.strings import BytesWriter
+from mypy_extensions import i64
+
 from eights.engine.cards import CARDS, MOVES, SUIT_NAMES, Card, Move
 from eights.engine.codes import MAX_SEATS, NO_CARD, PENALISED
 from eights.engine.events import Event, read_events
 from eights.engine.game import GameState
+from eights.engine.stock import put
 
 # Places in the head.
 SEAT: Final = 0
@@ -31,39 +35,53 @@ TURN: Final = 15
 HEAD_SIZE: Final = 19
 
 
-def seen_by(seat: int, events: list[int], start: int) -> bytes:
-    """`events[start:]` without the cards that other seats drew."""
-    seen = events[start:]
-    for place in range(0, len(seen), 2):
-        head = seen[place]
-        if head // MAX_SEATS <= PENALISED and head % MAX_SEATS != seat:
-            seen[place + 1] = NO_CARD
-    return bytes(seen)
+def catch_up(seen: BytesWriter, events: BytesWriter, seat: i64) -> None:
+    """Add the events that `seen` lacks, without the cards that other seats drew."""
+    for place in range(len(seen), len(events), 2):
+        head = int(events[place])
+        hidden = head // MAX_SEATS <= PENALISED and head % MAX_SEATS != seat
+        put(seen, head)
+        put(seen, NO_CARD if hidden else int(events[place + 1]))
 
 
 def pack_view(
-    game: GameState, seat: int, legal: list[int], game_id: bytes, turn: int, history: bytes
+    game: GameState, seat: i64, legal: list[int], game_id: bytes, turn: i64, seen: BytesWriter
 ) -> bytes:
     now = game.round
     hand = now.hands[seat]
-    out = [seat, now.dealer, game.round_number, now.top, now.suit, now.starter, len(now.stock.cards)]
-    out += [int(now.direction == 1), now.drawn, game.seats, len(legal), hand.size, len(game_id)]
+    out = BytesWriter()
+    put(out, seat)
+    put(out, now.dealer)
+    put(out, game.round_number)
+    put(out, now.top)
+    put(out, now.suit)
+    put(out, now.starter)
+    put(out, len(now.stock.cards))
+    put(out, 1 if now.direction == 1 else 0)
+    put(out, now.drawn)
+    put(out, game.seats)
+    put(out, len(legal))
+    put(out, hand.size)
+    put(out, len(game_id))
     _put_pair(out, now.debt)
     _put_pair(out, turn & 0xFFFF)
     _put_pair(out, turn >> 16)
     for move in legal:
         _put_pair(out, move)
-    out += hand.cards()
+    for card in hand.cards():
+        put(out, card)
     for each in now.hands:
-        out.append(each.size)
+        put(out, each.size)
     for total in game.totals:
         _put_pair(out, total)
-    return b"".join([bytes(out), game_id, history])
+    out.write(game_id)
+    out.write(seen.getvalue())
+    return out.getvalue()
 
 
-def _put_pair(out: list[int], number: int) -> None:
-    out.append(number & 255)
-    out.append(number >> 8)
+def _put_pair(out: BytesWriter, number: i64) -> None:
+    put(out, number & 255)
+    put(out, number >> 8)
 
 
 def _pair(packed: bytes, place: int) -> int:

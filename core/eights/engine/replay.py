@@ -1,26 +1,36 @@
 """The stored form of a game, which can be read without playing it.
 
-Format 1 is the byte 1, the number of seats, and then the rounds, compressed as one raw deflate stream.
-A round is, with numbers big-endian and cards and events as in `codes`:
+Format 1 is the byte 1, the number of seats, and then the rounds. With cards and events' kinds as in
+`codes`, a round is:
 
     1 byte each    the dealer, the ending, the starter, the number of cards dealt
-    4 bytes        the length of the events, in bytes
-    2 bytes each   every seat's points
+    2 bytes each   every seat's points, high byte first
     1 byte each    the cards in the order of dealing, starting left of the dealer
-    2 bytes each   the events
+    the events
+    the byte 255
+
+Most events are a draw or a plain play by the seat of the event before (at first, the dealer) or by the
+seat to its left. They take one byte: card + 53 * (1 for a play + 2 for the seat to the left).
+Any other event takes three: 212 + its kind, its seat, its card.
 """
 
-import struct
-import zlib
 from dataclasses import dataclass
 from typing import Any, Final
 
+from librt.strings import BytesWriter
+from mypy_extensions import i64
+
 from eights.engine.cards import CARDS, Card
-from eights.engine.codes import ENDINGS
+from eights.engine.codes import CARD_KINDS, DREW, ENDINGS, MAX_SEATS, PLAYED
 from eights.engine.events import Event, read_events
+from eights.engine.round import Round
+from eights.engine.stock import put
 
 FORMAT: Final = 1
-_ROUND_HEAD: Final = struct.Struct(">BBBBI")
+A_PLAY: Final = CARD_KINDS
+TO_THE_LEFT: Final = 2 * CARD_KINDS
+LONG_FORM: Final = 4 * CARD_KINDS
+END_OF_ROUND: Final = 255
 
 
 @dataclass(frozen=True)
@@ -45,46 +55,81 @@ class RoundReplay:
         }
 
 
-def write_round(
-    dealer: int, ending: int, starter: int, points: list[int], dealt: list[int], events: list[int]
-) -> bytes:
-    record = [dealer, ending, starter, len(dealt)]
-    for shift in (24, 16, 8, 0):
-        record.append(len(events) >> shift & 255)
+def start_replay(seats: i64) -> BytesWriter:
+    out = BytesWriter()
+    put(out, FORMAT)
+    put(out, seats)
+    return out
+
+
+def write_round(out: BytesWriter, ended: Round, points: list[int]) -> None:
+    put(out, ended.dealer)
+    put(out, ended.ending)
+    put(out, ended.starter)
+    put(out, len(ended.dealt))
     for cost in points:
-        record.append(cost >> 8)
-        record.append(cost & 255)
-    return bytes(record + dealt) + bytes(events)
+        put(out, cost >> 8)
+        put(out, cost & 255)
+    out.write(ended.dealt)
+    before = ended.dealer
+    for place in range(0, len(ended.events), 2):
+        head: i64 = int(ended.events[place])
+        card: i64 = int(ended.events[place + 1])
+        kind, seat = head // MAX_SEATS, head % MAX_SEATS
+        if kind in (DREW, PLAYED) and seat in (before, _left_of(before, ended.seats)):
+            put(out, card + (A_PLAY if kind == PLAYED else 0) + (0 if seat == before else TO_THE_LEFT))
+        else:
+            put(out, LONG_FORM + kind)
+            put(out, seat)
+            put(out, card)
+        before = seat
+    put(out, END_OF_ROUND)
 
 
-def join_rounds(seats: int, records: list[bytes]) -> bytes:
-    # Runs of cards hardly repeat, so deflate's search for them is left out.
-    packer = zlib.compressobj(wbits=-9, memLevel=5, strategy=zlib.Z_HUFFMAN_ONLY)
-    return bytes([FORMAT, seats]) + packer.compress(b"".join(records)) + packer.flush()
+def _left_of(seat: i64, seats: i64) -> i64:
+    return 0 if seat + 1 == seats else seat + 1
 
 
 def read_replay(replay: bytes) -> list[RoundReplay]:
     if replay[0] != FORMAT:
         raise ValueError(f"this replay has format {replay[0]}, which needs a newer release of Eights")
     seats = replay[1]
-    body = zlib.decompress(replay[2:], wbits=-15)
     rounds: list[RoundReplay] = []
-    start = 0
-    while start < len(body):
-        dealer, ending, starter, dealt_size, events_size = _ROUND_HEAD.unpack_from(body, start)
-        points_at = start + _ROUND_HEAD.size
-        dealt_at = points_at + 2 * seats
+    start = 2
+    while start < len(replay):
+        dealer, ending, starter, dealt_size = list(replay[start : start + 4])
+        dealt_at = start + 4 + 2 * seats
         events_at = dealt_at + dealt_size
-        start = events_at + events_size
-        dealt = [CARDS[card] for card in body[dealt_at:events_at]]
+        end = replay.index(END_OF_ROUND, events_at)
+        dealt = [CARDS[card] for card in replay[dealt_at:events_at]]
         rounds.append(
             RoundReplay(
                 dealer=dealer,
                 ending=ENDINGS[ending],
-                points=struct.unpack_from(f">{seats}H", body, points_at),
+                points=tuple([replay[at] << 8 | replay[at + 1] for at in range(start + 4, dealt_at, 2)]),
                 hands=tuple([tuple(dealt[(seat - dealer - 1) % seats :: seats]) for seat in range(seats)]),
                 starter=CARDS[starter],
-                events=tuple(read_events(body[events_at:start])),
+                events=tuple(read_events(_widen(replay[events_at:end], dealer, seats))),
             )
         )
+        start = end + 1
     return rounds
+
+
+def _widen(stored: bytes, dealer: int, seats: int) -> bytes:
+    """Stored events in the engine's two-byte form."""
+    events = BytesWriter()
+    seat = dealer
+    place = 0
+    while place < len(stored):
+        code = stored[place]
+        if code >= LONG_FORM:
+            kind, seat, card = code - LONG_FORM, stored[place + 1], stored[place + 2]
+            place += 3
+        else:
+            kind, card = PLAYED if code % TO_THE_LEFT >= A_PLAY else DREW, code % CARD_KINDS
+            seat = _left_of(seat, seats) if code >= TO_THE_LEFT else seat
+            place += 1
+        put(events, kind * MAX_SEATS + seat)
+        put(events, card)
+    return events.getvalue()

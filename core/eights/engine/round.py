@@ -1,5 +1,10 @@
 """One round, from the deal until it ends: the rules of play."""
 
+from typing import final
+
+from librt.strings import BytesWriter
+from mypy_extensions import i64, mypyc_attr
+
 from eights.engine.codes import (
     ANNOUNCED,
     BLOCKED,
@@ -26,54 +31,59 @@ from eights.engine.codes import (
     manner_played,
     named_suit,
     naming,
+    only,
     play_move,
     without_lowest,
 )
 from eights.engine.hand import Hand
-from eights.engine.stock import Stock
+from eights.engine.stock import Stock, pile_of, put
 from eights.engine.tables import CardRule, Tables
 
 
+@final
+@mypyc_attr(acyclic=True)
 class Round:
     """A state machine: while `ending` is UNFINISHED, `seat` is to make one of `legal_moves()`."""
 
-    def __init__(self, tables: Tables, seats: int, dealer: int, stock: Stock) -> None:
+    def __init__(self, tables: Tables, seats: i64, dealer: i64, stock: Stock) -> None:
         self.tables = tables
-        self.seats = seats
-        self.dealer = dealer
+        self.seats: i64 = seats
+        self.dealer: i64 = dealer
         self.stock = stock
         self.hands: list[Hand] = [Hand() for _ in range(seats)]
-        self.dealt: list[int] = []  # in the order of dealing
-        self.starter = NO_CARD
-        self.events: list[int] = []
+        self.dealt = b""  # in the order of dealing
+        self.starter: i64 = NO_CARD
+        self.events = BytesWriter()
 
-        self.top = NO_CARD
-        self.buried: list[int] = []  # the discards under the top one
-        self.suit = NO_SUIT
-        self.followers = 0
+        self.top: i64 = NO_CARD
+        self.buried = BytesWriter()  # the discards under the top one
+        self.suit: i64 = NO_SUIT
+        self.followers: i64 = 0
 
-        self.seat = dealer
-        self.direction = 1
-        self.drawn = 0
-        self.debt = 0
+        self.seat: i64 = dealer
+        self.direction: i64 = 1
+        self.drawn: i64 = 0
+        self.debt: i64 = 0
         # The sets of cards that may continue a run; both are empty outside one.
-        self.run_by_rank = 0
-        self.run_by_suit = 0
+        self.run_by_rank: i64 = 0
+        self.run_by_suit: i64 = 0
 
-        self.plays = 0
-        self.idle_passes = 0
-        self.ending = UNFINISHED
+        self.plays: i64 = 0
+        self.idle_passes: i64 = 0
+        self.ending: i64 = UNFINISHED
 
     def deal(self) -> None:
+        dealt = BytesWriter()
         seat = self.dealer
         for _ in range(self.seats * self.tables.hand_size):
             seat = self._after(seat)
             card = self.stock.take()
             self.hands[seat].add(card)
-            self.dealt.append(card)
+            put(dealt, card)
+        self.dealt = dealt.getvalue()
         card = self.stock.take()
         while self.tables.cards[card].bit & self.tables.go_on_anything:
-            self.stock.cards.append(card)
+            put(self.stock.cards, card)
             card = self.stock.take()
         self.starter = card
         self.set_top(card, NO_SUIT)
@@ -82,7 +92,7 @@ class Round:
         else:
             self._next_turn()
 
-    def set_top(self, card: int, named: int) -> None:
+    def set_top(self, card: i64, named: i64) -> None:
         rule = self.tables.cards[card]
         self.top = card
         self.suit = named if rule.wild else rule.suit
@@ -106,7 +116,7 @@ class Round:
             moves.append(other)
         return moves
 
-    def forced_move(self) -> int:
+    def forced_move(self) -> i64:
         """The only legal move, or NO_MOVE if there is a choice."""
         cards = self.playable()
         other = self.draw_or_pass(cards)
@@ -117,7 +127,7 @@ class Round:
         card = lowest(cards)
         return NO_MOVE if self.names_suit(card) else play_move(card, PLAIN)
 
-    def playable(self) -> int:
+    def playable(self) -> i64:
         """The set of cards that the seat to move may lay."""
         held = self.hands[self.seat].held
         if self._in_run():
@@ -126,7 +136,7 @@ class Round:
             return held & self.tables.cards[self.top].answers
         return held & self.followers
 
-    def draw_or_pass(self, playable: int) -> int:
+    def draw_or_pass(self, playable: i64) -> i64:
         """The legal move that lays no card: never both DRAW and PASS, and NO_MOVE if a card must be laid."""
         if self._in_run():
             return PASS
@@ -136,9 +146,10 @@ class Round:
             return PASS if self.drawn and self.tables.may_keep_drawn else NO_MOVE
         return DRAW if self.drawn < self.tables.draw_limit and self.can_draw() else PASS
 
-    def names_suit(self, card: int) -> bool:
-        rule = self.tables.cards[card]
-        return rule.wild and (self.hands[self.seat].size > 1 or self._cannot_finish_on(rule))
+    def names_suit(self, card: i64) -> bool:
+        if not self.tables.wild & only(card):
+            return False
+        return self.hands[self.seat].size > 1 or self._cannot_finish_on(self.tables.cards[card])
 
     def may_announce(self) -> bool:
         return self.tables.last_card_penalty > 0 and self.hands[self.seat].size == 2
@@ -146,7 +157,7 @@ class Round:
     def can_draw(self) -> bool:
         return len(self.stock.cards) > 0 or (self.tables.reshuffle and len(self.buried) > 0)
 
-    def _offer(self, moves: list[int], card: int, manner: int) -> None:
+    def _offer(self, moves: list[int], card: i64, manner: i64) -> None:
         if self.may_announce():
             moves.append(play_move(card, manner + ANNOUNCED))
         moves.append(play_move(card, manner))
@@ -161,7 +172,7 @@ class Round:
 
     # Doing it
 
-    def apply(self, move: int) -> None:
+    def apply(self, move: i64) -> None:
         """Make a move, which the caller has taken from the legal ones."""
         if move == DRAW:
             if self.debt:
@@ -176,13 +187,13 @@ class Round:
         else:
             self._pass()
 
-    def _play(self, card: int, manner: int) -> None:
+    def _play(self, card: i64, manner: i64) -> None:
         rule = self.tables.cards[card]
         hand = self.hands[self.seat]
         silent = self.may_announce() and manner < ANNOUNCED
         hand.remove(card)
         self._record((PLAYED_IN_RUN if self._in_run() else PLAYED) + manner, self.seat, card)
-        self.buried.append(self.top)
+        put(self.buried, self.top)
         self.set_top(card, named_suit(manner))
         self.plays += 1
         self.idle_passes = 0
@@ -243,14 +254,14 @@ class Round:
         else:
             self._next_turn()
 
-    def _penalise(self, count: int) -> None:
+    def _penalise(self, count: i64) -> None:
         while count and self.can_draw():
             self._draw(PENALISED)
             count -= 1
 
-    def _draw(self, kind: int) -> None:
-        if not self.stock.cards:
-            self.stock.cards, self.buried = self.buried, []
+    def _draw(self, kind: i64) -> None:
+        if len(self.stock.cards) == 0:
+            self.stock.cards, self.buried = self.buried, self.stock.cards
             self._record(RESHUFFLED, 0, NO_CARD)
         card = self.stock.take()
         self.hands[self.seat].add(card)
@@ -261,21 +272,22 @@ class Round:
         self.seat = self._after(self.seat)
         self.drawn = 0
 
-    def _after(self, seat: int) -> int:
-        return (seat + self.seats + self.direction) % self.seats
+    def _after(self, seat: i64) -> i64:
+        following = seat + self.direction
+        return 0 if following == self.seats else self.seats - 1 if following < 0 else following
 
-    def _record(self, kind: int, seat: int, card: int) -> None:
-        self.events.append(kind * MAX_SEATS + seat)
-        self.events.append(card)
+    def _record(self, kind: i64, seat: i64, card: i64) -> None:
+        put(self.events, kind * MAX_SEATS + seat)
+        put(self.events, card)
 
     def copy(self, stock: Stock) -> "Round":
         """The same position over `stock`."""
         twin = Round(self.tables, self.seats, self.dealer, stock)
         twin.hands = [hand.copy() for hand in self.hands]
-        twin.dealt, twin.starter, twin.events = self.dealt, self.starter, self.events.copy()
+        twin.dealt, twin.starter, twin.events = self.dealt, self.starter, pile_of(self.events.getvalue())
         twin.top, twin.buried, twin.suit, twin.followers = (
             self.top,
-            self.buried.copy(),
+            pile_of(self.buried.getvalue()),
             self.suit,
             self.followers,
         )

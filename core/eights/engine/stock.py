@@ -1,41 +1,68 @@
-"""Where chance comes from: a stream of bytes that follows from a key, and the stock drawn by it."""
+"""Where chance comes from: a stream of bytes that follows from a key, and the stock drawn by it.
+
+A pile of cards is a `BytesWriter`, the growable array of bytes that mypyc compiles to plain memory access.
+"""
 
 from hashlib import blake2b
-from typing import Final
+from typing import Final, final
+
+from librt.strings import BytesWriter
+from mypy_extensions import i64, mypyc_attr
 
 BLOCK_SIZE: Final = 64
 
 
+def pile_of(cards: bytes) -> BytesWriter:
+    pile = BytesWriter()
+    pile.write(cards)
+    return pile
+
+
+def put(pile: BytesWriter, byte: i64) -> None:
+    """`pile.append`, in the form that mypyc compiles inline."""
+    pile.append(int(byte))
+
+
+def take_at(pile: BytesWriter, place: i64) -> i64:
+    """Remove a card, moving the last one into its place."""
+    card = int(pile[place])
+    last = len(pile) - 1
+    pile[place] = pile[last]
+    pile.truncate(last)
+    return card
+
+
+def _block_name(number: int) -> bytes:
+    return b" 0" if number == 0 else f" {number}".encode()
+
+
+@final
+@mypyc_attr(acyclic=True)
 class Dice:
-    """Block i of the stream is BLAKE2b-512 of the key followed by i as four big-endian bytes."""
+    """Block n of the stream, from 0, is BLAKE2b-512 of the key followed by the text " n"."""
 
     def __init__(self, key: bytes) -> None:
         self.key = key
         self.blocks_made = 0
         self.block = b""
-        self.used = BLOCK_SIZE
+        self.used: i64 = BLOCK_SIZE
 
-    def below(self, count: int) -> int:
+    def below(self, count: i64) -> i64:
         """A number from 0 to `count` - 1, each as likely as the others. `count` is at most 256."""
         while True:
             if self.used == BLOCK_SIZE:
-                self.block = blake2b(self.key + self.blocks_made.to_bytes(4, "big")).digest()
+                self.block = blake2b(self.key + _block_name(self.blocks_made)).digest()
                 self.blocks_made += 1
                 self.used = 0
-            byte = self.block[self.used]
+            byte: i64 = self.block[self.used]
             self.used += 1
             number = byte % count
             # The last, incomplete lap of `count` would favour the low numbers.
             if byte - number + count <= 256:
                 return number
 
-    def take(self, items: list[int]) -> int:
-        """Remove an item at random, moving the last one into its place."""
-        place = self.below(len(items))
-        item = items[place]
-        items[place] = items[-1]
-        items.pop()
-        return item
+    def take(self, pile: BytesWriter) -> i64:
+        return take_at(pile, self.below(len(pile)))
 
     def fork(self) -> "Dice":
         """New dice whose first block is ready, so that copies of them needn't each make it."""
@@ -49,27 +76,28 @@ class Dice:
         return twin
 
 
+@final
+@mypyc_attr(acyclic=True)
 class Stock:
     """The face-down cards.
 
     They are shuffled as they are drawn: each draw takes a card at random. That deals as a full shuffle
     would, costs nothing for cards never drawn, and puts a returned card in a random place.
-    Cards listed in `stacked` come first, in that order, which is how a test lays out a deal.
+    Cards in `stacked` come first, in that order, which is how a test lays out a deal.
     """
 
-    def __init__(self, cards: list[int], dice: Dice) -> None:
+    def __init__(self, cards: BytesWriter, dice: Dice) -> None:
         self.cards = cards
         self.dice = dice
-        self.stacked: list[int] = []
+        self.stacked = b""
 
-    def take(self) -> int:
-        if not self.stacked:
+    def take(self) -> i64:
+        if len(self.stacked) == 0:
             return self.dice.take(self.cards)
-        card = self.stacked.pop(0)
-        self.cards.remove(card)
-        return card
+        card, self.stacked = self.stacked[0], self.stacked[1:]
+        return take_at(self.cards, self.cards.getvalue().index(card))
 
     def copy(self) -> "Stock":
-        twin = Stock(self.cards.copy(), self.dice.copy())
-        twin.stacked = self.stacked.copy()
+        twin = Stock(pile_of(self.cards.getvalue()), self.dice.copy())
+        twin.stacked = self.stacked
         return twin

@@ -12,7 +12,7 @@ from eights.engine.events import Event, read_events, write_events
 from eights.engine.round import Round
 from eights.engine.rules import Rules
 from eights.engine.rulesets import rules_from
-from eights.engine.stock import Dice, Stock
+from eights.engine.stock import Dice, Stock, pile_of
 from eights.engine.tables import tables_for
 
 Value = TypeVar("Value")
@@ -179,6 +179,6 @@ def visible_round(view: View, stock: Stock) -> Round:
 
 def _legal_moves(view: View) -> list[Move]:
     # Which cards lie face down makes no difference to the legal moves: only whether there are any.
-    shown = visible_round(view, Stock([0] * view.stock_size, Dice(b"")))
-    shown.buried = [0] * (len(view.rules.deck) - sum(view.hand_sizes) - view.stock_size - 1)
+    shown = visible_round(view, Stock(pile_of(bytes(view.stock_size)), Dice(b"")))
+    shown.buried = pile_of(bytes(max(0, len(view.rules.deck) - sum(view.hand_sizes) - view.stock_size - 1)))
     return [MOVES[move] for move in shown.legal_moves()]
