@@ -39,7 +39,17 @@ def test_a_small_field_plays_every_combination(entrants, seats):
 
 @pytest.mark.parametrize(
     ("entrants", "seats", "unevenness"),
-    [(20, 3, 1), (14, 4, 1), (60, 4, 1), (61, 4, 0), (13, 8, 0), (14, 7, 1), (60, 5, 2), (60, 8, 1), (200, 3, 2)],
+    [
+        (20, 3, 1),
+        (14, 4, 1),
+        (60, 4, 1),
+        (61, 4, 0),
+        (13, 8, 0),
+        (14, 7, 1),
+        (60, 5, 2),
+        (60, 8, 1),
+        (200, 3, 2),
+    ],
 )
 def test_a_large_field_plays_a_balanced_selection(entrants, seats, unevenness):
     tables = list(round_robin(entrants, seats))

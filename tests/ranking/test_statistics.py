@@ -3,7 +3,14 @@
 import pytest
 
 from eights.ranking.duel import DuelTest
-from tests.support.simulations import DUPLICATE, FRESH, duels, falsely_settled, field_coverage, win_rate_coverage
+from tests.support.simulations import (
+    DUPLICATE,
+    FRESH,
+    duels,
+    falsely_settled,
+    field_coverage,
+    win_rate_coverage,
+)
 
 pytestmark = pytest.mark.parametrize("luck", [FRESH, DUPLICATE], ids=["fresh", "duplicate"])
 

@@ -1,9 +1,18 @@
 """Made-up results, and a plain recount of published games."""
 
+import json
 from collections import defaultdict
 from fractions import Fraction
 
 from eights.arena.records import Cause, Fault, PlayedGame
+from tests.support.waiting import wait_until
+
+# It passes admission, and under these rules forfeits in the second round.
+FAILING_BOT = """
+def play(view):
+    return "no such move" if view.rules.target_score == 77 and view.round == 2 else view.legal_moves[-1]
+"""
+FAILING_RULES = {"target_score": 77}
 
 
 def scored(totals, *, deal=0, rotation=0, forfeits=()):
@@ -25,7 +34,8 @@ def scored(totals, *, deal=0, rotation=0, forfeits=()):
         points=by_seat,
         replay=b"",
         faults=tuple(
-            Fault(seating.index(place), 1, 0, Cause.EXCEPTION, f"deal {deal}", {"turn": 1}, None) for place in forfeits
+            Fault(seating.index(place), 1, 0, Cause.EXCEPTION, f"deal {deal}", {"turn": 1}, None)
+            for place in forfeits
         ),
     )
 
@@ -67,3 +77,25 @@ def plain_figures(items):
     """The same of rows of the standings."""
     fields = ("games", "wins", "win_rate", "mean_points", "rounds_played", "rounds_won", "fault_count")
     return {item["bot"]: {field: item[field] for field in fields} for item in items}
+
+
+def every_item(client, path):
+    items = []
+    while path:
+        answer = client.get(path)
+        assert answer.status_code == 200, answer.text
+        items += answer.json()["items"]
+        path = answer.json()["next"]
+    return items
+
+
+def published(client, tournament_id):
+    """Once it has ended, all that the API shows of a tournament, as the arguments of `verify`."""
+    path = f"/v1/tournaments/{tournament_id}"
+    wait_until(lambda: client.get(f"{path}/standings?wait=10").json()["final"], 240, what="final standings")
+    return {
+        "tournament": client.get(path).json(),
+        "matches": every_item(client, f"{path}/matches"),
+        "games": [json.loads(line) for line in client.get(f"{path}/games.jsonl").iter_lines()],
+        "standings": client.get(f"{path}/standings").json(),
+    }

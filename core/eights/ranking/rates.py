@@ -44,7 +44,8 @@ class Wins:
     @property
     def rate(self) -> Floats:
         """0 where there are no games."""
-        return self.shares / (SHARES * np.maximum(self.games, 1))
+        rate: Floats = self.shares / (SHARES * np.maximum(self.games, 1))
+        return rate
 
     @property
     def design_effect(self) -> Floats:

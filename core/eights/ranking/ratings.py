@@ -51,4 +51,5 @@ def rate(board: Scoreboard) -> tuple[Floats, Floats]:
 
 
 def _laplacian(weights: Floats) -> Floats:
-    return np.diag(weights.sum(axis=1)) - weights
+    laplacian: Floats = np.diag(weights.sum(axis=1)) - weights
+    return laplacian

@@ -1,4 +1,4 @@
-"""Private: checks a finished tournament from its public data alone, trusting nothing that the server counted."""
+"""Private: checks a finished tournament from its public data alone."""
 
 from eights.verification.errors import CannotVerify, VerificationError
 from eights.verification.tournament import Verified, require_verifiable, verify

@@ -64,9 +64,9 @@ def verify(
     for match_id, its_games in groupby(games, _match_of):
         if match_id not in unseen:
             problem = (
-                "its match's games are not together" if match_id in listed else "its match is not listed"
+                "its games are not together" if match_id in listed else "it has games, but is not listed"
             )
-            raise VerificationError(f"game {next(its_games).get('id')}: {problem}")
+            raise VerificationError(f"match {match_id}: {problem}")
         audit.check_match(unseen.pop(match_id), its_games)
     for match in unseen.values():
         audit.check_match(match, iter(()))

@@ -81,7 +81,7 @@ def _stored_games(
         page = list_matches(ctx, user, tournament_id, Paging(_MATCHES_PER_READ, cursor))
         cursor = page.cursor
         for seated in page.items:
-            after, more = -1, seated.match.deals_done > 0
+            after, more = -1, True
             while more:
                 with ctx.db.connection() as conn:
                     some = games.of_match(

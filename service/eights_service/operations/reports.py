@@ -25,7 +25,7 @@ from eights_service.store.tournaments import Tournament
 
 _KEPT_REPORTS = 256
 _KEPT_PAIRS = 1_000_000
-"""A report's memory goes with the square of its entrants: about 40 bytes a pair, twice that with a crosstable."""
+"""A report's memory goes with the square of its entrants: 40 bytes a pair, and 88 with a crosstable."""
 
 _LARGE_FIELD = 100
 _LAG_PER_PAIR = timedelta(microseconds=10)

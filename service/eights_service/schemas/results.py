@@ -51,7 +51,7 @@ class StandingSchema(BotVersionSchema):
 class FirstPlaceSchema(Schema):
     settled = Boolean("Whether the leader is clearly ahead of everyone.", required=True)
     more_games = Integer(
-        "About how many more games, in all, would settle it. Null if it is settled, or if the leaders are level.",
+        "About how many more games, in all, would settle it. Null if settled, or if the leaders are level.",
         required=True,
         allow_none=True,
     )

@@ -57,8 +57,9 @@ def keep_newest(conn: Connection, bot_id: int, count: int) -> None:
         """
         DELETE FROM faults WHERE id IN (
             SELECT id FROM faults
-            WHERE bot_id = %(bot_id)s
-                AND id <= (SELECT id FROM faults WHERE bot_id = %(bot_id)s ORDER BY id DESC OFFSET %(count)s LIMIT 1)
+            WHERE bot_id = %(bot_id)s AND id <= (
+                SELECT id FROM faults WHERE bot_id = %(bot_id)s ORDER BY id DESC OFFSET %(count)s LIMIT 1
+            )
             FOR UPDATE SKIP LOCKED
         )
         """,

@@ -8,7 +8,8 @@ from eights.arena.records import Cause, Fault, PlayedGame
 from eights_service.store.database import Connection
 
 _BEFORE_REPLAY = """
-    match_id, number, attempt, first_dealer, seating, winner_seats, rounds_won, endings, totals, points, faults
+    match_id, number, attempt, first_dealer, seating, winner_seats, rounds_won, endings,
+    totals, points, faults
 """
 
 

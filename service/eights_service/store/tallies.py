@@ -41,13 +41,13 @@ def freeze(conn: Connection) -> None:
 
 
 def by_entrant(conn: Connection, tournament_id: str) -> Columns:
-    """Over the matches that count, an entrant's id, its matches, and the sums for `Scoreboard.add_entrants`."""
+    """The columns for `Scoreboard.add_entrants`, over the matches that count, with ids for indexes."""
     sums = ["deals", "shares", "spread", "points", "rounds_played", "rounds_won", "faults"]
     return _summed(conn, "entrant_tallies", ["entrant_id"], sums, tournament_id)
 
 
 def by_pair(conn: Connection, tournament_id: str) -> Columns:
-    """Over the matches that count, two entrants' ids, their matches, and the sums for `Scoreboard.add_pairs`."""
+    """The columns for `Scoreboard.add_pairs`, over the matches that count, with ids for indexes."""
     sums = ["deals", "shares", "spread", "point_difference"]
     return _summed(conn, "pair_tallies", ["first_id", "second_id"], sums, tournament_id)
 
@@ -61,7 +61,8 @@ def duel_tested(conn: Connection, match_id: int) -> PairTally:
 def set_duel_tested(conn: Connection, match_id: int, tested: PairTally) -> None:
     conn.execute(
         """
-        INSERT INTO duel_tests (match_id, deals, shares, squares, point_difference) VALUES (%s, %s, %s, %s, %s)
+        INSERT INTO duel_tests (match_id, deals, shares, squares, point_difference)
+        VALUES (%s, %s, %s, %s, %s)
         ON CONFLICT (match_id) DO UPDATE SET (deals, shares, squares, point_difference) =
             (excluded.deals, excluded.shares, excluded.squares, excluded.point_difference)
         """,
@@ -71,8 +72,8 @@ def set_duel_tested(conn: Connection, match_id: int, tested: PairTally) -> None:
 
 def end_duel_at(conn: Connection, match_id: int, deals: int) -> None:
     """Makes the match as long as the deals that decided it."""
-    query = "UPDATE matches SET deals_total = %(deals)s, deals_cut = %(deals)s, deals_done = %(deals)s WHERE id = %(id)s"
-    conn.execute(query, {"deals": deals, "id": match_id})
+    query = "UPDATE matches SET deals_total = %s, deals_cut = %s, deals_done = %s WHERE id = %s"
+    conn.execute(query, [deals, deals, deals, match_id])
 
 
 def _arrays(rows: Iterable[Sequence[int]]) -> list[str]:
@@ -83,7 +84,8 @@ def _summed(conn: Connection, table: str, keys: list[str], sums: list[str], tour
     # Whole columns are far quicker to fetch than the 125,000 rows that 500 entrants make.
     query = f"""
         SELECT {", ".join(f"array_agg({name})" for name in [*keys, "matches", *sums])} FROM (
-            SELECT {", ".join(keys)}, count(*) AS matches, {", ".join(f"sum({s})::bigint AS {s}" for s in sums)}
+            SELECT {", ".join(keys)}, count(*) AS matches,
+                {", ".join(f"sum({s})::bigint AS {s}" for s in sums)}
             FROM matches m JOIN {table} t ON t.match_id = m.id
             WHERE m.tournament_id = %s AND m.counts GROUP BY {", ".join(keys)}
         ) summed
