@@ -108,9 +108,9 @@ def test_deals_that_split_narrow_the_interval_and_deals_that_sweep_widen_it():
         low, high = standings({"AB": results}).items[0].win_rate_interval
         return high - low
 
-    assert width(mixed(25, 50, 25)) == pytest.approx(0.137, abs=0.002)  # as for 200 independent games
-    assert width(mixed(5, 90, 5)) == pytest.approx(0.067, abs=0.002)
-    assert width(mixed(50, 0, 50)) == pytest.approx(0.191, abs=0.002)
+    assert width(mixed(25, 50, 25)) == pytest.approx(0.137, rel=0.03)  # as for 200 independent games
+    assert width(mixed(5, 90, 5)) == pytest.approx(0.067, rel=0.03)
+    assert width(mixed(50, 0, 50)) == pytest.approx(0.191, rel=0.03)
 
 
 def test_ratings_are_on_the_elo_scale():

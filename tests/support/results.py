@@ -16,7 +16,7 @@ FAILING_RULES = {"target_score": 77}
 
 
 def scored(totals, *, deal=0, rotation=0, forfeits=()):
-    """A one-round game. `totals` and `forfeits` are by place at the table; the seats turn with the rotation."""
+    """A one-round game. `totals` and `forfeits` are by place at the table, not by seat."""
     seating = tuple((seat + rotation) % len(totals) for seat in range(len(totals)))
     by_seat = tuple(totals[place] for place in seating)
     standing = [seat for seat, place in enumerate(seating) if place not in forfeits]
@@ -55,7 +55,7 @@ def won(first, second):
 
 
 def recount(games):
-    """By bot, the plain figures of its row, from games as the API shows them. Shares no code with the server."""
+    """By bot, the plain figures of its row, from games as the API shows them, by none of our code."""
     sums = defaultdict(lambda: defaultdict(int))
     for game in (game for game in games if game["counts"]):
         for seat, entrant in enumerate(game["seats"]):

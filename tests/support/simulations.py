@@ -124,9 +124,7 @@ def main():
         for name, luck in lucks.items():
             held = [win_rate_coverage(rate / 10, games, luck, 10_000, seats) for rate in range(2, 9)]
             print(f"  {seats} seats, {games} games, {name}: {min(held):.1%} to {max(held):.1%}", flush=True)
-    print(
-        "Round robins at 200 games a match: coverage of win rate, rating and rank; first place falsely settled"
-    )
+    print("Round robins at 200 games a match: coverage of win rate, rating and rank; falsely settled")
     for entrants, seats, runs in [(2, 2, 10_000), (3, 2, 4000), (10, 2, 1000), (6, 4, 1000), (8, 8, 1000)]:
         for name, luck in lucks.items():
             held = ", ".join(f"{share:.1%}" for share in field_coverage(entrants, seats, 200, luck, runs))

@@ -50,10 +50,12 @@ class Wins:
     @property
     def design_effect(self) -> Floats:
         """The variance seen between deals, over what independent games would give; never 0."""
-        rate = self.rate
-        independent = (self.deals - self.matches) * self.seats * rate * (1 - rate)
+        rate, freedom = self.rate, self.deals - self.matches
+        # A variance seen in few deals is itself unsure. This is Student's t over z, squared, to first order.
+        seen = self.spread / SHARES**2 * (1 + (Z95**2 + 1) / 2 / np.maximum(freedom, 1))
+        independent = freedom * self.seats * rate * (1 - rate)
         floor = PRIOR_DEALS * self.seats / 4
-        return (self.spread / SHARES**2 + floor) / (independent + floor)
+        return (seen + floor) / (independent + floor)
 
     def interval(self) -> tuple[Floats, Floats]:
         """Wilson's 95% interval, for the number of independent games that these deals are worth."""
