@@ -2,7 +2,7 @@
 
 import eights
 
-PLAYOUTS = 60
+PLAYOUTS = 40
 
 
 def play(view):

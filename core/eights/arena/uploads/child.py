@@ -31,7 +31,7 @@ _WORK_PER_COLLECTION = 30
 
 def prepare() -> None:
     """Does in the fork server what its children would each have to do."""
-    generators.patches()
+    apply(generators.patches())
     for ruleset in RULESETS.values():
         rules = _rules_of(json.dumps(ruleset.rules.to_json()))
         rules.points_of("8S")

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from eights.arena.players import Chair, Sitting
+from eights.arena.uploads import generators
 from eights.arena.uploads.bundle import MAIN_FILE, Bundle, read_path
 from eights.arena.uploads.mishaps import Mishap
 from eights.arena.uploads.output import Output, Strategy
@@ -64,7 +65,7 @@ class LocalGames:
         with _one_at_a_time:
             self._runtime = Runtime(bot.bundle, real_paths=bot.real_paths, also_offered=_DEBUGGERS)
         output = Output(self._print)
-        self._patches = [*self._runtime.patches, Patch(sys, "stdout", output), Patch(sys, "stderr", output)]
+        self._patches = [*self._runtime.patches, *generators.patches(), Patch(sys, "stdout", output), Patch(sys, "stderr", output)]
 
     def answer(self, turns: Iterable[tuple[int, bytes | None, View]]) -> list[int | Mishap]:
         """A move's id for each slot and view. A seed begins a new game in the slot, and a mishap ends it."""

@@ -31,7 +31,10 @@ class _Game(NamedTuple):
 
 
 class Runtime:
-    """Call `begin` and `move` only while `patches` are applied. They raise whatever the strategy does."""
+    """Call `begin` and `move` only while `patches` and the generators' patches are applied.
+
+    They raise whatever the strategy does.
+    """
 
     def __init__(
         self,
@@ -55,7 +58,6 @@ class Runtime:
         self._loader.builtins["open"] = next(patch.value for patch in file_patches if patch.name == "open")
         self.patches = [
             *file_patches,
-            *generators.patches(),
             Patch(_once, "keeper", _once.Keeper(self._apart)),
         ]
         self.module_names = self._loader.module_names
