@@ -1,0 +1,1 @@
+"""Private: the `eights` command. Its commands and flags are public; these modules are not."""

@@ -1,0 +1,117 @@
+"""The entry point: finds the command, and turns a user's mistake into a message and an exit code."""
+
+import importlib
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+import click
+
+from eights.cli import terminal
+from eights.cli.commands import Exit
+from eights.client import ApiError, ClientError, Unreachable
+
+# A command's module is imported only when it runs, so that `eights bots` doesn't wait for numpy.
+_SECTIONS = {
+    "Write a bot, with no server": {
+        "new": "new",
+        "check": "check",
+        "play": "play",
+        "rulesets": "rules",
+        "serve-bot": "serve_bot",
+    },
+    "Compete": {
+        "login": "accounts",
+        "signup": "accounts",
+        "logout": "accounts",
+        "submit": "bots",
+        "bots": "bots",
+        "logs": "bots",
+        "faults": "debug",
+        "debug": "debug",
+        "tournaments": "tournaments",
+        "schedule": "schedule",
+        "join": "tournaments",
+        "leave": "tournaments",
+        "standings": "standings",
+        "export": "downloads",
+        "verify": "verify",
+    },
+    "Organise": {
+        "roster": "accounts",
+        "invite": "accounts",
+        "reschedule": "schedule",
+        "start": "tournaments",
+        "cancel": "tournaments",
+        "gradebook": "downloads",
+        "sources": "downloads",
+    },
+}
+_MODULES = {name: module for section in _SECTIONS.values() for name, module in section.items()}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_MODULES)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _MODULES:
+            return None
+        module = importlib.import_module(f"eights.cli.{_MODULES[cmd_name]}")
+        command: click.Command = getattr(module, cmd_name.replace("-", "_"))
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, section in _SECTIONS.items():
+            commands = [(name, command) for name in section if (command := self.get_command(ctx, name))]
+            with formatter.section(title):
+                formatter.write_dl([(name, command.get_short_help_str(70)) for name, command in commands])
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(package_name="eights-arena", message="eights %(version)s")
+def eights() -> None:
+    """Write, try and enter Crazy Eights bots, and run tournaments among them.
+
+    \b
+    Examples:
+      eights new
+      eights play bot.py greedy
+      eights login https://eights.example.org
+      eights submit bot.py --name mine
+      eights schedule mine greedy counter --watch
+
+    Exit codes: 0 success, 1 failed or refused, 2 wrong usage, 3 no answer from the server.
+    """
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run the command, and give its exit code."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        return eights.main(arguments, prog_name="eights", standalone_mode=False) or Exit.OK
+    except click.exceptions.NoArgsIsHelpError as error:
+        error.show()
+        return Exit.USAGE
+    except click.UsageError as error:
+        hint = f"\nTry `{error.ctx.command_path} --help`." if error.ctx else ""
+        return _fail(error.format_message() + hint, Exit.USAGE)
+    except click.ClickException as error:
+        return _fail(error.format_message())
+    except click.Abort:
+        return Exit.INTERRUPTED
+    except Unreachable as error:
+        return _fail(f"{error}\nName the server with `eights login URL`, or --url.", Exit.UNREACHABLE)
+    except ClientError as error:
+        signed_out = isinstance(error, ApiError) and error.status == 401
+        return _fail(f"{error}\nSign in with `eights login`." if signed_out else error)
+    except OSError as error:
+        return _fail(f"{os.fsdecode(error.filename)}: {error.strerror}." if error.filename else error)
+
+
+def _fail(message: object, code: Exit = Exit.FAILED) -> int:
+    terminal.note(f"Error: {message}", "red")
+    return code

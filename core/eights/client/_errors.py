@@ -1,0 +1,27 @@
+"""What the client raises."""
+
+from collections.abc import Mapping
+
+
+class ClientError(Exception):
+    """Anything that the client raises of its own. The message is fit to show to a person."""
+
+
+class Unreachable(ClientError):
+    """The server did not answer, or what answered is not an Eights server."""
+
+
+class ApiError(ClientError):
+    """The server refused a request.
+
+    `status` is the HTTP status and `detail` says why. On a 422, `errors` has a message for each field.
+    """
+
+    def __init__(self, status: int, detail: str, errors: Mapping[str, str] | None = None) -> None:
+        super().__init__(status, detail, errors)
+        self.status = status
+        self.detail = detail
+        self.errors = dict(errors or {})
+
+    def __str__(self) -> str:
+        return "\n".join(f"{field}: {message}" for field, message in self.errors.items()) or self.detail
