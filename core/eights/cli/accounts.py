@@ -11,7 +11,7 @@ from typing import BinaryIO
 import click
 
 from eights.cli import terminal
-from eights.cli.commands import Time, json_option, with_client
+from eights.cli.commands import json_option, read_time, with_client
 from eights.cli.files import new_private_file, to_stdout
 from eights.client import ApiError, Client
 from eights.client._login import DEFAULT_URL, Login, login_path, save_login
@@ -89,7 +89,7 @@ def logout() -> None:
 
 @click.command()
 @click.option("--max-uses", type=click.IntRange(1), help="How many people may sign up with it.")
-@click.option("--expires-at", type=Time(), help='As in "2031-05-30 17:00", or +2d.')
+@click.option("--expires-at", type=read_time, metavar="TIME", help='As in "2031-05-30 17:00", or +2d.')
 @click.option("--note", help="For yourself: whom it is for.")
 @json_option
 @with_client
@@ -107,7 +107,9 @@ def invite(
         terminal.say_json(made.json)
         return
     until = f" until {terminal.moment(made.expires_at)}" if made.expires_at else ""
-    terminal.say(f"{terminal.count(made.max_uses, 'person', 'people')} can sign up{until}, on the pages or with:")
+    terminal.say(
+        f"{terminal.count(made.max_uses, 'person', 'people')} can sign up{until}, on the pages or with:"
+    )
     terminal.say(f"eights signup {client.url} {made.code} --name NAME", "bold")
 
 
@@ -132,7 +134,9 @@ def roster() -> None:
 @click.option("--renew-tokens", is_flag=True, help="Replace the tokens of players who are there already.")
 @json_option
 @with_client
-def import_roster(client: Client, file: BinaryIO, output: Path | None, renew_tokens: bool, as_json: bool) -> None:
+def import_roster(
+    client: Client, file: BinaryIO, output: Path | None, renew_tokens: bool, as_json: bool
+) -> None:
     """Add everyone in FILE, and give a CSV of their tokens to hand out.
 
     FILE is a spreadsheet saved as CSV or text, with a name column, or first name and last name; email and

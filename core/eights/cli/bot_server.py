@@ -52,14 +52,20 @@ class ServedGames:
         slot = next(self._slots)
         (outcome,) = self._local.answer([(slot, secrets.token_bytes(16), View.of("2D 7H", "7D"))])
         self._local.end(slot)
-        return outcome.message if isinstance(outcome, Mishap) and outcome.message.startswith(ON_LOADING) else None
+        return (
+            outcome.message
+            if isinstance(outcome, Mishap) and outcome.message.startswith(ON_LOADING)
+            else None
+        )
 
     def answer(self, views: list[View]) -> list[str]:
         """A move for each view. A turn that is sent again gets its first answer, and isn't played twice."""
         with self._lock:
             games = [self._game_of(view) for view in views]
             fresh = [(game, view) for game, view in zip(games, views, strict=True) if game.turn != view.turn]
-            turns = [(game.slot, None if game.turn else secrets.token_bytes(16), view) for game, view in fresh]
+            turns = [
+                (game.slot, None if game.turn else secrets.token_bytes(16), view) for game, view in fresh
+            ]
             numbers = [view.turn for _, view in fresh]  # A strategy may change its view.
             for (game, _), number, outcome in zip(fresh, numbers, self._local.answer(turns), strict=True):
                 if isinstance(outcome, Mishap):

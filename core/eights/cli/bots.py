@@ -122,7 +122,9 @@ def _row(bot: Bot) -> tuple[object, ...]:
 
 @click.command()
 @click.argument("bot")
-@click.option("--limit", type=click.IntRange(1, 10**6), default=5, show_default=True, help="How many entries.")
+@click.option(
+    "--limit", type=click.IntRange(1, 10**6), default=5, show_default=True, help="How many entries."
+)
 @json_option
 @with_client
 def logs(client: Client, bot: str, limit: int, as_json: bool) -> None:
@@ -138,7 +140,9 @@ def logs(client: Client, bot: str, limit: int, as_json: bool) -> None:
         terminal.say_json({"items": [entry.json for entry in entries]})
         return
     if not entries:
-        terminal.note(f"{bot} has printed nothing. `eights faults {bot}` shows what went wrong, if anything.", "")
+        terminal.note(
+            f"{bot} has printed nothing. `eights faults {bot}` shows what went wrong, if anything.", ""
+        )
     for entry in entries:
         where = f"tournament {entry.tournament}" if entry.tournament else "admission"
         terminal.say(f"Version {entry.version} in {where}, {terminal.moment(entry.created_at)}", "bold")

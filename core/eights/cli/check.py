@@ -1,6 +1,5 @@
 """`eights check`."""
 
-
 import click
 
 from eights.arena.admission import Admission, admit

@@ -11,6 +11,8 @@ import click
 
 from eights.client import Client
 
+_SECONDS_IN = {"s": 1, "m": 60, "h": 3600, "d": 86400}
+
 
 class Exit(IntEnum):
     OK = 0
@@ -47,22 +49,18 @@ def exit_failed() -> NoReturn:
     raise click.exceptions.Exit(Exit.FAILED)
 
 
-class Time(click.ParamType):
+def read_time(typed: str) -> datetime:
     """A time in ISO 8601, on this machine's clock unless it has an offset; or from now, as in +2h."""
-
-    name = "time"
-    _UNITS = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days"}  # noqa: RUF012
-
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> datetime:
-        text = str(value).strip()
-        if ahead := re.fullmatch(r"\+(\d{1,6})([smhd])", text):
-            return datetime.now(UTC) + timedelta(**{self._UNITS[ahead[2]]: int(ahead[1])})
-        if re.fullmatch(r"\d{4}-?\d\d-?\d\d", text):
-            self.fail(f'Give the time of day too, as in "{text} 23:59".', param, ctx)
-        try:
-            return datetime.fromisoformat(text.upper()).astimezone()
-        except (ValueError, OverflowError):
-            self.fail('Write a time as "2031-05-30 17:00", 2031-05-30T17:00+02:00, +90m or +7d.', param, ctx)
+    text = typed.strip()
+    if ahead := re.fullmatch(r"\+(\d{1,6})([smhd])", text):
+        return datetime.now(UTC) + timedelta(seconds=int(ahead[1]) * _SECONDS_IN[ahead[2]])
+    if re.fullmatch(r"\d{4}-?\d\d-?\d\d", text):
+        raise click.BadParameter(f'Give the time of day too, as in "{text} 23:59".')
+    try:
+        return datetime.fromisoformat(text.upper()).astimezone()
+    except (ValueError, OverflowError):
+        forms = '"2031-05-30 17:00", 2031-05-30T17:00+02:00, +90m or +7d'
+        raise click.BadParameter(f"Write a time as {forms}.") from None
 
 
 def is_url(typed: str) -> bool:

@@ -19,7 +19,9 @@ _tournament_option = click.option("--tournament", help="Only faults in the tourn
 @click.command()
 @click.argument("bot")
 @_tournament_option
-@click.option("--limit", type=click.IntRange(1, 10**6), default=20, show_default=True, help="How many faults.")
+@click.option(
+    "--limit", type=click.IntRange(1, 10**6), default=20, show_default=True, help="How many faults."
+)
 @json_option
 @with_client
 def faults(client: Client, bot: str, tournament: str | None, limit: int, as_json: bool) -> None:
@@ -90,11 +92,15 @@ def debug(
         terminal.say(again.message)
     else:
         terminal.say(f"\n{file} answers {outcome}, which is legal.", "bold green")
-        terminal.say("If you changed nothing, the fault came from earlier turns' globals, chance or time.", "dim")
+        terminal.say(
+            "If you changed nothing, the fault came from earlier turns' globals, chance or time.", "dim"
+        )
     if again:
         exit_failed()
 
 
 def _show_fault(fault: Fault) -> None:
-    terminal.say(f"Fault {fault.id} of {fault.bot}@{fault.version} in game {fault.game} ({fault.cause}):", "bold")
+    terminal.say(
+        f"Fault {fault.id} of {fault.bot}@{fault.version} in game {fault.game} ({fault.cause}):", "bold"
+    )
     terminal.say(f"{fault.message}\n{reports.position(fault.view)}")

@@ -69,7 +69,9 @@ class _Commands(click.Group):
                 formatter.write_dl([(name, command.get_short_help_str(70)) for name, command in commands])
 
 
-@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.group(
+    cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100}
+)
 @click.version_option(package_name="eights-arena", message="eights %(version)s")
 def eights() -> None:
     """Write, try and enter Crazy Eights bots, and run tournaments among them.

@@ -14,7 +14,11 @@ from eights.engine.replay import RoundReplay, read_replay
 _SUITS = {"C": "clubs", "D": "diamonds", "H": "hearts", "S": "spades"}
 _DEEDS = {"pass": "passes", "skip": "is skipped", "reverse": "turns the direction"}
 _TAKINGS = {"draw": "draws", "penalty": "has to take"}
-_ENDINGS = {"out": "A hand is empty", "blocked": "Nobody can move", "capped": "The round has gone on too long"}
+_ENDINGS = {
+    "out": "A hand is empty",
+    "blocked": "Nobody can move",
+    "capped": "The round has gone on too long",
+}
 _DEED_WIDTH = 30
 
 
@@ -22,7 +26,9 @@ def narrate(game: PlayedGame, names: Sequence[str]) -> Iterator[Text]:
     """The game's lines. `names` are by seat."""
     totals = [0] * len(names)
     for number, played in enumerate(read_replay(game.replay), 1):
-        yield terminal.plain(f"Round {number}: {names[played.dealer]} deals and turns {played.starter}", "bold")
+        yield terminal.plain(
+            f"Round {number}: {names[played.dealer]} deals and turns {played.starter}", "bold"
+        )
         yield from _moves(played, names, [fault for fault in game.faults if fault.round == number])
         totals = [total + points for total, points in zip(totals, played.points, strict=True)]
         scores = zip(names, played.points, totals, strict=True)
@@ -68,4 +74,6 @@ def _moves(played: RoundReplay, names: Sequence[str], faults: list[Fault]) -> It
 
 def _play(event: Event) -> str:
     naming = f", names {_SUITS[event.suit]}" if event.suit else ""
-    return f"{'adds' if event.run else 'plays'} {event.card}{naming}{', last card!' if event.announced else ''}"
+    return (
+        f"{'adds' if event.run else 'plays'} {event.card}{naming}{', last card!' if event.announced else ''}"
+    )

@@ -67,7 +67,9 @@ def new(file: Path, as_json: bool) -> None:
         raise click.ClickException(f"{file} exists. Name another file, as in `eights new second.py`.")
     file.parent.mkdir(parents=True, exist_ok=True)
     with file.open("x", encoding="utf-8") as starter:
-        starter.write(STARTER.format(file=file.name if file.stem.replace("-", "_").isidentifier() else "FILE"))
+        starter.write(
+            STARTER.format(file=file.name if file.stem.replace("-", "_").isidentifier() else "FILE")
+        )
     if as_json:
         terminal.say_json({"file": str(file)})
     else:

@@ -26,16 +26,25 @@ _CLOCK = Clock()
 @click.argument("bots", nargs=-1, required=True)
 @click.option("--games", type=click.IntRange(1, 10**9), default=1000, help="Games at each table.")
 @click.option("--table-size", type=click.IntRange(MIN_SEATS, MAX_SEATS), default=2, help="Seats at a table.")
-@click.option("--ruleset", type=ruleset_name, default="classic", metavar="NAME", help="See `eights rulesets`.")
+@click.option(
+    "--ruleset", type=ruleset_name, default="classic", metavar="NAME", help="See `eights rulesets`."
+)
 @rules_option
 @click.option("--seed", help="Any text. The same seed and names give the same cards.")
 @click.option("--show", is_flag=True, help="Play one game, and print it move by move.")
 @in_process_option
-@click.option("--move-time-ms", type=click.IntRange(1, 600_000), default=_CLOCK.move_time_ms, help="For a move.")
 @click.option(
-    "--time-bank-ms", type=click.IntRange(0, 3_600_000), default=_CLOCK.time_bank_ms, help="For a game's overruns."
+    "--move-time-ms", type=click.IntRange(1, 600_000), default=_CLOCK.move_time_ms, help="For a move."
 )
-@click.option("--batch-size", type=click.IntRange(1, 256), default=32, help="Most turns in a request to a URL.")
+@click.option(
+    "--time-bank-ms",
+    type=click.IntRange(0, 3_600_000),
+    default=_CLOCK.time_bank_ms,
+    help="For a game's overruns.",
+)
+@click.option(
+    "--batch-size", type=click.IntRange(1, 256), default=32, help="Most turns in a request to a URL."
+)
 @secret_option
 @json_option
 def play(
@@ -122,7 +131,9 @@ def _show_standings(contest: Contest, as_json: bool, *, finished: bool) -> None:
 
 def _show_one_game(contest: Contest, as_json: bool) -> None:
     if len(contest.entrants) > contest.table_size:
-        raise click.UsageError(f"--show plays one game: name at most {contest.table_size} bots, or add seats.")
+        raise click.UsageError(
+            f"--show plays one game: name at most {contest.table_size} bots, or add seats."
+        )
     (table,) = contest.tables()
     game = contest.play_one_game(table)
     names = [table[place].name for place in game.seating]

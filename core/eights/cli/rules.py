@@ -12,26 +12,22 @@ from eights.engine.rulesets import RULESETS
 from eights.engine.words import describe
 
 
-class RuleOptions(click.ParamType):
+def read_rule_options(typed: str) -> dict[str, Any]:
     """A JSON object, written out or in a file."""
-
-    name = "json|file"
-
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> dict[str, Any]:
-        try:
-            written_out = value.lstrip().startswith(("{", "["))
-            options = json.loads(value if written_out else Path(value).read_bytes())
-        except OSError as error:
-            self.fail(f"""{value}: {error.strerror}. Give a file, or JSON: '{{"hand_size": 7}}'.""", param, ctx)
-        except (ValueError, RecursionError) as error:
-            self.fail(f"This is not JSON: {error}.", param, ctx)
-        if not isinstance(options, dict):
-            self.fail("""Give a JSON object, such as '{"hand_size": 7}'.""", param, ctx)
-        return options
+    example = """'{"hand_size": 7}'"""
+    try:
+        options = json.loads(typed if typed.lstrip().startswith(("{", "[")) else Path(typed).read_bytes())
+    except OSError as error:
+        raise click.BadParameter(f"{typed}: {error.strerror}. Give a file, or JSON: {example}.") from None
+    except (ValueError, RecursionError) as error:
+        raise click.BadParameter(f"This is not JSON: {error}.") from None
+    if not isinstance(options, dict):
+        raise click.BadParameter(f"Give a JSON object, such as {example}.")
+    return options
 
 
 rules_option = click.option(
-    "--rules", "rule_options", type=RuleOptions(), help="Options over the ruleset, as JSON or a file of it."
+    "--rules", "rule_options", type=read_rule_options, metavar="JSON|FILE", help="Options over the ruleset."
 )
 ruleset_name = click.Choice(list(RULESETS), case_sensitive=False)
 

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from eights.cli import terminal
-from eights.cli.commands import Time, json_option, with_client
+from eights.cli.commands import json_option, read_time, with_client
 from eights.cli.rules import rules_option, ruleset_name
 from eights.cli.standings import follow, watch_option
 from eights.cli.tournaments import announce
@@ -18,8 +18,12 @@ _MAX_NAME = 200
 @click.command()
 @click.argument("entrants", nargs=-1)
 @click.option("--name", help="Free text.  [default: the entrants' names]")
-@click.option("--format", type=click.Choice(["round_robin", "gauntlet", "duel"]), help="By default round_robin.")
-@click.option("--baseline", "baselines", multiple=True, help="A bot that all play in a gauntlet; may be repeated.")
+@click.option(
+    "--format", type=click.Choice(["round_robin", "gauntlet", "duel"]), help="By default round_robin."
+)
+@click.option(
+    "--baseline", "baselines", multiple=True, help="A bot that all play in a gauntlet; may be repeated."
+)
 @click.option("--games", "games_per_match", type=int, help="Games in each match.")
 @click.option("--table-size", type=int, help="Seats at a table, 2 to 8.")
 @click.option("--matches-per-entrant", type=int, help="Play this many balanced tables each, not every one.")
@@ -28,7 +32,12 @@ _MAX_NAME = 200
 @click.option("--move-time-ms", type=int, help="The time for a move.")
 @click.option("--time-bank-ms", type=int, help="A game's bank for overruns.")
 @click.option("--open", is_flag=True, default=None, help="Let players enter their own bots until the start.")
-@click.option("--starts-at", type=Time(), help='The deadline, as in "2031-05-30 17:00" (local time), or +7d.')
+@click.option(
+    "--starts-at",
+    type=read_time,
+    metavar="TIME",
+    help='The deadline, as in "2031-05-30 17:00" (local time), or +7d.',
+)
 @click.option("--entries-per-player", type=int, help="How many bots a player may enter.")
 @click.option("--private", "visibility", flag_value="private", help="Players see only their own results.")
 @click.option(
@@ -112,7 +121,7 @@ def _show_forecast(forecast: Forecast, as_json: bool) -> None:
 
 @click.command()
 @click.argument("tournament")
-@click.argument("time", type=Time())
+@click.argument("time", type=read_time, metavar="TIME")
 @json_option
 @with_client
 def reschedule(client: Client, tournament: str, time: datetime, as_json: bool) -> None:

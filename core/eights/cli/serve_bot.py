@@ -33,7 +33,9 @@ def serve_bot(file: Path, host: str, port: int, secret: str | None, as_json: boo
         server = BotServer((host, port), bot, secret)
     except (OSError, UnicodeError) as error:
         reason = getattr(error, "strerror", "not a host name")
-        raise click.ClickException(f"Can't listen on {host}:{port}: {reason}. Try --port or --host.") from None
+        raise click.ClickException(
+            f"Can't listen on {host}:{port}: {reason}. Try --port or --host."
+        ) from None
     with server:
         if problem := server.games.load_problem():
             raise click.ClickException(problem)

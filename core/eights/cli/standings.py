@@ -72,7 +72,9 @@ def _show(client: Client, tournament: Tournament, as_json: bool) -> None:
 
 def _picture(tournament: Tournament, table: Standings) -> RenderableType:
     title = terminal.plain(tournament.name, "bold")
-    parts: list[RenderableType] = [title + terminal.plain(f" ({tournament.id}): {reports.state_of(tournament)}")]
+    parts: list[RenderableType] = [
+        title + terminal.plain(f" ({tournament.id}): {reports.state_of(tournament)}")
+    ]
     if tournament.status == "running" and sys.stdout.isatty():
         progress = tournament.progress
         parts += [ProgressBar(progress.games_total, progress.games_done, width=60), ""]

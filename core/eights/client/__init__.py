@@ -1,10 +1,10 @@
 """A typed client for an Eights server. docs/client.md is the guide.
 
-    with Client("http://127.0.0.1:8808", token) as client:
-        client.submit_file("mine", "bot.py")
-        cup = client.schedule("Spring cup", ["mine", "greedy"], games_per_match=1000)
-        for row in client.standings(cup.id, wait=60).items:
-            print(row.rank, row.bot, row.win_rate)
+with Client("http://127.0.0.1:8808", token) as client:
+    client.submit_file("mine", "bot.py")
+    cup = client.schedule("Spring cup", ["mine", "greedy"], games_per_match=1000)
+    for row in client.standings(cup.id, wait=60).items:
+        print(row.rank, row.bot, row.win_rate)
 """
 
 from eights.client._client import Client
@@ -42,8 +42,35 @@ from eights.client._results import (
 )
 
 __all__ = [
-    "ApiError", "Bot", "BotVersion", "Client", "ClientError", "Credentials", "CrosstableRow", "Enrolment",
-    "Entrant", "Fault", "FirstPlace", "Forecast", "Forfeit", "GameResult", "HeadToHead", "Invite", "LogEntry",
-    "Match", "Progress", "Replay", "ReplayRound", "RoundResult", "Ruling", "Standing", "Standings", "Tournament",
-    "TournamentOptions", "Unreachable", "User", "Verdict", "Workload",
+    "ApiError",
+    "Bot",
+    "BotVersion",
+    "Client",
+    "ClientError",
+    "Credentials",
+    "CrosstableRow",
+    "Enrolment",
+    "Entrant",
+    "Fault",
+    "FirstPlace",
+    "Forecast",
+    "Forfeit",
+    "GameResult",
+    "HeadToHead",
+    "Invite",
+    "LogEntry",
+    "Match",
+    "Progress",
+    "Replay",
+    "ReplayRound",
+    "RoundResult",
+    "Ruling",
+    "Standing",
+    "Standings",
+    "Tournament",
+    "TournamentOptions",
+    "Unreachable",
+    "User",
+    "Verdict",
+    "Workload",
 ]

@@ -37,7 +37,12 @@ ADMISSION_SECONDS = 120.0
 _LONGEST_HOLD = 30.0
 _SHORTEST_POLL = 0.5
 _UNSETTLED = ("checking", "scheduled", "running")
-_FILES = {"rounds": "rounds.csv", "games": "games.jsonl", "gradebook": "gradebook.csv", "sources": "sources.zip"}
+_FILES = {
+    "rounds": "rounds.csv",
+    "games": "games.jsonl",
+    "gradebook": "gradebook.csv",
+    "sources": "sources.zip",
+}
 
 
 class Client:
@@ -76,7 +81,7 @@ class Client:
         self.close()
 
     def request(self, method: str, path: str, body: dict[str, Any] | None = None) -> Any:
-        """Call any route, and give its JSON: `client.request("PATCH", "/v1/users/ada", {"disabled": True})`."""
+        """Call any route, and give its JSON: `client.request("GET", "/v1/rulesets/pesten")`."""
         return self._transport.call(method, path, None if body is None else json_body(body))
 
     # People
@@ -191,7 +196,11 @@ class Client:
         return self._post(Tournament, route("tournaments"), body, once=True)
 
     def forecast(
-        self, entrants: Sequence[str] = (), *, expected_entrants: int = 0, **options: Unpack[TournamentOptions]
+        self,
+        entrants: Sequence[str] = (),
+        *,
+        expected_entrants: int = 0,
+        **options: Unpack[TournamentOptions],
     ) -> Forecast:
         """A dry run of `schedule`, reckoning with at least `expected_entrants`."""
         path = route("tournaments", dry_run=True, expected_entrants=expected_entrants)

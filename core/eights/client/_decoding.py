@@ -10,19 +10,20 @@ from typing import Any, Self, get_args, get_origin, get_type_hints
 
 @dataclass(frozen=True, kw_only=True)
 class Record:
-    """One of the server's answers. `json` is the answer as it came, with any fields newer than this client."""
+    """One of the server's answers. `json` is all of it as it came, with fields that have no attribute."""
 
     json: dict[str, Any] = field(repr=False, compare=False)
 
     @classmethod
     def from_json(cls, document: dict[str, Any]) -> Self:
         """The record for an answer that was saved, or fetched some other way."""
-        values = {name: read(document.get(name)) for name, read in _readers(cls).items()}
+        record: type = cls
+        values = {name: read(document.get(name)) for name, read in _readers(record).items()}
         return cls(json=document, **values)
 
 
 @functools.cache
-def _readers(record: type[Record]) -> dict[str, Callable[[Any], Any]]:
+def _readers(record: type) -> dict[str, Callable[[Any], Any]]:
     hints = get_type_hints(record)
     return {each.name: _reader(hints[each.name]) for each in fields(record) if each.name != "json"}
 

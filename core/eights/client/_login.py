@@ -25,7 +25,7 @@ def login_path() -> Path:
 
 
 def current_login(url: str | None = None) -> Login:
-    """The given URL, else the environment's, else the saved one. A saved token goes only to its own server."""
+    """The given URL, else the environment's, else the saved one. A saved token goes to no other server."""
     url, token = url or os.environ.get("EIGHTS_URL"), os.environ.get("EIGHTS_TOKEN")
     saved = None if url and token else _saved_login()
     url = clean_url(url or (saved.url if saved else DEFAULT_URL))
