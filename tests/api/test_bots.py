@@ -100,7 +100,7 @@ def test_other_names_are_refused(app, name):
         ({"url": "http://10.0.0.1/"}, "url", "EIGHTS_BOT_NETWORKS"),
         ({"url": URL, "secret": "short"}, "secret", "base64"),
         ({"url": URL, "batch_size": 257}, "batch_size", "256"),
-        ({"source": SOURCE, "tournament": "none"}, "tournament", "no tournament"),
+        ({"source": SOURCE, "tournament": "none"}, "tournament", "no such tournament"),
     ],
 )
 def test_a_bad_submission_names_the_field_and_stores_nothing(app, fields, field, said):

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from eights.arena.uploads.bundle import BundleError, read_bundle
 from eights_service.context import Context
-from eights_service.errors import Conflict, Invalid, TooLarge
+from eights_service.errors import Conflict, Invalid, NotFound, TooLarge
 from eights_service.limits import Limits, setting_name
 from eights_service.operations import bots, entering
 from eights_service.operations.endpoints import EndpointChange
@@ -73,8 +73,17 @@ def _store(conn: Connection, limits: Limits, owner: User, submission: Submission
     if not owner.is_admin:
         _check_quotas(store.holdings(conn, owner.id), limits)
     if submission.tournament is not None:
-        entering.enter(conn, limits, owner, submission.tournament, submission.name)
+        _join(conn, limits, owner, submission.tournament, submission.name)
     return f"{submission.name}@{number}"
+
+
+def _join(conn: Connection, limits: Limits, owner: User, tournament_id: str, bot: str) -> None:
+    try:
+        entering.enter(conn, limits, owner, tournament_id, bot)
+    except NotFound as refusal:
+        raise Invalid({"tournament": refusal.detail}) from None
+    except Invalid as refusal:
+        raise Invalid({"tournament": " ".join(refusal.errors.values())}) from None
 
 
 def _own_bot(conn: Connection, owner: User, submission: Submission) -> int:

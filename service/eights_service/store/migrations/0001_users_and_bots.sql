@@ -51,7 +51,8 @@ CREATE TABLE versions (
     sha256 text,
     filename text,
     move_time_ms integer,
-    submitted_at timestamptz NOT NULL DEFAULT now(),
+    -- Stamped while the bot is locked, not when the transaction began: a start can't miss one that was in time.
+    submitted_at timestamptz NOT NULL DEFAULT clock_timestamp(),
     UNIQUE (bot_id, number)
 );
 CREATE INDEX versions_to_check ON versions (id) WHERE status = 'checking';

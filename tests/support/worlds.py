@@ -1,0 +1,99 @@
+"""A server with one of everything on it, for the tests that go through every route."""
+
+import itertools
+import secrets
+
+from eights.arena.endpoints import new_secret
+
+_numbers = itertools.count(1)
+
+# It passes admission, and faults under the rules of these tournaments.
+_SOURCE = """\
+print("{mark}")
+def play(view):
+    if view.rules.target_score == 37:
+        raise ValueError("{mark}")
+    return view.legal_moves[0]
+"""
+
+
+def made(answer):
+    assert answer.ok, answer.text
+    return answer.json()
+
+
+class World:
+    """`owner` has bots and tournaments; `other` has nothing. Each `new_...` is made afresh, to be spent."""
+
+    def __init__(self, server):
+        self.server, self.admin = server, server.admin
+        self.owner, self.other = server.player(), server.player()
+        self.mark, self.secret, self.seed = secrets.token_hex(8), new_secret(), secrets.token_hex(8)
+        self.url_path = secrets.token_hex(8)
+        self.source = _SOURCE.format(mark=self.mark)
+
+        self.bot = self.new_bot()
+        self.rejected = self._submit(source=f"raise ValueError('{self.mark}')")
+        for name, status in (self.bot, "ready"), (self.rejected, "rejected"):
+            assert made(self.owner.get(f"/v1/bots/{name}?wait=60"))["status"] == status
+        self.finished = self.new_finished()
+        self.private = self._finish(self.admin, visibility="private", seed=self.seed)
+        self.match, self.game = self._first_game(self.finished)
+        self.private_match, self.private_game = self._first_game(self.private)
+        self.fault = made(self.owner.get(f"/v1/bots/{self.bot}/faults"))["items"][0]["id"]
+        self.scheduled = self._schedule(self.admin, starts_at="2999-01-01T00:00:00Z", seed=self.seed)
+        self.invite = made(self.admin.post("/v1/invites"))
+        self.endpoint = None
+
+    def __getitem__(self, name):
+        """For `"/v1/bots/{bot}".format_map(world)`."""
+        value = getattr(self, name)
+        return value() if callable(value) else value
+
+    def register_endpoint(self, listener_url):
+        """Give the owner an HTTP bot, at a listener of the test's own."""
+        self.url = f"{listener_url}/{self.url_path}"
+        self.endpoint = self._submit(url=self.url, secret=self.secret)
+        made(self.owner.get(f"/v1/bots/{self.endpoint}?wait=60"))
+
+    def new_name(self):
+        return f"world-{next(_numbers)}"
+
+    def new_user(self):
+        return self.server.player().name
+
+    def new_invite(self):
+        return made(self.admin.post("/v1/invites"))["id"]
+
+    def new_bot(self):
+        return self._submit(source=self.source, note=self.mark)
+
+    def new_scheduled(self):
+        """The owner's, far ahead."""
+        return self._schedule(self.owner, starts_at="2999-01-01T00:00:00Z")
+
+    def new_open(self):
+        return self._schedule(self.admin, open=True, entrants=[])
+
+    def new_joined(self):
+        return self._schedule(self.admin, open=True)
+
+    def new_finished(self):
+        return self._finish(self.owner)
+
+    def _submit(self, **fields):
+        return made(self.owner.post("/v1/bots", json={"name": self.new_name(), **fields}))["name"]
+
+    def _schedule(self, client, **fields):
+        usual = {"entrants": [self.bot, "greedy", "random"], "games_per_match": 2, "rules": {"target_score": 37}}
+        return made(client.post("/v1/tournaments", json={"name": "World cup", **usual, **fields}))["id"]
+
+    def _finish(self, client, **fields):
+        tournament = self._schedule(client, **fields)
+        assert made(client.get(f"/v1/tournaments/{tournament}?wait=60"))["status"] == "finished"
+        return tournament
+
+    def _first_game(self, tournament):
+        matches = made(self.admin.get(f"/v1/tournaments/{tournament}/matches", params={"bot": self.bot}))
+        match = matches["items"][0]["id"]
+        return match, made(self.admin.get(f"/v1/matches/{match}/games"))["items"][0]["id"]
