@@ -1,7 +1,6 @@
 """Who may use each route, and that nothing private shows to anyone else on the way."""
 
 import json
-import socket
 import threading
 from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, HTTPServer
@@ -18,7 +17,7 @@ from tests.support.worlds import World
 # What anonymous, another player, the owner and an admin are answered.
 ANYONE = (200, 200, 200, 200)
 ADMINS_SEE = (404, 404, 404, 200)
-PRIVATE_WHOLE = (404, 403, 403, 200)
+PRIVATE_WHOLE = (404, 404, 403, 200)
 
 
 def players(status=200):
@@ -88,7 +87,7 @@ TABLE = [
     # Tournaments
     Row("GET /v1/tournaments", ANYONE),
     Row("POST /v1/tournaments", players(201), NAMED | {"entrants": ["greedy", "random"], "games_per_match": 2}),
-    Row("POST /v1/tournaments?dry_run=true", owner(), NAMED | {"entrants": ["{bot}", "random"]}),
+    Row("POST /v1/tournaments?dry_run=true", (401, 422, 200, 200), NAMED | {"entrants": ["{bot}", "random"]}),
     Row("POST /v1/tournaments", admin(201), NAMED | {"open": True}),
     Row("GET /v1/tournaments/{finished}", ANYONE),
     Row("GET /v1/tournaments/{scheduled}", ANYONE),
@@ -97,7 +96,7 @@ TABLE = [
     Row("POST /v1/tournaments/{new_scheduled}/start", owner()),
     Row("POST /v1/tournaments/{new_scheduled}/cancel", owner()),
     Row("POST /v1/tournaments/{finished}/retry", admin(409)),
-    Row("POST /v1/tournaments/{new_open}/entrants", owner(201), {"bot": "{bot}"}),
+    Row("POST /v1/tournaments/{new_open}/entrants", (401, 422, 201, 201), {"bot": "{bot}"}),
     Row("POST /v1/tournaments/{scheduled}/entrants", admin(201), {"bot": "{bot}"}),
     Row("DELETE /v1/tournaments/{new_joined}/entrants/{bot}", owner(204)),
     Row("POST /v1/tournaments/{new_finished}/disqualifications", admin(201), RULING),
@@ -115,8 +114,8 @@ TABLE = [
     Row("GET /v1/games/{game}", ANYONE),
     Row("GET /v1/games/{game}/replay", ANYONE),
     # A private tournament, in which the owner has a bot
-    Row("GET /v1/tournaments/{private}", (404, 200, 200, 200)),
-    Row("GET /v1/tournaments/{private}/standings", (404, 200, 200, 200)),
+    Row("GET /v1/tournaments/{private}", (404, 404, 200, 200)),
+    Row("GET /v1/tournaments/{private}/standings", (404, 404, 200, 200)),
     Row("GET /v1/tournaments/{private}/crosstable", PRIVATE_WHOLE),
     Row("GET /v1/tournaments/{private}/matches", PRIVATE_WHOLE),
     Row("GET /v1/tournaments/{private}/rounds.csv", PRIVATE_WHOLE),

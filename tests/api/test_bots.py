@@ -10,6 +10,7 @@ from eights.arena.endpoints import new_secret
 from eights.engine.rules import Rules
 from eights.engine.rulesets import RULESETS
 from eights_service.store.logs import add_log
+from eights_service.store.workers import Worker, beat
 from tests.support.apps import problem
 from tests.support.clients import HttpClient
 
@@ -128,6 +129,18 @@ def test_an_endpoint_keeps_its_secret_and_options_across_versions_and_changes(ap
     assert player.patch("/v1/bots/remote", json={"secret": secret}).json()["secret"] == secret
     problem(player.patch("/v1/bots/remote", json={"url": "http://10.0.0.1/"}), 422)
     problem(player.get("/v1/bots/remote/versions/1/source"), 404)
+
+
+def test_uploads_are_refused_with_the_reason_where_no_worker_has_a_sandbox(start_app):
+    app = start_app()
+    with app.ctx.db.connection() as conn:
+        beat(conn, Worker("laptop", 1, 1, "seccomp needs Linux"), seconds=3600)
+        detail = problem(submit(app.admin, "upload"), 409)["detail"]
+        assert "seccomp needs Linux" in detail
+        assert "docker compose" in detail
+        assert submit(app.admin, "remote", url=URL).status_code == 201
+        beat(conn, Worker("server", 1, 1, None), seconds=3600)
+    assert submit(app.admin, "upload").status_code == 201
 
 
 def test_uploads_and_house_bots_cannot_be_changed(app):

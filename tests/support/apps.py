@@ -5,7 +5,7 @@ import threading
 from contextlib import contextmanager
 from dataclasses import replace
 
-from werkzeug.serving import make_server
+from werkzeug.serving import WSGIRequestHandler, make_server
 
 from eights_service.app import create_app
 from eights_service.limits import Limits
@@ -27,13 +27,18 @@ class App(Reachable):
             return cursor.fetchall() if cursor.description else None
 
 
+class _Quiet(WSGIRequestHandler):
+    def log_request(self, *_):
+        pass
+
+
 @contextmanager
 def serving_app(settings, **changes):
     """Serve for the block. `changes` are fields of Settings or of Limits."""
     limits = {name: changes.pop(name) for name in list(changes) if name in Limits.__slots__}
     changes = {"admin_token": secrets.token_urlsafe(), "limits": replace(settings.limits, **limits)} | changes
     flask = create_app(replace(settings, **changes))
-    http = make_server("127.0.0.1", 0, flask, threaded=True)
+    http = make_server("127.0.0.1", 0, flask, threaded=True, request_handler=_Quiet)
     app = App(flask, f"http://127.0.0.1:{http.port}")
     prepare(app.ctx)
     threading.Thread(target=http.serve_forever, args=[0.01], daemon=True).start()

@@ -38,7 +38,11 @@ def describe(route: Route, path: str, name: str) -> dict[str, Any]:
     parameters = [{"in": "query", "schema": route.query}] + [_IDEMPOTENCY_KEY] * route.idempotent
     operation["parameters"] = parameters
     if content := _request_content(route):
-        operation["requestBody"] = {"required": True, "content": content}
+        if route.example:
+            content[JSON]["example"] = route.example
+        # No body at all is read as {}.
+        required = route.body is None or any(field.required for field in route.body().fields.values())
+        operation["requestBody"] = {"required": required, "content": content}
     responses = {**_problems(route, path), **_answers(route)}
     operation["responses"] = {str(int(status)): responses[status] for status in sorted(responses)}
     return operation
