@@ -86,7 +86,9 @@ TABLE = [
     Row("GET /v1/bots/greedy/faults/{fault}", (401, 403, 403, 404)),
     # Tournaments
     Row("GET /v1/tournaments", ANYONE),
-    Row("POST /v1/tournaments", players(201), NAMED | {"entrants": ["greedy", "random"], "games_per_match": 2}),
+    Row(
+        "POST /v1/tournaments", players(201), NAMED | {"entrants": ["greedy", "random"], "games_per_match": 2}
+    ),
     Row("POST /v1/tournaments?dry_run=true", (401, 422, 200, 200), NAMED | {"entrants": ["{bot}", "random"]}),
     Row("POST /v1/tournaments", admin(201), NAMED | {"open": True}),
     Row("GET /v1/tournaments/{finished}", ANYONE),
@@ -163,7 +165,11 @@ def send(client, request, body):
 def callers(row, world):
     if row.request == "POST /v1/me/token":
         second_admin = world.admin.post("/v1/users", json={"name": world.new_name(), "role": "admin"}).json()
-        spare = world.server.player(), world.server.player(), HttpClient(world.server.url, second_admin["token"])
+        spare = (
+            world.server.player(),
+            world.server.player(),
+            HttpClient(world.server.url, second_admin["token"]),
+        )
         return world.server.anonymous, *spare
     return world.server.anonymous, world.other, world.owner, world.admin
 
@@ -225,7 +231,10 @@ def test_without_public_read_nothing_is_shown_without_a_token(world):
                 assert send(closed.anonymous, request, body).ok, request
             else:
                 problem(send(closed.anonymous, request, body), 401)
-                assert send(HttpClient(closed.url, world.other.token), request, body).status_code == row.statuses[1]
+                assert (
+                    send(HttpClient(closed.url, world.other.token), request, body).status_code
+                    == row.statuses[1]
+                )
 
 
 def test_no_secret_reaches_the_log_or_an_error_even_when_sent_in_the_wrong_place(world):
@@ -245,4 +254,6 @@ def test_no_secret_reaches_the_log_or_an_error_even_when_sent_in_the_wrong_place
         seeds = [seed for (seed,) in conn.execute("SELECT seed FROM tournaments WHERE length(seed) >= 16")]
     assert world.finished in world.server.log
     said = world.server.log + "".join(answer.text for answer in refusals)
-    assert [each for each in secrets_of_all(world) + secrets_of_the_owner(world) + seeds if each in said] == []
+    assert [
+        each for each in secrets_of_all(world) + secrets_of_the_owner(world) + seeds if each in said
+    ] == []

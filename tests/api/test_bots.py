@@ -45,8 +45,17 @@ def test_an_upload_comes_back_byte_for_byte_with_its_hash(app, filename, content
     assert made.status_code == 201, made.text
     bot = player.get(made.headers["Location"]).json()
     assert bot == made.json()
-    assert (bot["kind"], bot["owner"], bot["version"], bot["status"]) == ("uploaded", player.name, 1, "checking")
-    assert (bot["note"], bot["move_time_ms"], bot["sha256"]) == ("first", 500, hashlib.sha256(content).hexdigest())
+    assert (bot["kind"], bot["owner"], bot["version"], bot["status"]) == (
+        "uploaded",
+        player.name,
+        1,
+        "checking",
+    )
+    assert (bot["note"], bot["move_time_ms"], bot["sha256"]) == (
+        "first",
+        500,
+        hashlib.sha256(content).hexdigest(),
+    )
     source = player.get(f"/v1/bots/{player.name}/versions/1/source")
     assert source.content == content
     assert source.headers["Content-Disposition"] == f"attachment; filename={saved_as}"
@@ -110,7 +119,8 @@ def test_a_bad_submission_names_the_field_and_stores_nothing(app, fields, field,
 
 
 @pytest.mark.parametrize(
-    ("file", "said"), [((None, "bot.py"), "mind the @"), (("b.zip", zipped({"../bot.py": SOURCE})), "leads out")]
+    ("file", "said"),
+    [((None, "bot.py"), "mind the @"), (("b.zip", zipped({"../bot.py": SOURCE})), "leads out")],
 )
 def test_a_file_that_is_no_upload_is_refused(app, file, said):
     answer = app.admin.post("/v1/bots", data={"name": "bad"}, files={"file": file})
@@ -120,7 +130,12 @@ def test_a_file_that_is_no_upload_is_refused(app, file, said):
 def test_an_endpoint_keeps_its_secret_and_options_across_versions_and_changes(app):
     player = app.player()
     first = submit(player, "remote", url=URL).json()
-    assert (first["kind"], first["url"], first["batch_size"], first["max_concurrency"]) == ("http", URL, 32, 4)
+    assert (first["kind"], first["url"], first["batch_size"], first["max_concurrency"]) == (
+        "http",
+        URL,
+        32,
+        4,
+    )
     changed = player.patch("/v1/bots/remote", json={"url": URL + "2", "batch_size": 1}).json()
     assert changed == first | {"url": URL + "2", "batch_size": 1} == player.get("/v1/bots/remote").json()
     second = submit(player, "remote", url=URL).json()
@@ -193,7 +208,10 @@ def test_every_ruleset_is_listed_with_its_options_and_in_words(app):
     }
     assert len({tuple(each["in_words"]) for each in listed}) == len(RULESETS)
     assert app.anonymous.get("/v1/rulesets/classic").json() in listed
-    assert app.anonymous.get(app.anonymous.get("/v1/rulesets?limit=10").json()["next"]).json()["items"] == listed[10:]
+    assert (
+        app.anonymous.get(app.anonymous.get("/v1/rulesets?limit=10").json()["next"]).json()["items"]
+        == listed[10:]
+    )
     assert "classic" in problem(app.anonymous.get("/v1/rulesets/klassic"), 404)["detail"]
 
 

@@ -156,7 +156,9 @@ def test_a_key_belongs_to_one_user_and_one_request(app):
 def test_a_refused_request_does_not_use_up_its_key(app):
     player, key = app.player(), {"Idempotency-Key": "1"}
     problem(player.post("/v1/bots", json={"name": "greedy", "source": SOURCE}, headers=key), 409)
-    assert player.post("/v1/bots", json={"name": "second-try", "source": SOURCE}, headers=key).status_code == 201
+    assert (
+        player.post("/v1/bots", json={"name": "second-try", "source": SOURCE}, headers=key).status_code == 201
+    )
 
 
 def test_when_the_wait_is_up_the_answer_is_the_present_state(app):

@@ -23,8 +23,29 @@ from tests.support.apps import serving_app
 from tests.support.servers import Server, serving
 from tests.support.worlds import World
 
-AWKWARD_TEXT = ["\x00", "a\ud800", "9" * 5000, "greedy@" + "9" * 30, "greedy@²", "٣", "-1", "1-" + "9" * 19, "%s'"]
-AWKWARD_JSON = [*AWKWARD_TEXT[:5], 2**31, 2**63, -(2**63), 10**400, 1e308, None, [None], {"\x00": 1}, {"a": 2**70}]
+AWKWARD_TEXT = [
+    "\x00",
+    "a\ud800",
+    "9" * 5000,
+    "greedy@" + "9" * 30,
+    "greedy@²",
+    "٣",
+    "-1",
+    "1-" + "9" * 19,
+    "%s'",
+]
+AWKWARD_JSON = [
+    *AWKWARD_TEXT[:5],
+    2**31,
+    2**63,
+    -(2**63),
+    10**400,
+    1e308,
+    None,
+    [None],
+    {"\x00": 1},
+    {"a": 2**70},
+]
 
 
 @pytest.fixture(scope="module")
@@ -53,7 +74,9 @@ def app(world, stores):
         patch.setattr(socket, "getaddrinfo", only_loopback)
         with app.ctx.db.connection() as conn:
             beat(conn, Worker("keeps /health at 200", 1, 1, None), seconds=86_400)
-        world.endpoint = app.admin.post("/v1/bots", json={"name": "remote", "url": "http://127.0.0.1:9"}).json()["name"]
+        world.endpoint = app.admin.post(
+            "/v1/bots", json={"name": "remote", "url": "http://127.0.0.1:9"}
+        ).json()["name"]
         app.statuses = defaultdict(set)
 
         def watch(_, response):
@@ -68,7 +91,13 @@ def app(world, stores):
 def awkward_requests(document, world):
     """For each place in each route where a value goes, a request that is sound but for an awkward value there."""
     ids = {"tournaments": world.open, "matches": world.match, "games": world.game, "bots": world.fault}
-    sound_body = {"name": "awkward", "source": "pass", "bot": "greedy", "reason": "x", "code": world.invite["code"]}
+    sound_body = {
+        "name": "awkward",
+        "source": "pass",
+        "bot": "greedy",
+        "reason": "x",
+        "code": world.invite["code"],
+    }
     sound_body["entrants"] = ["greedy", "random"]
     for template, methods in document["paths"].items():
         sound = {"id": ids.get(template.split("/")[-1 if template.count("/") < 2 else 2], "1")}
@@ -125,4 +154,4 @@ def test_schemathesis_finds_nothing(app, world, tmp_path):
     )
     print(run.stdout[-600:])
     assert run.returncode == 0, run.stdout + run.stderr
-    print({endpoint:statuses for endpoint, statuses in app.statuses.items() if min(statuses) >= 300})
+    print({endpoint: statuses for endpoint, statuses in app.statuses.items() if min(statuses) >= 300})

@@ -28,7 +28,10 @@ SAVED = {
     "title": ("Students; spring, 2030\nName,Algorithms\n\n" + CLEAN).encode(),
     "two files joined": CLEAN.replace("José", "\ufeffname,email\nJosé").encode(),
     "decomposed": CLEAN.replace("ë", "e\u0308").replace("é N", "é\u00a0 N").encode(),
-    "two name columns": CLEAN.replace("name", "First name,Surname").replace("ë ", "ë,").replace("é ", "é,").encode(),
+    "two name columns": CLEAN.replace("name", "First name,Surname")
+    .replace("ë ", "ë,")
+    .replace("é ", "é,")
+    .encode(),
 }
 
 
@@ -100,7 +103,9 @@ def test_each_person_gets_a_token_once_and_importing_again_adds_nobody(app):
     first = rows_of(send(app, CLEAN))
     assert [name_behind(app, row["token"]) for row in first] == [name for name, _ in PEOPLE]
     again = rows_of(send(app, CLEAN.upper() + "Late Comer,\n"))
-    assert [(row["status"], bool(row["token"])) for row in again] == [("existing", False)] * 2 + [("new", True)]
+    assert [(row["status"], bool(row["token"])) for row in again] == [("existing", False)] * 2 + [
+        ("new", True)
+    ]
     assert name_behind(app, first[0]["token"]) == PEOPLE[0][0]
 
     renewed = rows_of(send(app, CLEAN + "admin,\n", "?renew_tokens=true"))
@@ -119,7 +124,9 @@ def test_two_people_with_one_name_stay_two_in_any_order(app):
     first = rows_of(send(app, "name,email\n" + "".join(lines + lines)))
     assert [row["name"] for row in first] == ["Wei Chen", "Wei Chen (wc2@example.edu)"]
     again = rows_of(send(app, "name,email\n" + "".join(reversed(lines))))
-    assert [(row["name"], row["status"]) for row in again] == [(row["name"], "existing") for row in first[::-1]]
+    assert [(row["name"], row["status"]) for row in again] == [
+        (row["name"], "existing") for row in first[::-1]
+    ]
 
 
 @pytest.mark.parametrize(

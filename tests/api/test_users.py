@@ -12,7 +12,9 @@ from tests.support.apps import problem
 from tests.support.clients import HttpClient
 
 
-@pytest.mark.parametrize("name", ["Zoë O'Neil-Ødegård", "Kumar A/L Raj", "李 小龙", "50% <b>; --", "roster 2"])
+@pytest.mark.parametrize(
+    "name", ["Zoë O'Neil-Ødegård", "Kumar A/L Raj", "李 小龙", "50% <b>; --", "roster 2"]
+)
 def test_a_user_has_a_real_name_and_is_found_at_its_location(app, name):
     made = app.admin.post("/v1/users", json={"name": name})
     assert (made.status_code, made.json()["role"]) == (201, "player")
@@ -27,7 +29,9 @@ def test_a_name_is_taken_whatever_its_case_spacing_or_encoding(app, name):
     problem(app.admin.post("/v1/users", json={"name": name}), 409)
 
 
-@pytest.mark.parametrize("name", ["", "  ", "..", "a\u202eb", "a\x1b[0m", "x" * 201, "Roster", "/a", "a/token", "a/../b"])
+@pytest.mark.parametrize(
+    "name", ["", "  ", "..", "a\u202eb", "a\x1b[0m", "x" * 201, "Roster", "/a", "a/token", "a/../b"]
+)
 def test_a_name_that_could_not_be_seen_or_addressed_is_refused(app, name):
     assert "name" in problem(app.admin.post("/v1/users", json={"name": name}), 422)["errors"]
 

@@ -85,7 +85,11 @@ class World:
         return made(self.owner.post("/v1/bots", json={"name": self.new_name(), **fields}))["name"]
 
     def _schedule(self, client, **fields):
-        usual = {"entrants": [self.bot, "greedy", "random"], "games_per_match": 2, "rules": {"target_score": 37}}
+        usual = {
+            "entrants": [self.bot, "greedy", "random"],
+            "games_per_match": 2,
+            "rules": {"target_score": 37},
+        }
         return made(client.post("/v1/tournaments", json={"name": "World cup", **usual, **fields}))["id"]
 
     def _finish(self, client, **fields):

@@ -82,7 +82,14 @@ def get_bot(ctx: Context, user: User | None, name: str, wait: float) -> Bot:
     return _once_checked(ctx, user, bots.get_bot(ctx, user, name), wait)
 
 
-@blueprint.patch("/v1/bots/<name>", Access.USER, body=EndpointChangeSchema, example={"batch_size": 8}, answer=BotSchema, problems=[409])
+@blueprint.patch(
+    "/v1/bots/<name>",
+    Access.USER,
+    body=EndpointChangeSchema,
+    example={"batch_size": 8},
+    answer=BotSchema,
+    problems=[409],
+)
 def change_bot(ctx: Context, user: User, name: str, body: EndpointChange) -> Bot:
     """Change an HTTP bot's URL or options
 

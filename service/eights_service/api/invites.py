@@ -19,7 +19,14 @@ from eights_service.schemas.users import (
 blueprint = Blueprint("invites", "Codes with which people sign themselves up.")
 
 
-@blueprint.post("/v1/invites", Access.ADMIN, body=NewInviteSchema, example={"max_uses": 200}, answer=InviteCodeSchema, status=201)
+@blueprint.post(
+    "/v1/invites",
+    Access.ADMIN,
+    body=NewInviteSchema,
+    example={"max_uses": 200},
+    answer=InviteCodeSchema,
+    status=201,
+)
 def create_invite(ctx: Context, user: User, body: dict[str, Any]) -> object:
     """Make an invite code"""
     made = invites.create_invite(ctx, user, **body)
