@@ -1,8 +1,5 @@
 // What every page shares: times in the reader's zone, questions before rash acts, and live parts.
 
-const REFRESH_MS = 2000;
-const RETRY_MS = 5000;
-
 function localiseTimes(within) {
   for (const time of within.querySelectorAll("time[datetime]")) {
     time.textContent = new Date(time.dateTime).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
@@ -35,13 +32,14 @@ async function refresh() {
     lastSent.set(fresh.id, fresh.innerHTML);
     replace(part, fresh);
   }
-  if (!page.body.dataset.refresh) delete document.body.dataset.refresh;
+  if (page.body.dataset.refresh) Object.assign(document.body.dataset, page.body.dataset);
+  else delete document.body.dataset.refresh;
 }
 
 async function keepFresh() {
   const stale = document.getElementById("stale");
   while (document.body.dataset.refresh) {
-    await new Promise((wake) => setTimeout(wake, stale.hidden ? REFRESH_MS : RETRY_MS));
+    await new Promise((wake) => setTimeout(wake, 1000 * document.body.dataset.refreshSeconds));
     stale.hidden = await refresh().then(() => true, () => false);
   }
 }

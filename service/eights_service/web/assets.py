@@ -1,0 +1,30 @@
+"""Styles, scripts, fonts and the deck of cards. They are the same for everyone, and need no database."""
+
+from functools import cache
+
+from flask import Blueprint, Response, render_template, request
+
+blueprint = Blueprint("assets", __name__, static_folder="static", static_url_path="/static")
+
+_HOUR = 3600
+
+
+@cache
+def _drawn_deck() -> str:
+    return render_template("deck.svg")
+
+
+@blueprint.get("/static/deck.svg")
+def deck() -> Response:
+    response = Response(_drawn_deck(), mimetype="image/svg+xml")
+    response.add_etag()
+    response.make_conditional(request)
+    return response
+
+
+@blueprint.after_request
+def _let_pictures_and_fonts_be_kept(response: Response) -> Response:
+    # Styles and scripts are checked at each use instead, since they must match the page after an upgrade.
+    if request.path.endswith((".svg", ".woff2")) and response.status_code in (200, 304):
+        response.headers["Cache-Control"] = f"public, max-age={_HOUR}"
+    return response

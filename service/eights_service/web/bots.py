@@ -1,0 +1,147 @@
+"""The list of bots, a bot's pages, and the form that submits one."""
+
+from io import BytesIO
+from typing import Any
+
+from flask import Blueprint, render_template, request, send_file, url_for
+from flask.typing import ResponseReturnValue
+
+from eights_service.errors import Invalid, NotFound, TooLarge
+from eights_service.operations import bots, submitting
+from eights_service.operations.appearances import list_appearances
+from eights_service.operations.faults import list_faults
+from eights_service.operations.tournaments import get_visible, sees_all
+from eights_service.operations.users import User, require_user
+from eights_service.schemas.bots import SubmissionFormSchema
+from eights_service.schemas.fields import load
+from eights_service.schemas.files import Upload
+from eights_service.serving import current_context
+from eights_service.web.choices import joinable_tournaments, own_bots
+from eights_service.web.forms import Form, query_paging, see_other
+from eights_service.web.visitors import visitor
+
+blueprint = Blueprint("bots", __name__)
+
+STARTER = '''def play(view):
+    """Shed the costliest plain card, and keep the eights for later."""
+    plain = [move for move in view.legal_moves if move.card and move.card.rank != "8"]
+    if plain:
+        return max(plain, key=lambda move: view.points(move.card))
+    return view.legal_moves[0]
+'''
+
+_FOR_EVERY_WAY = ("name", "note", "tournament", "move_time_ms")
+_FOR_AN_ENDPOINT = ("url", "secret", "batch_size", "max_concurrency")
+
+
+@blueprint.get("/bots")
+def index() -> str:
+    user = visitor()
+    page = bots.list_bots(current_context(), user, query_paging(200))
+    return render_template("bots.html", page=page, own=own_bots(user) if user else [])
+
+
+@blueprint.get("/bots/<name>")
+def show(name: str) -> str:
+    return _render("bot.html", name, page=list_appearances(current_context(), visitor(), name, query_paging(10)))
+
+
+@blueprint.get("/bots/<name>/versions")
+def versions(name: str) -> str:
+    page = bots.list_versions(current_context(), visitor(), name, query_paging(50), retired_too=True)
+    return _render("bot_versions.html", name, page=page)
+
+
+@blueprint.get("/bots/<name>/versions/<int(max=999999999):number>/source")
+def source(name: str, number: int) -> ResponseReturnValue:
+    upload = bots.get_source(current_context(), visitor(), name, number, retired_too=True)
+    filename = upload.filename or ("bot.zip" if upload.content.startswith(b"PK\x03\x04") else "bot.py")
+    return send_file(BytesIO(upload.content), "application/octet-stream", True, filename)
+
+
+@blueprint.get("/bots/<name>/faults")
+def faults(name: str) -> str:
+    page = list_faults(current_context(), visitor(), name, query_paging(20), retired_too=True)
+    replayable = {each for each in {fault.tournament_id for fault in page.items} if _games_are_open(each)}
+    return _render("bot_faults.html", name, page=page, replayable=replayable)
+
+
+@blueprint.get("/bots/<name>/logs")
+def logs(name: str) -> str:
+    page = bots.list_logs(current_context(), visitor(), name, query_paging(10), retired_too=True)
+    return _render("bot_logs.html", name, page=page)
+
+
+@blueprint.post("/bots/<name>/recheck")
+def recheck(name: str) -> ResponseReturnValue:
+    return see_other(url_for(".show", name=bots.recheck(current_context(), visitor(), name).name))
+
+
+@blueprint.get("/submit")
+def submit_form() -> str:
+    user = require_user(visitor())
+    start = {"way": "source", "source": STARTER, "tournament": request.args.get("tournament", "")}
+    if name := request.args.get("revise"):
+        start |= _as_last_submitted(user, name)
+    return _submit_page(user, Form.blank(start))
+
+
+@blueprint.post("/submit")
+def submit() -> ResponseReturnValue:
+    user, form = require_user(visitor()), Form.sent("file", "source", *_FOR_EVERY_WAY, *_FOR_AN_ENDPOINT)
+    way = form.values.get("way", "source")
+    with form.catching({TooLarge: way}):
+        form.require("name", *(() if way == "file" else ("url" if way == "url" else "source",)))
+        submission = load(SubmissionFormSchema(), {**form.filled(*_FOR_EVERY_WAY), **_player(form, way)})
+        return see_other(url_for(".show", name=submitting.submit(current_context(), user, submission).name))
+    return _submit_page(user, form), form.status
+
+
+def _games_are_open(tournament_id: str) -> bool:
+    try:
+        return sees_all(visitor(), get_visible(current_context(), visitor(), tournament_id))
+    except NotFound:
+        return False
+
+
+def _as_last_submitted(user: User, name: str) -> dict[str, str]:
+    """The form's fields for a bot's next version. Pasted code comes back to be edited; a file is sent anew."""
+    bot = bots.get_bot(current_context(), user, name, retired_too=True)
+    if bot.endpoint:
+        return {"name": bot.name, "way": "url", "url": bot.endpoint.url}
+    upload = bots.get_source(current_context(), user, bot.name, bot.version.number, retired_too=True)
+    if upload.filename:
+        return {"name": bot.name, "way": "file"}
+    return {"name": bot.name, "source": upload.content.decode(errors="replace")}
+
+
+def _player(form: Form, way: str) -> dict[str, Any]:
+    """The fields of the one way that was chosen: a browser sends the hidden ones too."""
+    if way == "url":
+        return form.filled(*_FOR_AN_ENDPOINT)
+    if way != "file":
+        # A browser sends every line break as CRLF, whatever was pasted.
+        return {"source": form.values["source"].replace("\r\n", "\n")}
+    file = request.files.get("file")
+    if file is None or not file.filename:
+        raise Invalid({"file": "Choose a file."})
+    return {"file": Upload(file.read(), file.filename)}
+
+
+def _submit_page(user: User, form: Form) -> str:
+    tournaments = [(each.id, each.name) for each in joinable_tournaments(user)]
+    limit = current_context().settings.limits.max_upload_bytes
+    return render_template("submit.html", form=form, tournaments=tournaments, upload_limit=limit)
+
+
+def _render(template: str, name: str, **values: Any) -> str:
+    user = visitor()
+    bot = bots.get_bot(current_context(), user, name, retired_too=True)
+    return render_template(
+        template,
+        bot=bot,
+        manages=bots.manages(user, bot) and bot.kind != bots.HOUSE,
+        owns=user is not None and user.id == bot.owner_id,
+        refresh_seconds=1 if bot.version.status == bots.CHECKING else 0,
+        **values,
+    )

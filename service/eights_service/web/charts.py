@@ -1,0 +1,81 @@
+"""Where things go in the pages' drawings. Places are SVG attributes, since the pages allow no inline style."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from math import ceil, floor
+
+from eights.ranking.crosstable import HeadToHead
+
+_MOST_TICKS = 6
+_SHADE_STEPS = (0.05, 0.12, 0.25)
+
+
+def _round_step(span: float) -> int:
+    """The smallest of 1, 2, 5, 10, 20 and so on that crosses the span in a few ticks."""
+    steps = (digit * 10**power for power in range(10) for digit in (1, 2, 5))
+    return next(step for step in steps if step * _MOST_TICKS >= span)
+
+
+@dataclass(frozen=True, slots=True)
+class RateAxis:
+    """One scale for every entrant's win rate, so that overlapping intervals can be seen. Ticks are per cent."""
+
+    ticks: range
+    even: float
+    """The win rate of a bot that is as good as the others."""
+
+    @classmethod
+    def around(cls, intervals: Iterable[tuple[float, float]], seats: int) -> "RateAxis":
+        ends = [100 * end for interval in intervals for end in interval] or [0, 100]
+        low, high = min(*ends, 100 / seats), max(*ends, 100 / seats)
+        step = _round_step(high - low)
+        first = floor(low / step) * step
+        return cls(range(first, max(ceil(high / step) * step, first + step) + 1, step), 1 / seats)
+
+    def place(self, rate: float) -> str:
+        return f"{(100 * rate - self.ticks[0]) / (self.ticks[-1] - self.ticks[0]):.2%}"
+
+
+class TotalsChart:
+    """Each seat's running total, from 0 before the first round."""
+
+    WIDTH, HEIGHT = 520, 300
+    LEFT, RIGHT, TOP, BOTTOM = 46, 490, 14, 268
+    _BADGE = 19
+
+    def __init__(self, totals: Sequence[Sequence[int]], target: int | None) -> None:
+        """`totals` are by round, then by seat."""
+        self.target = target
+        self._totals = [[0] * len(totals[0]), *totals]
+        highest = max(*totals[-1], target or 0, 1)
+        step = _round_step(highest)
+        self.point_ticks = range(0, ceil(highest / step) * step + 1, step)
+        self.round_ticks = range(0, len(totals) + 1, _round_step(len(totals) / 2))[1:]
+
+    def x(self, round_number: int) -> float:
+        return round(self.LEFT + (self.RIGHT - self.LEFT) * round_number / (len(self._totals) - 1), 1)
+
+    def y(self, points: int) -> float:
+        return round(self.BOTTOM - (self.BOTTOM - self.TOP) * points / self.point_ticks[-1], 1)
+
+    def line(self, seat: int) -> str:
+        return " ".join(f"{self.x(number)},{self.y(totals[seat])}" for number, totals in enumerate(self._totals))
+
+    def badge_heights(self) -> dict[int, float]:
+        """Where each seat's number stands at the end of its line, moved so that none covers another."""
+        final = self._totals[-1]
+        seats = sorted(range(len(final)), key=final.__getitem__)
+        heights: dict[int, float] = {}
+        below = float("inf")
+        for place, seat in enumerate(seats):
+            room_for_the_rest = self.TOP + self._BADGE * (len(seats) - 1 - place)
+            below = heights[seat] = max(min(self.y(final[seat]), below - self._BADGE), room_for_the_rest)
+        return heights
+
+
+def shade(cell: HeadToHead) -> str:
+    """A crosstable cell's class: deeper for a wider margin, and none where it could be luck."""
+    if not cell.significant:
+        return "unsure"
+    depth = 1 + sum(abs(cell.win_rate - 0.5) >= step for step in _SHADE_STEPS)
+    return f"{'ahead' if cell.win_rate > 0.5 else 'behind'} depth-{depth}"

@@ -1,0 +1,26 @@
+"""What a form offers a user to choose from. The operations judge what is chosen."""
+
+from eights_service.operations.bots import HOUSE, Bot, list_bots
+from eights_service.operations.tournaments import Tournament, list_visible, manages
+from eights_service.operations.users import User
+from eights_service.paging import MAX_PAGE_SIZE, Paging
+from eights_service.serving import current_context
+
+_ALL = Paging(MAX_PAGE_SIZE)
+
+
+def own_bots(user: User) -> list[Bot]:
+    return list(list_bots(current_context(), user, _ALL, owner=user.name).items)
+
+
+def enterable_bots(user: User, *, house: bool) -> list[Bot]:
+    """The user's own, with the house bots if asked; for an admin, everybody's."""
+    ctx = current_context()
+    if user.is_admin:
+        return list(list_bots(ctx, user, _ALL).items)
+    return own_bots(user) + list(list_bots(ctx, user, _ALL, kind=HOUSE).items if house else ())
+
+
+def joinable_tournaments(user: User) -> list[Tournament]:
+    upcoming = (each.tournament for each in list_visible(current_context(), user, Paging(), ["scheduled"]).items)
+    return [each for each in upcoming if not each.due and (each.open or manages(user, each))]

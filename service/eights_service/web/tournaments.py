@@ -1,0 +1,157 @@
+"""A tournament's pages, and joining, leaving, starting and cancelling it."""
+
+from typing import Any
+
+from flask import Blueprint, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from eights.engine.rulesets import RULESETS
+from eights.engine.words import describe as rules_in_words
+from eights_service.operations import entering, scheduling, tournaments
+from eights_service.operations.standings import get_crosstable, standings_of
+from eights_service.operations.users import require_user
+from eights_service.paging import MAX_PAGE_SIZE, Page
+from eights_service.schemas.fields import load
+from eights_service.schemas.tournaments import EntrySchema
+from eights_service.serving import current_context
+from eights_service.web import charts, downloads
+from eights_service.web.choices import enterable_bots
+from eights_service.web.forms import Form, query_number, query_paging, see_other
+from eights_service.web.visitors import visitor
+
+blueprint = Blueprint("tournaments", __name__, url_prefix="/tournaments/<tournament_id>")
+
+CROSSTABLE_SIDE = 64
+"""The most rows, and the most columns, on one page."""
+
+
+@blueprint.get("")
+def standings(tournament_id: str) -> str:
+    return _standings_page(tournament_id, Form.blank())
+
+
+@blueprint.get("/projector")
+def projector(tournament_id: str) -> str:
+    overview = _overview(tournament_id)
+    return _render("projector.html", overview, **_ranking(overview))
+
+
+@blueprint.get("/crosstable")
+def crosstable(tournament_id: str) -> str:
+    overview = _overview(tournament_id)
+    table = get_crosstable(current_context(), visitor(), tournament_id)
+    return _render(
+        "crosstable.html",
+        overview,
+        every=6,
+        table=table,
+        side=CROSSTABLE_SIDE,
+        first_row=min(query_number("row") or 0, max(len(table.rows) - 1, 0)),
+        first_column=min(query_number("column") or 0, max(len(table.columns) - 1, 0)),
+        shade=charts.shade,
+        ranks={row.name: row.rank for row in _ranking(overview)["standings"].items},
+    )
+
+
+@blueprint.get("/matches")
+def matches(tournament_id: str) -> ResponseReturnValue:
+    overview = _overview(tournament_id)
+    bot, against = request.args.get("bot") or None, request.args.get("against")
+    paging = query_paging(MAX_PAGE_SIZE if against else 60)
+    page = tournaments.list_matches(current_context(), visitor(), tournament_id, paging, bot)
+    if against:
+        page = Page([each for each in page.items if tournaments.named(each.entrants, against)], page.cursor)
+        if len(page.items) == 1 and page.cursor is None and paging.cursor is None:
+            return see_other(url_for("web.games.match", match_id=page.items[0].match.id))
+    return _render("matches.html", overview, every=4, page=page, bot=bot, against=against)
+
+
+@blueprint.get("/rules")
+def rules(tournament_id: str) -> str:
+    overview = _overview(tournament_id)
+    tournament = overview.tournament
+    named = RULESETS.get(tournament.ruleset)
+    changed = named is not None and named.rules != tournament.rules
+    return _render("rules.html", overview, sentences=rules_in_words(tournament.rules), changed=changed)
+
+
+@blueprint.post("/join")
+def join(tournament_id: str) -> ResponseReturnValue:
+    user, form = require_user(visitor()), Form.sent("bot")
+    with form.catching():
+        form.require("bot")
+        entering.join(current_context(), user, tournament_id, load(EntrySchema(), form.filled("bot"))["bot"])
+        return _back_to(tournament_id)
+    return _standings_page(tournament_id, form), form.status
+
+
+@blueprint.post("/leave")
+def leave(tournament_id: str) -> ResponseReturnValue:
+    user = require_user(visitor())
+    entering.leave(current_context(), user, tournament_id, load(EntrySchema(), Form.sent().filled("bot"))["bot"])
+    return _back_to(tournament_id)
+
+
+@blueprint.post("/start")
+def start(tournament_id: str) -> ResponseReturnValue:
+    scheduling.start_now(current_context(), visitor(), tournament_id)
+    return _back_to(tournament_id)
+
+
+@blueprint.post("/cancel")
+def cancel(tournament_id: str) -> ResponseReturnValue:
+    scheduling.cancel(current_context(), visitor(), tournament_id)
+    return _back_to(tournament_id)
+
+
+def _back_to(tournament_id: str) -> ResponseReturnValue:
+    return see_other(url_for(".standings", tournament_id=tournament_id))
+
+
+def _overview(tournament_id: str) -> tournaments.Overview:
+    return tournaments.describe(current_context(), visitor(), tournament_id)
+
+
+def _ranking(overview: tournaments.Overview) -> dict[str, Any]:
+    report = standings_of(current_context(), visitor(), overview.tournament)
+    intervals = [row.win_rate_interval for row in report.standings.items if row.games]
+    user = visitor()
+    return {
+        "standings": report.standings,
+        "axis": charts.RateAxis.around(intervals, overview.tournament.table_size),
+        "own": {each.bot for each in overview.everyone if user and each.owner_id == user.id},
+    }
+
+
+def _standings_page(tournament_id: str, form: Form) -> str:
+    overview, user = _overview(tournament_id), visitor()
+    tournament = overview.tournament
+    choices: list[str] = []
+    if user and tournament.status == "scheduled":
+        entered = {each.bot_id for each in overview.everyone}
+        candidates = enterable_bots(user, house=tournaments.manages(user, tournament))
+        choices = [bot.name for bot in candidates if bot.id not in entered and bot.kind in tournament.allowed_kinds]
+    return _render(
+        "standings.html",
+        overview,
+        form=form,
+        choices=choices,
+        downloads=downloads.offered(user, tournament),
+        refresh_url=url_for(".standings", tournament_id=tournament_id),
+        **_ranking(overview),
+    )
+
+
+def _render(template: str, overview: tournaments.Overview, every: int = 2, **values: Any) -> str:
+    """The page refreshes itself `every` so many seconds for as long as the tournament may change."""
+    tournament = overview.tournament
+    waiting = tournament.status == "scheduled" and not tournament.due
+    return render_template(
+        template,
+        overview=overview,
+        t=tournament,
+        manages=tournaments.manages(visitor(), tournament),
+        sees_all=tournaments.sees_all(visitor(), tournament),
+        refresh_seconds=0 if tournament.settled else max(every, 5) if waiting else every,
+        **values,
+    )
