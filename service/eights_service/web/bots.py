@@ -43,7 +43,9 @@ def index() -> str:
 
 @blueprint.get("/bots/<name>")
 def show(name: str) -> str:
-    return _render("bot.html", name, page=list_appearances(current_context(), visitor(), name, query_paging(10)))
+    return _render(
+        "bot.html", name, page=list_appearances(current_context(), visitor(), name, query_paging(10))
+    )
 
 
 @blueprint.get("/bots/<name>/versions")

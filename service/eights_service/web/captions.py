@@ -37,7 +37,9 @@ def caption(record: RoundReplay, done: int, names: Sequence[str], *, public: boo
         return f"{sentence}."
     if record.ending == "out":
         return f"{sentence}, and is out."
-    why = "nobody can move" if record.ending == "blocked" else "it has reached the most cards a round may last"
+    why = (
+        "nobody can move" if record.ending == "blocked" else "it has reached the most cards a round may last"
+    )
     return f"{sentence}. The round is {record.ending}: {why}."
 
 

@@ -59,7 +59,9 @@ class TotalsChart:
         return round(self.BOTTOM - (self.BOTTOM - self.TOP) * points / self.point_ticks[-1], 1)
 
     def line(self, seat: int) -> str:
-        return " ".join(f"{self.x(number)},{self.y(totals[seat])}" for number, totals in enumerate(self._totals))
+        return " ".join(
+            f"{self.x(number)},{self.y(totals[seat])}" for number, totals in enumerate(self._totals)
+        )
 
     def badge_heights(self) -> dict[int, float]:
         """Where each seat's number stands at the end of its line, moved so that none covers another."""

@@ -22,5 +22,7 @@ def enterable_bots(user: User, *, house: bool) -> list[Bot]:
 
 
 def joinable_tournaments(user: User) -> list[Tournament]:
-    upcoming = (each.tournament for each in list_visible(current_context(), user, Paging(), ["scheduled"]).items)
+    upcoming = (
+        each.tournament for each in list_visible(current_context(), user, Paging(), ["scheduled"]).items
+    )
     return [each for each in upcoming if not each.due and (each.open or manages(user, each))]

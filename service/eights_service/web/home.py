@@ -37,4 +37,6 @@ def tournaments() -> str:
 @blueprint.get("/rulesets")
 def rulesets() -> str:
     require_reader(current_context(), visitor())
-    return render_template("rulesets.html", rulesets=[(each, describe(each.rules)) for each in RULESETS.values()])
+    return render_template(
+        "rulesets.html", rulesets=[(each, describe(each.rules)) for each in RULESETS.values()]
+    )

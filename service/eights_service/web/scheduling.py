@@ -42,7 +42,9 @@ _FIELDS = {
 @blueprint.get("/schedule")
 def form() -> str:
     user = require_user(visitor())
-    blank = Form.blank({name: str(DEFAULTS[name]) for name in ("format", "table_size", "ruleset", "visibility")})
+    blank = Form.blank(
+        {name: str(DEFAULTS[name]) for name in ("format", "table_size", "ruleset", "visibility")}
+    )
     blank.values.setlist("entrants", request.args.getlist("entrant"))
     return _page(user, blank)
 
@@ -94,7 +96,9 @@ def _options(text: str) -> object:
         options = json.loads(text)
         reason = unstorable(json.dumps(options, ensure_ascii=False))
     except json.JSONDecodeError as error:
-        reason = f"This is not JSON: {error.msg.removesuffix(' at')} at line {error.lineno}, column {error.colno}."
+        reason = (
+            f"This is not JSON: {error.msg.removesuffix(' at')} at line {error.lineno}, column {error.colno}."
+        )
     except (ValueError, RecursionError):
         reason = "This JSON is nested too deeply, or has a number with too many digits."
     if reason:

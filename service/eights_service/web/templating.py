@@ -19,9 +19,7 @@ def prepare(app: Flask) -> None:
     templates = app.jinja_env
     templates.undefined = StrictUndefined
     templates.trim_blocks = templates.lstrip_blocks = True
-    templates.globals.update(
-        visitor=visitors.visitor, form_token=visitors.form_token, asset=asset, here=here
-    )
+    templates.globals.update(visitor=visitors.visitor, form_token=visitors.form_token, asset=asset, here=here)
     templates.filters.update(
         number=number,
         counted=counted,

@@ -88,7 +88,9 @@ def join(tournament_id: str) -> ResponseReturnValue:
 @blueprint.post("/leave")
 def leave(tournament_id: str) -> ResponseReturnValue:
     user = require_user(visitor())
-    entering.leave(current_context(), user, tournament_id, load(EntrySchema(), Form.sent().filled("bot"))["bot"])
+    entering.leave(
+        current_context(), user, tournament_id, load(EntrySchema(), Form.sent().filled("bot"))["bot"]
+    )
     return _back_to(tournament_id)
 
 
@@ -130,7 +132,9 @@ def _standings_page(tournament_id: str, form: Form) -> str:
     if user and tournament.status == "scheduled":
         entered = {each.bot_id for each in overview.everyone}
         candidates = enterable_bots(user, house=tournaments.manages(user, tournament))
-        choices = [bot.name for bot in candidates if bot.id not in entered and bot.kind in tournament.allowed_kinds]
+        choices = [
+            bot.name for bot in candidates if bot.id not in entered and bot.kind in tournament.allowed_kinds
+        ]
     return _render(
         "standings.html",
         overview,

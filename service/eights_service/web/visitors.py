@@ -96,7 +96,9 @@ def _check_form_is_ours() -> None:
         return
     if visitor() is None and SESSION_COOKIE in request.cookies:
         raise Unauthorized("The token that this browser signed in with no longer works.")
-    raise Forbidden("This form is out of date, or cookies are off. Go back, reload the page and send it again.")
+    raise Forbidden(
+        "This form is out of date, or cookies are off. Go back, reload the page and send it again."
+    )
 
 
 def _read_form_token() -> str:
