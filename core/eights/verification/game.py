@@ -115,7 +115,7 @@ def _move_behind(now: Round, events: Sequence[Json], at: int) -> int:
 
 def _check_events(now: Round, events: Sequence[Json], agreed: int) -> int:
     """Compares the events past the first `agreed`, and returns how many there now are."""
-    for at, derived in enumerate(read_events(bytes(now.events[2 * agreed :])), agreed):
+    for at, derived in enumerate(read_events(now.events.getvalue()[2 * agreed :]), agreed):
         if at >= len(events) or events[at] != derived:
             expect(f"event {at + 1}", events[at] if at < len(events) else None, dict(derived))
     return len(now.events) // 2

@@ -1,12 +1,13 @@
 """Routes for standings, games, downloads and faults."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from flask import Response, jsonify
 
 from eights_service import spreadsheets
 from eights_service.api.plumbing import Access, Blueprint, PageQuery, WaitQuery, hold, page_of
+from eights_service.api.plumbing.downloads import download
 from eights_service.context import Context
 from eights_service.operations import exports, faults, games, standings
 from eights_service.operations.faults import StoredFault
@@ -52,7 +53,7 @@ def get_standings(ctx: Context, user: User | None, id: str, wait: float, format:
     tournament = hold(wait, lambda: get_visible(ctx, user, id), lambda read: read.settled)
     report = standings.standings_of(ctx, user, tournament)
     if format == "csv":
-        return _download(exports.standings_csv(report), spreadsheets.MIMETYPE, f"{id}-standings.csv")
+        return download(exports.standings_csv(report), spreadsheets.MIMETYPE, f"{id}-standings.csv")
     return Response(report.rendered, mimetype="application/json")
 
 
@@ -80,7 +81,7 @@ def export_rounds(ctx: Context, user: User | None, id: str) -> Response:
 
     A row for each round and seat of every stored game.
     """
-    return _download(exports.rounds_csv(ctx, user, id), spreadsheets.MIMETYPE, f"{id}-rounds.csv")
+    return download(exports.rounds_csv(ctx, user, id), spreadsheets.MIMETYPE, f"{id}-rounds.csv")
 
 
 @blueprint.get("/v1/tournaments/<id>/games.jsonl", Access.PUBLIC, media=[exports.JSON_LINES], problems=[403])
@@ -89,7 +90,7 @@ def export_games(ctx: Context, user: User | None, id: str) -> Response:
 
     A line for every stored game, in the shape of its replay.
     """
-    return _download(exports.games_jsonl(ctx, user, id), exports.JSON_LINES, f"{id}-games.jsonl")
+    return download(exports.games_jsonl(ctx, user, id), exports.JSON_LINES, f"{id}-games.jsonl")
 
 
 @blueprint.get("/v1/matches/<id>/games", Access.PUBLIC, query=PageQuery, answer=page_of(GameSchema))
@@ -133,9 +134,3 @@ def get_fault(ctx: Context, user: User, name: str, id: str) -> StoredFault:
 
 def _written_page(item: type[Schema], items: Sequence[dict[str, Any]], cursor: int | None) -> Response:
     return jsonify({**page_of(item)().dump(Page((), cursor)), "items": items})
-
-
-def _download(chunks: Iterator[bytes], mimetype: str, filename: str) -> Response:
-    response = Response(chunks, mimetype=mimetype)
-    response.headers.set("Content-Disposition", "attachment", filename=filename)
-    return response
