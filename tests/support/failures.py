@@ -1,7 +1,7 @@
 """The failures that a running tournament must come through, for the crash tests and the soak."""
 
 import signal
-from contextlib import closing, suppress
+from contextlib import suppress
 
 import psutil
 
@@ -58,13 +58,17 @@ class Saboteur:
         return False
 
     def inflict(self, failure):
-        """The victim must have been caught. Returns the leases that were held when the failure came."""
-        held = self.leases()
+        """The victim must have been caught. Returns the lease of each job that was in hand."""
+        held = self._leases()
         getattr(self, f"_{failure}")()
         return held
 
-    def leases(self):
-        return {lease for (lease,) in work.rows(self.cluster, "SELECT lease FROM jobs WHERE lease IS NOT NULL")}
+    def has_resumed(self, held):
+        """Whether each of those jobs has been stored, or taken up again."""
+        return not any(job in held and lease in (None, held[job]) for job, lease in self._leases().items())
+
+    def _leases(self):
+        return dict(work.rows(self.cluster, "SELECT id, lease FROM jobs"))
 
     def _kill_a_play_process(self):
         self._fork_server().parent().kill()
@@ -101,11 +105,11 @@ class Saboteur:
             wait_until(lambda: self.victim.log.count("job given back") > given_back, 5)
 
     def _deliver_tasks_twice(self):
-        settings = Settings(database_url=self.cluster.database_url, redis_url=self.cluster.redis_url)
-        with closing(Context(settings)) as ctx:
-            ctx.wake("play")
-            for message in ctx.redis.lrange("play", 0, -1) * 10:
-                ctx.redis.lpush("play", message)
+        ctx = Context(Settings(redis_url=self.cluster.redis_url))
+        ctx.wake("nobody")
+        message = ctx.redis.rpop("nobody")
+        for queue in ("play", "http"):
+            ctx.redis.lpush(queue, *[message] * 10)
         self._signal_the_victim(signal.SIGCONT)
 
     def _is_running(self):

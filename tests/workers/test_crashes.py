@@ -1,5 +1,6 @@
 """Each failure once, at the default settings. `python -m tests.workers.soak` makes a hundred at random."""
 
+import signal
 import time
 
 import pytest
@@ -30,8 +31,10 @@ def test_a_failure_changes_no_game_and_blames_no_bot(saboteur, failure):
 
     held = saboteur.inflict(failure)
 
-    wait_until(lambda: not held & saboteur.leases(), resume_by - time.monotonic(), what="work to resume")
+    wait_until(lambda: saboteur.has_resumed(held), resume_by - time.monotonic(), what="work to resume")
     assert work.outcome(saboteur.cluster, saboteur.tournament) == saboteur.undisturbed
+    admin = saboteur.cluster.admin
+    assert work.finished(admin, work.schedule(admin, ["greedy", "random"], games_per_match=2))
 
 
 def test_a_killed_worker_leaves_no_process_behind(saboteur):
@@ -39,6 +42,6 @@ def test_a_killed_worker_leaves_no_process_behind(saboteur):
     left = saboteur.other.descendants()
     assert len(left) >= 3
 
-    saboteur.other.send(9)
+    saboteur.other.send(signal.SIGKILL)
 
     wait_until(lambda: not alive(left), what="the worker's processes to end")

@@ -161,3 +161,4 @@ def test_sigterm_gives_back_a_long_piece_with_nothing_held_against_it(cluster, m
     assert machines[0].exit_code == 0
     assert work.rows(cluster, "SELECT lease, errors, lapses FROM jobs") == [(None, 0, 0)]
     assert json.loads(machines[0].log.splitlines()[-1])["message"] == "worker stopped"
+    assert "Traceback" not in cluster.log

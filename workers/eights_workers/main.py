@@ -86,7 +86,8 @@ def _start(settings: Settings, name: str, role: Role) -> BaseProcess:
     def run() -> None:
         set_pdeathsig("SIGKILL")
         if os.getppid() == parent:
-            with closing(Context(settings)) as ctx:
+            ctx = Context(settings)
+            with closing(ctx.db):
                 role(ctx)
 
     child = multiprocessing.get_context("fork").Process(target=run, name=name)

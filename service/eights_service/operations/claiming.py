@@ -14,7 +14,7 @@ from eights.arena.records import Clock
 from eights.engine.rules import Rules
 from eights_service.context import Context
 from eights_service.operations import pacing
-from eights_service.store import admissions, jobs, matches, pieces, tournaments, workers
+from eights_service.store import admissions, jobs, matches, pieces, tournaments
 from eights_service.store.admissions import Candidate
 from eights_service.store.database import Connection
 from eights_service.store.jobs import Job, NewJob, Queue
@@ -176,7 +176,7 @@ class _Claim:
             table,
             clock,
             games_left=running.games_total - running.games_done,
-            slots=max(self._worker.slots, workers.capacity(self._conn).slots),
+            slots=max(self._worker.slots, len(self._leased) + 1),
         )
         deals = range(match.deals_cut, min(match.deals_cut + count, match.deals_total))
         if not deals or not pieces.cut(self._conn, match.id, deals):

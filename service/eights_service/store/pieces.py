@@ -141,20 +141,21 @@ def lock_for_commit(conn: Connection, job: Job) -> bool:
 
 
 def credit(conn: Connection, job: Job) -> bool:
-    """Adds the piece to the progress of its match and tournament. True if that finishes the match."""
-    finished: bool
-    [(finished,)] = conn.execute(
+    """Adds the piece to the progress of its match and tournament. True if no game is left to come."""
+    all_in: bool
+    [(all_in,)] = conn.execute(
         """
-        WITH tournament AS (
-            UPDATE tournaments SET games_done = games_done + %(deals)s * table_size WHERE id = %(tournament)s
+        WITH match AS (
+            UPDATE matches SET deals_done = deals_done + %(deals)s,
+                status = CASE WHEN deals_done + %(deals)s = deals_total THEN 'finished' ELSE status END
+            WHERE id = %(match)s
         )
-        UPDATE matches SET deals_done = deals_done + %(deals)s,
-            status = CASE WHEN deals_done + %(deals)s = deals_total THEN 'finished' ELSE status END
-        WHERE id = %(match)s RETURNING status = 'finished'
+        UPDATE tournaments SET games_done = games_done + %(deals)s * table_size
+        WHERE id = %(tournament)s RETURNING games_done >= games_total
         """,
         {"deals": job.deal_count, "tournament": job.tournament_id, "match": job.match_id},
     )
-    return finished
+    return all_in
 
 
 def finish_early(conn: Connection, match_id: int) -> None:
