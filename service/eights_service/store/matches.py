@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from itertools import islice
 
 from psycopg.rows import class_row
 
@@ -56,6 +57,7 @@ class Redeal:
 _COLUMNS = """
     id, tournament_id, entrant_ids, duplicate, redeal, deals_total, deals_cut, deals_done, status, counts
 """
+_ROWS_PER_COPY = 10_000
 _WORTH_ANALYZING = 1000
 _UNFINISHED = "status IN ('scheduled', 'running', 'failed')"
 
@@ -94,12 +96,14 @@ def seed_of(conn: Connection, match: Match) -> str:
 
 def add(conn: Connection, tournament_id: str, tables: Iterable[Table], deals: int) -> None:
     statement = "COPY matches (tournament_id, entrant_ids, duplicate, redeal, deals_total) FROM STDIN"
-    count = 0
-    with conn.cursor() as cursor, cursor.copy(statement) as copy:
-        copy.set_types(["text", "bigint[]", "boolean", "integer", "integer"])
-        for table in tables:
-            copy.write_row((tournament_id, list(table.entrant_ids), table.duplicate, table.redeal, deals))
-            count += 1
+    count, remaining = 0, iter(tables)
+    # In short statements, since a worker whose COPY goes on for long is taken for a frozen one.
+    while some := list(islice(remaining, _ROWS_PER_COPY)):
+        count += len(some)
+        with conn.cursor() as cursor, cursor.copy(statement) as copy:
+            copy.set_types(["text", "bigint[]", "boolean", "integer", "integer"])
+            for table in some:
+                copy.write_row((tournament_id, list(table.entrant_ids), table.duplicate, table.redeal, deals))
     if count >= _WORTH_ANALYZING:
         # Until autovacuum comes round, workers would claim their work by plans made for a small table.
         conn.execute("ANALYZE (SKIP_LOCKED) matches")

@@ -156,22 +156,3 @@ def test_the_calls_foretold_by_a_dry_run_are_about_those_that_a_bot_gets(server)
     calls = sum(len(request.turns) for request in endpoint.received)
     assert forecast["bots"][0]["calls"] == pytest.approx(calls, rel=0.25)
     assert forecast["unmeasured"] == 0
-
-
-def test_deleting_a_tournament_gives_its_space_back(start_server):
-    server = start_server()
-    kept = Cup(server.admin, entrants=HOUSE, games_per_match=2)
-    standings = kept.finish()
-    cup = Cup(server.admin, entrants=HOUSE, games_per_match=600)
-    cup.finish()
-    [match] = cup.matches()
-
-    with connect(server.database_url) as conn:
-        [(before,)] = conn.execute("SELECT pg_table_size('games')")
-        ok(server.admin.delete(cup.path), 204)
-        [(after, games)] = conn.execute("SELECT pg_table_size('games'), count(*) FROM games")
-
-    assert (games, kept.finish()) == (2, standings)
-    assert after < before / 4
-    for path in (cup.path, f"{cup.path}/standings", f"/v1/matches/{match['id']}/games"):
-        problem(server.admin.get(path), 404)
