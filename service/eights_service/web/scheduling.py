@@ -67,7 +67,7 @@ def _page(user: User, form: Form, estimate: Forecast | None = None) -> str:
         form=form,
         estimate=estimate,
         bots=[(bot.name, bot.name) for bot in enterable_bots(user, house=True)],
-        rulesets=[(name, f"{name}: {ruleset.description}") for name, ruleset in RULESETS.items()],
+        rulesets=RULESETS,
         defaults=DEFAULTS,
         format_defaults=FORMAT_DEFAULTS,
     )

@@ -36,7 +36,7 @@ def prepare(app: Flask) -> None:
 
 
 def asset(name: str) -> str:
-    return url_for("assets.static", filename=name)
+    return url_for("web.assets.static", filename=name)
 
 
 def here(**changes: object) -> str:

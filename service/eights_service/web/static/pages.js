@@ -1,4 +1,4 @@
-// What every page shares: times in the reader's zone, questions before rash acts, and live parts.
+// What every page shares: times in the reader's zone, small helps in forms, and live parts.
 
 function localiseTimes(within) {
   for (const time of within.querySelectorAll("time[datetime]")) {
@@ -47,6 +47,18 @@ async function keepFresh() {
 document.addEventListener("submit", (event) => {
   const question = event.target.dataset.confirm;
   if (question && !confirm(question)) event.preventDefault();
+});
+
+document.addEventListener("change", ({ target }) => {
+  const hint = target.selectedOptions?.[0]?.dataset.hint;
+  if (hint) document.querySelector(`#${target.id}-notes small`).textContent = hint;
+});
+
+document.addEventListener("click", ({ target }) => {
+  if (!target.dataset.tickAll) return;
+  const boxes = [...document.getElementsByName(target.dataset.tickAll)];
+  const checked = boxes.some((box) => !box.checked);
+  for (const box of boxes) box.checked = checked;
 });
 
 for (const zone of document.querySelectorAll("input[data-time-zone]")) {
