@@ -111,7 +111,7 @@ class MemoryFolder:
         content = self._files[name]
         if "b" in mode:
             return io.BytesIO(content)
-        if encoding in (None, "locale"):
+        if encoding in (None, "locale", "utf-8", "utf8", "UTF-8") and errors is None:
             content, encoding = decode(content).encode(errors="replace"), "utf-8"
         return io.TextIOWrapper(io.BytesIO(content), encoding, errors, newline)
 

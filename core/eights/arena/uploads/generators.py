@@ -28,6 +28,11 @@ class Generators:
         return random.Random(self._seed)
 
     @functools.cached_property
+    def seeds(self) -> random.Random:
+        """For generators that the strategy makes without a seed."""
+        return random.Random(self._seed + 1)
+
+    @functools.cached_property
     def numpy(self) -> "RandomState":
         from numpy.random import PCG64, RandomState
 
@@ -52,7 +57,7 @@ def patches() -> list[Patch]:
         Patch(numpy.random, "seed", _seed_numpy),
         # Random() and default_rng() with no seed would ask the operating system for one.
         Patch(random.Random, "seed", _seed_from_game),
-        Patch(numpy.random.bit_generator, "randbits", _on_python(random.Random.getrandbits)),
+        Patch(numpy.random.bit_generator, "randbits", lambda bits: current.seeds.getrandbits(bits)),
     ]
 
 
@@ -71,7 +76,7 @@ def _on_numpy(name: str) -> Callable[..., Any]:
 
 
 def _seed_from_game(self: random.Random, a: Any = None, version: int = 2) -> None:
-    _seed_python(self, current.python.getrandbits(128) if a is None else a, version)
+    _seed_python(self, current.seeds.getrandbits(128) if a is None else a, version)
 
 
 def _seed_numpy(seed: Any = None) -> None:

@@ -65,7 +65,12 @@ class LocalGames:
         with _one_at_a_time:
             self._runtime = Runtime(bot.bundle, real_paths=bot.real_paths, also_offered=_DEBUGGERS)
         output = Output(self._print)
-        self._patches = [*self._runtime.patches, *generators.patches(), Patch(sys, "stdout", output), Patch(sys, "stderr", output)]
+        self._patches = [
+            *self._runtime.patches,
+            *generators.patches(),
+            Patch(sys, "stdout", output),
+            Patch(sys, "stderr", output),
+        ]
 
     def answer(self, turns: Iterable[tuple[int, bytes | None, View]]) -> list[int | Mishap]:
         """A move's id for each slot and view. A seed begins a new game in the slot, and a mishap ends it."""

@@ -78,7 +78,7 @@ def _places(error: BaseException, names: Mapping[str, str]) -> list[str]:
         for frame, line in traceback.walk_tb(error.__traceback__)
         if frame.f_code.co_filename in names
     ]
-    if isinstance(error, SyntaxError) and error.filename in names:
+    if isinstance(error, SyntaxError) and error.filename and error.filename in names:
         places.append(f"{names[error.filename]}, line {error.lineno}")
     return places
 

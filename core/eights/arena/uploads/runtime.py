@@ -52,7 +52,7 @@ class Runtime:
             **(real_paths or {})
         }
         self._names = {path: bundle.main_name if file == MAIN_FILE else file for file, path in paths.items()}
-        self._sources = {path: bundle.files[file] for file, path in paths.items()}
+        self._sources = {path: _cache_entry(path, bundle.files[file]) for file, path in paths.items()}
         self._loader = Loader(bundle, paths, setting_up, also_offered)
         file_patches = MemoryFolder(bundle.files).patches()
         self._loader.builtins["open"] = next(patch.value for patch in file_patches if patch.name == "open")
@@ -64,8 +64,7 @@ class Runtime:
 
     def show_sources(self) -> None:
         """Lets tracebacks, `inspect` and the debugger quote the strategy's lines."""
-        for path, source in self._sources.items():
-            linecache.cache[path] = (lambda source=source: source.decode(),)  # type: ignore[misc]
+        linecache.cache.update(self._sources)
 
     def begin(self, slot: int, seed: bytes) -> None:
         """Runs the strategy's files for a new game, which takes the place of the slot's last."""
@@ -105,6 +104,11 @@ class Runtime:
                 yield
         finally:
             generators.current, self._loader.modules = before
+
+
+def _cache_entry(path: str, source: bytes) -> tuple[int, None, list[str], str]:
+    """With no time of modification, `linecache` never looks for the file."""
+    return len(source), None, [f"{line}\n" for line in source.decode().split("\n")], path
 
 
 def _parsed(answer: object) -> int:

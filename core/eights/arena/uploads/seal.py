@@ -15,9 +15,9 @@ from eights.arena.uploads.mishaps import MEMORY_LIMIT_MB
 
 # `close` is left out: the socket then ends only when the process does, and its exit status tells the truth.
 _ALLOWED_CALLS = """
-    read write writev lseek brk munmap mprotect futex sched_yield getpid gettid getrandom
+    read write writev lseek brk munmap mprotect sched_yield getpid gettid getrandom
     rt_sigaction rt_sigprocmask rt_sigreturn sigaltstack setitimer restart_syscall exit exit_group
-    clock_nanosleep nanosleep gettimeofday time
+    nanosleep gettimeofday time
     """.split()  # noqa: SIM905
 _OWN_CLOCKS = range(8)
 """Other numbers name the CPU clocks of other processes."""
@@ -29,6 +29,8 @@ _CAPABILITY_VERSION_3 = 0x20080522
 _MAP_NORESERVE = 0x4000
 _MREMAP_MAYMOVE = 1
 _MADV_FREE = 8
+_PRIVATE_FUTEX_CALLS = (128, 129, 137, 393)
+"""Wait, wake and the two timed waits. A futex that isn't private could signal to another sandbox."""
 
 _libc = ctypes.CDLL(None, use_errno=True)
 _libc.prctl.argtypes = (ctypes.c_int, *[ctypes.c_ulong] * 4)
@@ -86,8 +88,10 @@ def _compile_filter() -> bytes:
     rules = seccomp.SyscallFilter(seccomp.ERRNO(errno.EPERM))
     for call in _ALLOWED_CALLS:
         rules.add_rule(seccomp.ALLOW, call)
-    for call in ("clock_gettime", "clock_getres"):
+    for call in ("clock_gettime", "clock_getres", "clock_nanosleep"):
         rules.add_rule(seccomp.ALLOW, call, seccomp.Arg(0, seccomp.LT, _OWN_CLOCKS.stop))
+    for operation in _PRIVATE_FUTEX_CALLS:
+        rules.add_rule(seccomp.ALLOW, "futex", seccomp.Arg(1, seccomp.EQ, operation))
     # Only private memory, placed by the kernel: shared pages and page tables would escape the memory limit.
     private = mmap.MAP_PRIVATE | mmap.MAP_ANONYMOUS
     for flags in (private, private | _MAP_NORESERVE):
