@@ -32,11 +32,13 @@ class Exchange(BaseHTTPRequestHandler):
     disable_nagle_algorithm = True
 
     def do_POST(self):
-        body = self.rfile.read(int(self.headers["Content-Length"]))
+        body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         headers = {name.lower(): value for name, value in self.headers.items()}
         self.request_seen = Received(self.path, headers, body, self.client_address[1])
         self.server.received.append(self.request_seen)
         self.server.behaviour(self)
+
+    do_GET = do_POST
 
     def reply(self, body, status=200, **headers):
         body = body if isinstance(body, bytes) else json.dumps(body).encode()

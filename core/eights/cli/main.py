@@ -94,7 +94,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     try:
-        return eights.main(arguments, prog_name="eights", standalone_mode=False) or Exit.OK
+        return int(eights.main(arguments, prog_name="eights", standalone_mode=False) or Exit.OK)
     except click.exceptions.NoArgsIsHelpError as error:
         error.show()
         return Exit.USAGE

@@ -5,7 +5,6 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Self
 
 import click
 
@@ -50,16 +49,13 @@ class Seating(ExitStack):
         self._batch_size = batch_size
         self._seated: list[Seated] = []
 
-    def __enter__(self) -> Self:
-        return self
-
     def seat(self, typed: str) -> Seated:
         if typed.lower() in HOUSE_BOTS:
             return self._add(typed.lower(), HouseBot(typed.lower()))
         if is_url(typed):
             return self._add(*self._endpoint(typed))
         if not Path(typed).exists():
-            close = difflib.get_close_matches(typed, HOUSE_BOTS, n=1)
+            close = difflib.get_close_matches(typed, [*HOUSE_BOTS, *map(str, Path().glob("*.py"))], n=1)
             hint = f"Did you mean {close[0]}?" if close else f"The house bots are {', '.join(HOUSE_BOTS)}."
             raise click.UsageError(f"{typed} is not a file, a URL or a house bot. {hint}")
         return self._add(Path(typed).resolve().stem, self._strategy(Path(typed)))

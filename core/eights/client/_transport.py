@@ -1,10 +1,10 @@
 """Requests to one server: the token, retries, problems as errors, pages and streams."""
 
 import json
-import time
 import urllib.request
 import uuid
 from collections.abc import Iterator
+from time import monotonic, sleep
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
@@ -84,7 +84,7 @@ class Transport:
         if once:
             headers["Idempotency-Key"] = uuid.uuid4().hex
         repeatable = method == "GET" or once
-        give_up_at = time.monotonic() + self._patience
+        give_up_at = monotonic() + self._patience
         while True:
             failure: ClientError
             try:
@@ -105,9 +105,9 @@ class Transport:
                 # A server that never answered is more likely misspelt than restarting.
                 pause = _PAUSE_SECONDS if repeatable and self._has_answered else None
                 failure = Unreachable(f"The server at {self.url} did not answer: {_reason(error)}.")
-            if pause is None or time.monotonic() + pause > give_up_at:
+            if pause is None or monotonic() + pause > give_up_at:
                 raise failure
-            time.sleep(pause)
+            sleep(pause)
 
     def not_eights(self, status: int = 200) -> Unreachable:
         return Unreachable(f"{self.url} answered (status {status}), but not as an Eights server does.")

@@ -22,7 +22,7 @@ def given(**fields: object) -> dict[str, object]:
 
 def route(*segments: str, **query: object) -> str:
     """A path under /v1, in which a name stays one segment whatever is in it."""
-    path = "/".join(quote(segment, safe="@", errors="replace") for segment in segments)
+    path = "/".join(map(_segment, segments))
     texts = {name: json.dumps(v) if isinstance(v, bool) else v for name, v in given(**query).items()}
     return f"/v1/{path}?{urlencode(texts, errors='replace')}".removesuffix("?")
 
@@ -46,6 +46,12 @@ def lines_of(chunks: Iterable[bytes]) -> Iterator[bytes]:
         yield from filter(bytes.strip, lines)
     if rest.strip():
         yield rest
+
+
+def _segment(name: str) -> str:
+    # Servers decode %2F before they route, and clients take .. as a step up. No real name has either.
+    quoted = quote(name, safe="@", errors="replace").replace("%2F", "%252F")
+    return quoted if name.strip(".") else quoted.replace(".", "%252E") or "%20"
 
 
 def _as_json(value: object) -> object:

@@ -1,0 +1,96 @@
+"""What holds for every command."""
+
+import shlex
+import subprocess
+import sys
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+import click
+import pytest
+
+from eights.cli import main, terminal
+from eights.cli.commands import read_time
+from tests.support.servers import free_port
+
+NAMES = main.eights.list_commands(None)
+DOCS = (Path(__file__).parents[2] / "docs/cli.md").read_text()
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_every_command_has_examples_that_use_its_real_options_and_a_place_in_the_docs(eights, name):
+    help_text = eights(f"{name} --help").out.replace("\\\n", "")
+    examples = [line for line in help_text.splitlines() if line.startswith(f"    eights {name}")]
+    assert examples
+    command = main.eights.get_command(None, name)
+    if isinstance(command, click.Group):
+        (command,) = command.commands.values()
+    flags = {flag for parameter in command.params for flag in parameter.opts}
+    assert {word for line in examples for word in shlex.split(line) if word.startswith("-")} <= flags
+    assert f"`eights {name}" in DOCS
+
+
+@pytest.mark.parametrize(
+    ("typed", "code", "words"),
+    [
+        ("ply", 2, "No such command 'ply'"),
+        ("play gredy", 2, "Did you mean greedy?"),
+        ("play greedy --games 0", 2, "--games"),
+        ("play greedy --ruleset pestn", 2, "pesten"),
+        ('play greedy --rules {"hand":7}', 2, "hand: unknown option"),
+        ('play greedy --rules {"hand_size":9} --table-size 8', 2, "hand_size"),
+        ("play greedy --rules {hand_size:7}", 2, "not JSON"),
+        ("play greedy --rules [1]", 2, "JSON object"),
+        ("play greedy --rules missing.json", 2, "No such file"),
+        ("play greedy random counter --show", 2, "one game"),
+        ("play ftp://bots/", 2, "must start with http"),
+        ("play .", 1, "has no bot.py"),
+        ("check", 2, "bot.py is not a file"),
+        ("serve-bot missing.py", 2, "does not exist"),
+        ("serve-bot . --secret hunter2", 2, "24 to 64 random bytes"),
+        ("new /dev/null/bot.py", 1, "/dev/null"),
+        ("login eights.example.org --token t", 1, "looks like https://"),
+        ("submit missing.py", 2, "missing.py is not a file"),
+        ("submit https://bots.example.org/", 2, "needs a --name"),
+        ("submit . --batch-size 3", 2, "for a URL"),
+        ("schedule", 2, "Name the entrants"),
+        ("schedule a b --starts-at friday", 2, "Write a time as"),
+        ("schedule a b --starts-at 2031-05-30", 2, "time of day"),
+        ("roster import missing.csv", 2, "missing.csv"),
+    ],
+)
+def test_a_mistake_gets_a_message_and_an_exit_code(eights, monkeypatch, typed, code, words):
+    monkeypatch.setenv("EIGHTS_URL", f"http://127.0.0.1:{free_port()}")
+    run = eights(typed, code=code)
+    assert words in run.err
+    assert run.out == ""
+
+
+def test_a_server_that_does_not_answer_has_its_own_exit_code(eights):
+    url = f"http://127.0.0.1:{free_port()}"
+    assert f"{url} did not answer: connection refused" in eights("bots --url", url, code=3).err
+
+
+def test_text_is_never_markup_or_a_terminal_escape(capsys):
+    text = "[red]a[/nothing] :smile: \x1b]0;title\x07 \x9b2J \r \u202e \ud800"
+    terminal.say(text)
+    terminal.show(terminal.table(["Name"], [[text]]))
+    printed = capsys.readouterr().out
+    assert printed.count("[red]a[/nothing] :smile: \\x1b]0;title\\x07 \\x9b2J") == 2
+    assert all(line.isprintable() for line in printed.split("\n"))
+
+
+def test_a_time_is_local_unless_it_has_an_offset_or_counts_from_now():
+    assert read_time("2031-05-30 17:00") == datetime(2031, 5, 30, 17).astimezone()
+    assert read_time("2031-05-30T17:00+02:00") == datetime(2031, 5, 30, 15, tzinfo=UTC)
+    before = datetime.now(UTC)
+    assert before <= read_time("+90m") - timedelta(minutes=90) <= datetime.now(UTC)
+
+
+def test_a_command_that_only_talks_to_a_server_does_not_load_numpy():
+    script = (
+        "import sys; from eights.cli.main import eights;"
+        "[eights.get_command(None, name) for name in ('submit', 'schedule', 'standings', 'login', 'export')];"
+        "sys.exit('numpy' in sys.modules)"
+    )
+    subprocess.run([sys.executable, "-c", script], check=True)

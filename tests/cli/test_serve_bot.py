@@ -1,0 +1,111 @@
+import json
+import threading
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from eights import View
+from eights.arena.endpoints import new_secret
+from eights.arena.uploads import LocalBot
+from eights.cli import bot_server
+from tests.support.clients import HttpClient
+from tests.support.commands import EIGHTS, listening
+from tests.support.endpoints import StubEndpoint
+
+# Its answer tells how many times it has been called in this game.
+COUNTING = """
+calls = 0
+def play(view):
+    global calls
+    assert view.game != "cursed"
+    calls += 1
+    return view.legal_moves[calls - 1]
+"""
+
+
+@pytest.fixture
+def endpoint():
+    Path("bot.py").write_text(COUNTING)
+    with bot_server.BotServer(("127.0.0.1", 0), LocalBot("bot.py"), None) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        with closing(HttpClient(server.url.rstrip("/"))) as client:
+            yield client
+        server.shutdown()
+
+
+def request(*turns):
+    views = [View.of("AD 2D 3D 4D", "7D", game=game, turn=turn).to_json() for game, turn in turns]
+    rules = [view.pop("rules") for view in views][0]  # noqa: RUF015
+    return {"protocol": 1, "time_limit_ms": 1000, "rules": rules, "turns": views}
+
+
+def moves(endpoint, *turns):
+    return endpoint.post("/any/path", json=request(*turns)).json()["moves"]
+
+
+def test_each_game_has_its_own_globals(endpoint):
+    assert moves(endpoint, ("a", 1)) == ["AD"]
+    assert moves(endpoint, ("b", 1), ("a", 2)) == ["AD", "2D"]
+    assert moves(endpoint, ("a", 3), ("b", 2)) == ["3D", "2D"]
+
+
+def test_a_turn_that_is_sent_twice_is_played_once(endpoint):
+    assert [moves(endpoint, ("a", turn)) for turn in (1, 2, 2, 3)] == [["AD"], ["2D"], ["2D"], ["3D"]]
+
+
+def test_a_game_that_starts_again_starts_fresh(endpoint):
+    assert [moves(endpoint, ("a", turn)) for turn in (1, 2, 1)] == [["AD"], ["2D"], ["AD"]]
+
+
+def test_only_the_most_recent_games_are_remembered(endpoint, monkeypatch):
+    monkeypatch.setattr(bot_server, "MAX_GAMES", 2)
+    for turn in (("a", 1), ("b", 1), ("a", 2), ("c", 1)):
+        moves(endpoint, turn)
+    assert moves(endpoint, ("a", 3), ("b", 2)) == ["3D", "AD"]
+
+
+def test_an_exception_spoils_only_its_own_game_and_is_shown_to_the_author(endpoint, capsys):
+    spoiled, fine = moves(endpoint, ("cursed", 1), ("a", 1))
+    assert "AssertionError" in spoiled
+    assert fine == "AD"
+    assert "bot.py, line 5" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "",
+        "[]",
+        json.dumps({**request(("a", 1)), "protocol": 2}),
+        json.dumps({**request(("a", 1)), "rules": {"hand_size": "five"}}),
+        json.dumps({**request(("a", 1)), "turns": [{}]}),
+        json.dumps(request(("a", 1), ("a", 2))),
+        json.dumps(request(([], 1))),
+    ],
+    ids=["empty", "list", "newer protocol", "bad rules", "bad turn", "one game twice", "bad id"],
+)
+def test_what_is_not_a_request_for_moves_gets_a_400(endpoint, body):
+    assert endpoint.post("/", data=body).status_code == 400
+
+
+def test_a_file_that_does_not_load_is_not_served(eights):
+    Path("bot.py").write_text("def play(view:\n")
+    assert "SyntaxError" in eights("serve-bot --port 0", code=1).err
+
+
+def test_a_port_that_is_taken_is_named(eights, write_bot):
+    write_bot()
+    with StubEndpoint() as other:
+        assert f"127.0.0.1:{other.port}" in eights("serve-bot --port", other.port, code=1).err
+
+
+def test_a_served_file_plays_for_a_server_and_only_for_who_has_the_secret(eights, log_in):
+    eights("new")
+    name, secret = f"{log_in().name}-served", new_secret()
+    with listening([*EIGHTS, "serve-bot", "--port", "0"], EIGHTS_BOT_SECRET=secret) as served:
+        assert "status 401" in eights("check", served.url, code=1).out
+        assert "status 401" in eights("check", served.url, "--secret", new_secret(), code=1).out
+        eights("submit", served.url, "--name", name, "--secret", secret, "--move-time-ms", 9000)
+        table = eights(f"schedule {name} random --games 10 --time-bank-ms 30000 --watch --json").json
+    assert [(row["games"], row["fault_count"]) for row in table["items"]] == [(10, 0), (10, 0)]
