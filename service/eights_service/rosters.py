@@ -41,6 +41,7 @@ _MARKED_ENCODINGS = {
     codecs.BOM_UTF16_BE: "utf-16",
 }
 _EMAIL = re.compile(r"[^@\s]{1,64}@[^@\s]{1,190}")
+_TOTALS = re.compile(r"(grand |sub)?totals?[\s:\d]*", re.IGNORECASE)
 # Byte-order marks of joined files, and the invisible marks that come along with text copied from a page.
 _INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\u202a-\u202e\u2060\u00ad]")
 
@@ -183,12 +184,14 @@ def _person(row: int, cells: list[str], header: _Header) -> Person:
         raise ValueError("A cell runs on over several lines. Is a quotation mark left open?")
     if given["email"] and not (_EMAIL.fullmatch(given["email"]) and given["email"].isprintable()):
         raise ValueError(f"{given['email'][:80]!r} is not an email address.")
-    if given["role"].casefold() not in _ROLES:
+    if not given["email"] and _TOTALS.fullmatch(cells[0]):
+        raise ValueError("This looks like a row of totals, not a person. Remove it.")
+    if name_key(given["role"]) not in _ROLES:
         raise ValueError(f"The role is 'player' or 'admin', not {given['role'][:80]!r}.")
     name = _name(given, header)
     if not name:
         raise ValueError("This row has no name.")
-    return Person(row, clean_user_name(name), given["email"] or None, _ROLES[given["role"].casefold()])
+    return Person(row, clean_user_name(name), given["email"] or None, _ROLES[name_key(given["role"])])
 
 
 def _name(given: Mapping[str, str], header: _Header) -> str:

@@ -1,4 +1,4 @@
-"""Who may use each route, and that nothing private shows to anyone else on the way."""
+"""Who may use each route. Every answer must also fit the OpenAPI document, and hold no secret of another."""
 
 import json
 import threading
@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
+import schemathesis
 
 from eights_service.app import create_app
 from eights_service.settings import Settings
@@ -150,6 +151,11 @@ def world(server):
         listener.shutdown()
 
 
+@pytest.fixture(scope="module")
+def document(server):
+    return schemathesis.openapi.from_dict(server.anonymous.get("/openapi.json").json())
+
+
 def filled(template, world):
     if isinstance(template, dict):
         return {key: filled(value, world) for key, value in template.items()}
@@ -194,7 +200,7 @@ def test_every_route_has_a_row():
 
 
 @pytest.mark.parametrize("row", TABLE, ids=[row.request for row in TABLE])
-def test_each_caller_gets_what_the_table_says_and_no_secret_of_another(world, row):
+def test_each_caller_gets_what_the_table_says_and_no_secret_of_another(world, document, row):
     answers = []
     for client in callers(row, world):
         # What a refused request left untouched will do for the next caller.
@@ -203,7 +209,11 @@ def test_each_caller_gets_what_the_table_says_and_no_secret_of_another(world, ro
         answers.append(send(client, request, body))
     assert tuple(answer.status_code for answer in answers) == row.statuses, [each.text for each in answers]
 
+    described = document.find_operation_by_path(*request.partition("?")[0].split())
+    assert described or row.needs_no_token
     for place, answer in enumerate(answers):
+        if described:
+            described.validate_response(answer)
         hidden = secrets_of_all(world)
         if place < 3 or not answer.ok:
             hidden += [world.seed]

@@ -54,7 +54,7 @@ def world(stores, tmp_path_factory):
     settings = {"DATABASE_URL": stores.migrated_database(), "EIGHTS_WORKERS": 1}
     with serving(Server(tmp_path_factory.mktemp("fuzzed"), settings)) as server:
         world = World(server)
-        world.open = world.new_open()
+        world.open, world.draft = world.new_open(), world.new_scheduled()
         world.spare_bot, world.spare_tournament = world.new_bot(), world.new_scheduled()
     return world
 
@@ -80,7 +80,8 @@ def app(world, stores):
         app.statuses = defaultdict(set)
 
         def watch(_, response):
-            app.statuses[request.endpoint].add(response.status_code)
+            if request.endpoint and request.method != "OPTIONS":
+                app.statuses[request.endpoint].add(response.status_code)
             if request.path.endswith("/token"):
                 prepare(app.ctx)  # The run must stay signed in after it renews its own token.
 
@@ -89,7 +90,7 @@ def app(world, stores):
 
 
 def awkward_requests(document, world):
-    """For each place in each route where a value goes, a request that is sound but for an awkward value there."""
+    """For each place in each route where a value goes, a request with an awkward value there."""
     ids = {"tournaments": world.open, "matches": world.match, "games": world.game, "bots": world.fault}
     sound_body = {
         "name": "awkward",
@@ -100,7 +101,7 @@ def awkward_requests(document, world):
     }
     sound_body["entrants"] = ["greedy", "random"]
     for template, methods in document["paths"].items():
-        sound = {"id": ids.get(template.split("/")[-1 if template.count("/") < 2 else 2], "1")}
+        sound = {"id": ids.get(template.removeprefix("/v1/").partition("/")[0], "1")}
         sound |= {"name": world.endpoint, "bot": "greedy", "number": 1}
         path = template.format_map(sound)
         for method, operation in methods.items():
@@ -135,7 +136,7 @@ def test_no_awkward_value_in_any_place_gives_a_500(app, world):
 
 def test_schemathesis_finds_nothing(app, world, tmp_path):
     known = ("bot", "endpoint", "finished", "scheduled", "open", "match", "game", "fault")
-    known += ("spare_bot", "spare_tournament")
+    known += ("spare_bot", "spare_tournament", "draft")
     variables = {name.upper(): world[name] for name in known} | {"CODE": world.invite["code"]}
     app.statuses.clear()
     run = subprocess.run(
@@ -154,4 +155,7 @@ def test_schemathesis_finds_nothing(app, world, tmp_path):
     )
     print(run.stdout[-600:])
     assert run.returncode == 0, run.stdout + run.stderr
-    print({endpoint: statuses for endpoint, statuses in app.statuses.items() if min(statuses) >= 300})
+    # A run that was signed out, or met only 404s, would find nothing too.
+    unreached = [endpoint for endpoint, statuses in app.statuses.items() if min(statuses) >= 300]
+    print("Never answered with success:", unreached)
+    assert len(unreached) < len(app.statuses) / 4

@@ -66,6 +66,7 @@ def test_the_name_comes_from_the_columns_that_hold_it(text, name):
     [
         (b"Title\n\nname,email\na,a@x.org\n,b@x.org\n", "row 5", "no name"),
         (b"name,email\na,none\n", "row 2", "'none' is not an email"),
+        (b"name,email,mark\na,a@x.org,7\nTotal,,7\n", "row 3", "totals"),
         (b"name,role\na,wizard\n", "row 2", "not 'wizard'"),
         (b"name,group\nDoe, Jo,2\n", "row 2", "more cells"),
         (b'name,email\n"a,a@x.org\nb,b@x.org\n', "row 2", "quotation mark"),
