@@ -142,7 +142,9 @@ def _url(check: Parser, *schemes: str) -> Parser:
         with suppress(ValueError, psycopg.ProgrammingError):
             if text.partition("://")[0] in schemes and check(text) is not None:
                 return text
-        raise ValueError(f"must be a {schemes[0]}:// URL, with any punctuation in its password percent-encoded")
+        raise ValueError(
+            f"must be a {schemes[0]}:// URL, with any punctuation in its password percent-encoded"
+        )
 
     return parse
 

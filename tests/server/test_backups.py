@@ -4,8 +4,9 @@ import pytest
 
 from eights_service.store.database import connect
 from eights_service.store.migrate import applied
-from tests.support.main_job import SOURCE, do_main_job, final_standings, schedule
+from tests.support.main_job import do_main_job
 from tests.support.servers import Server, eights_server, serving, short_error
+from tests.support.work import RANDOM_BOT, finished, schedule
 
 
 @pytest.fixture(scope="module")
@@ -36,9 +37,12 @@ def test_a_backup_moves_a_server_to_an_external_postgres_and_back(original, stor
 
     server = start_server(DATABASE_URL=None, EIGHTS_HOME=tmp_path / "home", EIGHTS_ADMIN_TOKEN=None)
     server.admin_token = original.admin_token
-    assert final_standings(server.admin, original.tournament) == original.standings
-    assert server.admin.get("/v1/bots/mine/versions/1/source").text == SOURCE
-    assert [row["games"] for row in final_standings(server.admin, schedule(server.admin))] == [20, 20, 20]
+    assert finished(server.admin, original.tournament) == original.standings
+    assert server.admin.get("/v1/bots/mine/versions/1/source").text == RANDOM_BOT
+    assert [row["games"] for row in finished(server.admin, schedule(server.admin, ["mine", "greedy"]))] == [
+        100,
+        100,
+    ]
 
 
 def test_a_stopped_server_can_be_backed_up_and_only_its_owner_can_read_the_file(original, tmp_path):

@@ -52,7 +52,9 @@ def test_a_part_with_no_stores(fails):
 
 
 def test_a_part_on_a_database_that_was_never_migrated(fails, stores):
-    assert "eights-server migrate" in fails("api", DATABASE_URL=stores.empty_database(), REDIS_URL=stores.redis.url)
+    assert "eights-server migrate" in fails(
+        "api", DATABASE_URL=stores.empty_database(), REDIS_URL=stores.redis.url
+    )
 
 
 def test_a_token_for_a_folder_that_no_server_has_used(fails, tmp_path):

@@ -7,10 +7,11 @@ import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
 from eights.engine import game
-from tests.support.main_job import do_main_job, final_standings, schedule
+from tests.support.main_job import do_main_job
 from tests.support.servers import Cluster, serving
 from tests.support.stores import running_stores
 from tests.support.waiting import wait_until
+from tests.support.work import finished, schedule
 
 # It passes admission, which never plays to this score.
 FAULTY = "def play(view):\n    return 'no move' if view.rules.target_score == 77 else view.legal_moves[0]\n"
@@ -36,7 +37,9 @@ def metric(cluster, name, **labels):
     answer = cluster.anonymous.get("/metrics")
     assert answer.status_code == 200
     samples = [sample for family in text_string_to_metric_families(answer.text) for sample in family.samples]
-    found = [sample.value for sample in samples if sample.name == name and labels.items() <= sample.labels.items()]
+    found = [
+        sample.value for sample in samples if sample.name == name and labels.items() <= sample.labels.items()
+    ]
     return sum(found) if found else None
 
 
@@ -52,11 +55,18 @@ def test_metrics_follow_work_from_the_queue_to_the_stored_games(cluster):
     assert metric(cluster, "eights_queue_depth", kind="admissions") == 1
 
     workers = [cluster.worker(), cluster.worker()]
-    final_standings(cluster.admin, tournament)
-    final_standings(cluster.admin, schedule(cluster.admin, ["faulty", "random"], 4, rules={"target_score": 77}))
+    finished(cluster.admin, tournament)
+    finished(
+        cluster.admin,
+        schedule(cluster.admin, ["faulty", "random"], games_per_match=4, rules={"target_score": 77}),
+    )
     wait_until(lambda: metric(cluster, "eights_games_total") == 34)
     assert metric(cluster, "eights_games_per_second") > 0
-    assert metric(cluster, "eights_faults_total") == metric(cluster, "eights_faults_total", cause="illegal_move") == 4
+    assert (
+        metric(cluster, "eights_faults_total")
+        == metric(cluster, "eights_faults_total", cause="illegal_move")
+        == 4
+    )
     assert metric(cluster, "eights_queue_depth") == 0
     wait_until(lambda: metric(cluster, "eights_workers") == 2)
     for each in workers:
@@ -77,15 +87,14 @@ def test_latency_counts_the_requests_of_every_api_process(cluster):
 def test_every_line_is_json_with_ids_and_no_secret(cluster, worker):
     tournament, _ = do_main_job(cluster.admin)
     player = cluster.player()
-    answer = player.get(tournament, headers={"X-Request-Id": "from-the-proxy"})
+    answer = player.get(f"/v1/tournaments/{tournament}", headers={"X-Request-Id": "from-the-proxy"})
     player.get(f"/{player.token}?token={player.token}")
     worker.stop()
 
-    tournament_id = answer.json()["id"]
     assert answer.headers["X-Request-Id"] == "from-the-proxy"
     [line] = [event for event in events(cluster.api) if event.get("request") == "from-the-proxy"]
-    assert (line["tournament"], line["status"]) == (tournament_id, 200)
-    assert any(event.get("tournament") == tournament_id and "match" in event for event in events(worker))
+    assert (line["tournament"], line["status"]) == (tournament, 200)
+    assert any(event.get("tournament") == tournament and "match" in event for event in events(worker))
     for secret in (cluster.admin_token, player.token, answer.json()["seed"]):
         assert secret not in cluster.log
 
@@ -93,8 +102,11 @@ def test_every_line_is_json_with_ids_and_no_secret(cluster, worker):
 def test_hundreds_of_waiters_hold_up_no_other_request(cluster):
     tournament = schedule(cluster.admin, [], open=True)
     with ExitStack() as connections:
-        waiters = [connections.enter_context(cluster.send_request(f"{tournament}?wait=60")) for _ in range(300)]
-        assert cluster.admin.post(f"{tournament}/cancel").status_code == 200
+        waiters = [
+            connections.enter_context(cluster.send_request(f"/v1/tournaments/{tournament}?wait=60"))
+            for _ in range(300)
+        ]
+        assert cluster.admin.post(f"/v1/tournaments/{tournament}/cancel").status_code == 200
         # Had the cancellation queued behind a waiter, that one would have timed out as `scheduled`.
         assert {json.load(waiter.getresponse())["status"] for waiter in waiters} == {"cancelled"}
 

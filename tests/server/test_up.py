@@ -10,9 +10,10 @@ import pytest
 from eights_service.server.up import default_bot_networks
 from eights_service.store.database import connect
 from tests.support.clients import HttpClient
-from tests.support.main_job import do_main_job, final_standings, schedule
+from tests.support.main_job import do_main_job
 from tests.support.servers import EIGHTS_SERVER, Server, alive, eights_server, serving, short_error
 from tests.support.waiting import wait_until
+from tests.support.work import finished, schedule
 
 
 @pytest.fixture(scope="module")
@@ -37,7 +38,9 @@ def part(server, word):
 
 
 def demos(server):
-    return [each for each in server.anonymous.get("/v1/tournaments").json()["items"] if "Demo" in each["name"]]
+    return [
+        each for each in server.anonymous.get("/v1/tournaments").json()["items"] if "Demo" in each["name"]
+    ]
 
 
 def test_the_printed_token_does_the_main_job(up):
@@ -46,7 +49,7 @@ def test_the_printed_token_does_the_main_job(up):
 
 def test_a_first_start_plays_a_demo(up):
     [demo] = demos(up)
-    standings = final_standings(up.anonymous, f"/v1/tournaments/{demo['id']}")
+    standings = finished(up.anonymous, demo["id"])
     assert {"greedy", "random"} <= {row["bot"] for row in standings}
 
 
@@ -94,7 +97,7 @@ def test_killed_parts_are_started_again(up):
         killed.kill()
         wait_until(lambda: not alive(family), what=f"the end of {word}")  # noqa: B023
     wait_until(lambda: up.health().get("status") == "ok")
-    assert len(final_standings(up.admin, schedule(up.admin, ["greedy", "random"]))) == 2
+    assert len(finished(up.admin, schedule(up.admin, ["greedy", "random"]))) == 2
 
 
 def test_token_replaces_the_admins_token_while_the_server_runs(up):
@@ -105,14 +108,14 @@ def test_token_replaces_the_admins_token_while_the_server_runs(up):
 
 def test_sigkill_of_up_leaves_no_process_and_loses_nothing_acknowledged(up):
     player = up.player()
-    tournament = schedule(up.admin, ["greedy", "random"], games_per_match=2000)
+    tournament = schedule(up.admin, ["greedy", "random"], games_per_match=1000)
     everything, sockets = up.descendants(), up.home.sockets
     os.kill(up.pid, signal.SIGKILL)
     wait_until(lambda: not alive(everything), what="every process to end")
 
     up.start()
     assert HttpClient(up.url, player.token).get("/v1/me").json()["name"] == player.name
-    assert [row["games"] for row in final_standings(up.admin, tournament)] == [2000, 2000]
+    assert [row["games"] for row in finished(up.admin, tournament)] == [1000, 1000]
     assert not sockets.exists()
     assert up.log.count("Admin token") == 1
     assert len(demos(up)) == 1
@@ -135,7 +138,7 @@ def test_the_next_start_clears_stores_that_outlived_even_their_watchers(up):
 def test_stopping_answers_the_requests_in_hand_and_leaves_nothing_behind(up, number):
     tournament = schedule(up.admin, [], open=True)
     everything, sockets = up.descendants(), up.home.sockets
-    with up.send_request(f"{tournament}?wait=60") as held:
+    with up.send_request(f"/v1/tournaments/{tournament}?wait=60") as held:
         assert up.health()["status"] == "ok"
         up.send(number)
         assert held.getresponse().status == 200

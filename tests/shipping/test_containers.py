@@ -25,7 +25,9 @@ def config(tmp_path):
     def read(**variables):
         (tmp_path / ".env").write_text("".join(f"{name}={value}\n" for name, value in variables.items()))
         command = [compose, "config", "--format=json"]
-        return subprocess.run(command, cwd=tmp_path, env={"HOME": str(tmp_path)}, capture_output=True, text=True)
+        return subprocess.run(
+            command, cwd=tmp_path, env={"HOME": str(tmp_path)}, capture_output=True, text=True
+        )
 
     return read
 
@@ -43,9 +45,9 @@ def test_there_is_no_default_password_or_token(config, missing):
 
 def test_only_the_apis_port_is_published(services):
     published = {name: service["ports"] for name, service in services.items() if "ports" in service}
-    assert {name: [(port["published"], port["target"]) for port in ports] for name, ports in published.items()} == {
-        "api": [("9000", 8808)]
-    }
+    assert {
+        name: [(port["published"], port["target"]) for port in ports] for name, ports in published.items()
+    } == {"api": [("9000", 8808)]}
 
 
 @pytest.mark.parametrize("name", OURS)
@@ -60,7 +62,11 @@ def test_the_api_and_the_workers_wait_for_migrations_and_healthy_stores(services
         return {other: how["condition"] for other, how in services[name]["depends_on"].items()}
 
     assert waits("migrate") == {"postgres": "service_healthy"}
-    assert waits("api") == waits("worker") == {"migrate": "service_completed_successfully", "redis": "service_healthy"}
+    assert (
+        waits("api")
+        == waits("worker")
+        == {"migrate": "service_completed_successfully", "redis": "service_healthy"}
+    )
     assert services["postgres"]["healthcheck"] and services["redis"]["healthcheck"]
     assert services["postgres"]["image"] == f"postgres:{POSTGRES_MAJOR}" and services["postgres"]["volumes"]
 
@@ -70,5 +76,7 @@ def test_the_image_is_not_root_and_copies_only_what_its_context_holds():
     [user] = [words[1] for words in instructions if words[0] == "USER"]
     assert int(user) > 0
     context = (ROOT / ".dockerignore").read_text().split()
-    copied = [name for words in instructions if words[0] == "COPY" and "--" not in words[1] for name in words[1:-1]]
+    copied = [
+        name for words in instructions if words[0] == "COPY" and "--" not in words[1] for name in words[1:-1]
+    ]
     assert copied and all((ROOT / name).exists() and f"!{name}" in context for name in copied)

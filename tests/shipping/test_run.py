@@ -47,7 +47,9 @@ def checkout(tmp_path):
 
 def run(checkout, *arguments, **variables):
     variables = environment(PYTHONPATH="", CFLAGS="-O0", **variables)
-    return subprocess.run([checkout / "run", *arguments], cwd="/", env=variables, capture_output=True, text=True)
+    return subprocess.run(
+        [checkout / "run", *arguments], cwd="/", env=variables, capture_output=True, text=True
+    )
 
 
 @pytest.mark.skipif(not shutil.which("cc"), reason="there is no C compiler")

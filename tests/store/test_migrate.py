@@ -39,7 +39,9 @@ def test_a_migration_killed_half_way_does_not_block_the_next(stores):
         with blocker.transaction(force_rollback=True):
             blocker.execute("CREATE TABLE tournaments ()")
             first = subprocess.Popen([*EIGHTS_SERVER, "migrate"], env=environment(DATABASE_URL=url))
-            waiting = "SELECT FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'"
+            waiting = (
+                "SELECT FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'"
+            )
             wait_until(lambda: observer.execute(waiting).rowcount)
             first.kill()
             first.wait()

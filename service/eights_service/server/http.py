@@ -56,6 +56,8 @@ def serve(settings: Settings, listener: socket.socket) -> None:
     _allow_open_files(2 * (threads + _IDLE_CONNECTIONS))
     # The processes pool their metrics here. prometheus_client reads the variable when it is imported.
     metrics = os.environ["PROMETHEUS_MULTIPROC_DIR"] = tempfile.mkdtemp(prefix="eights-metrics-")
+    # numpy reads this one. The ratings' matrices are small, and its threads would only spin.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from eights_service.app import create_app
 
     options = {
