@@ -48,7 +48,7 @@ class Saboteur:
         return self.tournament
 
     def catch_the_victim_at_work(self):
-        """Stop all its processes while it holds the lease of a piece with an upload. False if play is over."""
+        """Stop all its processes while it holds a piece with an upload. False if play is over."""
         while self._is_running():
             if self._victims_leases():
                 self._signal_the_victim(signal.SIGSTOP)
@@ -129,10 +129,14 @@ class Saboteur:
         return None
 
     def _signal_the_victim(self, number):
-        self.victim.send(number)
-        for process in self.victim.descendants():
-            with suppress(psutil.NoSuchProcess):
-                process.send_signal(number)
+        signal_all_of(self.victim, number)
+
+
+def signal_all_of(worker, number):
+    worker.send(number)
+    for process in worker.descendants():
+        with suppress(psutil.NoSuchProcess):
+            process.send_signal(number)
 
 
 def _is_forked_for_uploads(process):

@@ -81,7 +81,6 @@ def names(piece):
 def play(piece):
     """The piece's games, with `random` standing in for any bot that is not a house bot."""
     bots = [HouseBot(entrant.name if entrant.kind == "house" else "random") for entrant in piece.table]
-    games = play_deals(
-        bots, dealing_of(piece), piece.job.deals, piece.rules, piece.clock, attempt=piece.job.attempt
-    )
+    job, terms = piece.job, piece.tournament
+    games = play_deals(bots, dealing_of(piece), job.deals, terms.rules, terms.clock, attempt=job.attempt)
     return Played(games, paces={}, logs={})

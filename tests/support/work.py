@@ -59,7 +59,7 @@ def games_done(server, tournament_id):
 
 
 def stored_games(server, tournament_id):
-    """Every game as (names by seat, number, winner seats, totals, faults, replay), in an order free of ids."""
+    """Every game as (names by seat, number, winner seats, totals, faults, replay), sorted."""
     found = rows(
         server,
         """

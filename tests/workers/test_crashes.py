@@ -6,7 +6,8 @@ import time
 import pytest
 
 from tests.support import work
-from tests.support.failures import RESUME_SECONDS, Saboteur
+from tests.support.endpoints import StubEndpoint, first_moves
+from tests.support.failures import RESUME_SECONDS, Saboteur, signal_all_of
 from tests.support.servers import alive
 from tests.support.waiting import wait_until
 
@@ -35,6 +36,27 @@ def test_a_failure_changes_no_game_and_blames_no_bot(saboteur, failure):
     assert work.outcome(saboteur.cluster, saboteur.tournament) == saboteur.undisturbed
     admin = saboteur.cluster.admin
     assert work.finished(admin, work.schedule(admin, ["greedy", "random"], games_per_match=2))
+
+
+def test_a_reply_that_is_late_because_the_worker_stood_still_is_no_fault(saboteur):
+    cluster = saboteur.cluster
+
+    def freeze_the_caller(exchange):
+        endpoint.behaviour = first_moves
+        for worker in cluster.workers:
+            signal_all_of(worker, signal.SIGSTOP)
+        time.sleep(2.5)
+        for worker in cluster.workers:
+            signal_all_of(worker, signal.SIGCONT)
+        endpoint.stopping.wait()
+
+    with StubEndpoint() as endpoint:
+        work.admitted(cluster.admin, "punctual", url=endpoint.url)
+        endpoint.behaviour = freeze_the_caller
+        terms = {"games_per_match": 2, "time_bank_ms": 2000}
+        games, _ = work.outcome(cluster, work.schedule(cluster.admin, ["punctual", "greedy"], **terms))
+
+    assert len(games) == 2
 
 
 def test_a_killed_worker_leaves_no_process_behind(saboteur):

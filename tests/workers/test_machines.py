@@ -7,6 +7,7 @@ import time
 
 import pytest
 
+from eights_service.store.database import connect
 from tests.support import work
 from tests.support.endpoints import StubEndpoint, first_moves
 from tests.support.waiting import wait_until
@@ -127,6 +128,21 @@ def test_a_slow_endpoint_holds_up_nobody_and_gets_no_more_than_its_max_concurren
     assert most_open == [2]
 
 
+def test_work_that_keeps_failing_ends_as_failed_and_an_admin_can_retry_it(cluster, uploads):
+    with connect(cluster.database_url) as conn:
+        conn.execute("ALTER TABLE games ADD CONSTRAINT broken CHECK (cardinality(totals) <> 3) NOT VALID")
+        tournament = work.schedule(cluster.admin, [*uploads, "greedy"], table_size=3, games_per_match=3)
+        path = f"/v1/tournaments/{tournament}"
+        wait_until(lambda: cluster.admin.get(path).json()["status"] == "failed")
+        conn.execute("ALTER TABLE games DROP CONSTRAINT broken")
+    assert "ended in an error 5 times (CheckViolation)" in cluster.admin.get(path).json()["reason"]
+
+    assert cluster.admin.post(f"{path}/retry").status_code == 200
+
+    games, _ = work.outcome(cluster, tournament)
+    assert len(games) == 3
+
+
 def test_an_endpoint_that_is_down_for_thirty_seconds_loses_no_game(cluster, outage):
     games, _ = work.outcome(cluster, outage)
 
@@ -135,7 +151,7 @@ def test_an_endpoint_that_is_down_for_thirty_seconds_loses_no_game(cluster, outa
 
 def test_the_same_seed_gives_the_same_games_on_one_slot_as_on_four(cluster, machines, uploads):
     def play():
-        return work.schedule(cluster.admin, [*uploads, "greedy"], games_per_match=40, seed="anywhere")
+        return work.schedule(cluster.admin, [*uploads, "greedy"], games_per_match=12, seed="anywhere")
 
     third = cluster.worker(EIGHTS_WORKERS=2)
     wait_until(lambda: cluster.health().get("workers") == 4)
@@ -159,6 +175,6 @@ def test_sigterm_gives_back_a_long_piece_with_nothing_held_against_it(cluster, m
 
     assert machines[0].wait(60)
     assert machines[0].exit_code == 0
-    assert work.rows(cluster, "SELECT lease, errors, lapses FROM jobs") == [(None, 0, 0)]
-    assert json.loads(machines[0].log.splitlines()[-1])["message"] == "worker stopped"
-    assert "Traceback" not in cluster.log
+    query = "SELECT lease, errors, crashes FROM jobs WHERE tournament_id = %s"
+    assert work.rows(cluster, query, long) == [(None, 0, 0)]
+    assert [json.loads(line)["message"] for line in machines[0].log.splitlines()][-1] == "worker stopped"

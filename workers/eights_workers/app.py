@@ -1,8 +1,11 @@
 """The Celery app. Its one task is a wake-up, which may be lost, late or doubled without harm."""
 
+import signal
 from contextlib import closing
 
-from celery import Celery, signals
+from celery import Celery
+from celery.platforms import EX_OK
+from celery.worker import state
 
 from eights_service.context import WORK_TASK, Context
 from eights_service.store.jobs import Queue
@@ -20,15 +23,15 @@ _CONFIGURATION = {
     "broker_connection_retry_on_startup": True,
     "broker_connection_max_retries": None,
     "broker_channel_error_retry": True,
+    "broker_transport_options": {"socket_keepalive": True},
 }
 
 
 def consume(ctx: Context, worker: Worker, queue: Queue, stop: StopOrder) -> None:
-    """Runs one Celery worker in this process, until SIGTERM."""
+    """Runs one Celery worker in this process, until SIGTERM. Embedded, it leaves logging as it is."""
     app = Celery("eights", broker=ctx.broker_url)
     app.conf.update(_CONFIGURATION)
-    # Celery leaves logging alone if anyone is listening for this.
-    signals.setup_logging.connect(lambda **_: None, weak=False)
+    signal.signal(signal.SIGTERM, _stop_when_idle)
     with closing(Slots(ctx, worker, queue, stop)) as slots:
 
         @app.task(name=WORK_TASK)  # type: ignore[untyped-decorator]
@@ -36,14 +39,16 @@ def consume(ctx: Context, worker: Worker, queue: Queue, stop: StopOrder) -> None
             slots.drain()
 
         # The solo pool takes no message while it is busy, which leaves each wake-up to an idle slot.
-        app.Worker(
+        app.WorkController(
             hostname=f"{queue}@{worker.name}",
             queues=[queue],
             pool_cls="solo" if queue == "play" else "threads",
             concurrency=1 if queue == "play" else worker.http_slots,
-            quiet=True,
-            redirect_stdouts=False,
             without_gossip=True,
             without_mingle=True,
             without_heartbeat=True,
         ).start()
+
+
+def _stop_when_idle(*_: object) -> None:
+    state.should_stop = EX_OK

@@ -27,7 +27,7 @@ class BotMaker:
     def __init__(self, ctx: Context) -> None:
         self._ctx = ctx
         self._guard = AddressGuard(ctx.settings.bot_networks)
-        self._sandbox: Sandbox | None = None
+        self._sandbox = Sandbox()
         self._bundles: OrderedDict[int, Bundle] = OrderedDict()
         self._cached_bytes = 0
         self._lock = threading.Lock()
@@ -39,24 +39,27 @@ class BotMaker:
             yield HouseBot(version.name)
         elif version.kind == "uploaded":
             with self._lock:
-                self._sandbox = self._sandbox or Sandbox()
                 bot = UploadedBot(self._sandbox, self._bundle(version.version_id))
             yield bot
         else:
             endpoint = partial(fetching.endpoint_of, self._ctx, version.name)
-            options = {"patience": _ADMISSION_PATIENCE_SECONDS} if isinstance(version, Candidate) else {}
-            with closing(HttpBot(endpoint, self._guard, **options)) as called:
+            if isinstance(version, Candidate):
+                called = HttpBot(endpoint, self._guard, patience=_ADMISSION_PATIENCE_SECONDS)
+            else:
+                called = HttpBot(endpoint, self._guard)
+            with closing(called):
                 yield called
 
     def close(self) -> None:
-        if self._sandbox:
-            self._sandbox.close()
+        self._sandbox.close()
 
     def _bundle(self, version_id: int) -> Bundle:
         if version_id not in self._bundles:
             bundle = fetching.bundle_of(self._ctx, version_id)
             self._cached_bytes += _size(bundle)
-            while self._bundles and (self._cached_bytes > _CACHED_BYTES or len(self._bundles) >= _CACHED_BUNDLES):
+            while self._bundles and (
+                self._cached_bytes > _CACHED_BYTES or len(self._bundles) >= _CACHED_BUNDLES
+            ):
                 self._cached_bytes -= _size(self._bundles.popitem(last=False)[1])
             self._bundles[version_id] = bundle
         self._bundles.move_to_end(version_id)

@@ -11,6 +11,7 @@ from eights.arena.admission import admit
 from eights.arena.match import HouseBot, play_deals
 from eights.arena.players import Bot
 from eights.arena.records import Cause, Clock
+from eights.arena.uploads import SandboxUnavailable
 from eights.bots.simple import Reflex
 from eights.engine.deals import ANYONE, Dealing, label
 from eights_service.context import Context
@@ -19,8 +20,8 @@ from eights_service.operations import committing, leases
 from eights_service.operations.claiming import Check, Piece, Straggler
 from eights_service.operations.committing import Played
 from eights_service.store.database import DatabaseUnavailable
-from eights_workers.keeper import Abandoned, Keeper, Lease
 from eights_workers.bots import BotMaker, log_of
+from eights_workers.keeper import Abandoned, Keeper, Lease
 from eights_workers.stopwatch import Stopwatch
 
 _SIDE_BY_SIDE = 64
@@ -56,9 +57,12 @@ class Run:
                         self._play(self.claimed, lease)
                     else:
                         self._check(self.claimed, lease)
-            except (Abandoned, DatabaseUnavailable) as reason:
+            except Abandoned as reason:
                 log.info("job given back", extra={"reason": str(reason)})
                 leases.give_back(self._ctx, job)
+            except SandboxUnavailable as reason:
+                log.warning("job lost its sandbox", extra={"reason": str(reason)})
+                leases.report_crash(self._ctx, job)
             except Exception as error:
                 log.exception("job failed")
                 leases.report_error(self._ctx, job, type(error).__name__)
@@ -86,8 +90,8 @@ class Run:
                 [_as_it_sits(watch) for watch in self._watches.values()],
                 dealing_of(piece),
                 piece.job.deals,
-                piece.rules,
-                piece.clock,
+                piece.tournament.rules,
+                piece.tournament.clock,
                 attempt=piece.job.attempt,
                 width=max(_SIDE_BY_SIDE, *(entrant.batch_size or 0 for entrant in piece.table)),
                 checkpoint=lease.checkpoint,
@@ -104,7 +108,9 @@ class Run:
             )
             for place, (entrant_id, watch) in enumerate(self._watches.items())
         }
-        played = Played(games, paces, {entrant: log_of(watch.bot) for entrant, watch in self._watches.items()})
+        played = Played(
+            games, paces, {entrant: log_of(watch.bot) for entrant, watch in self._watches.items()}
+        )
         if not _persist(lease, lambda: committing.commit_piece(self._ctx, piece, played)):
             raise Abandoned("its commit was turned away")
         log.debug("piece stored", extra={"games": len(games), "seconds": round(ended - seated_at, 3)})
@@ -123,7 +129,7 @@ class Run:
 
 def dealing_of(piece: Piece) -> Dealing:
     labels = [label(entrant.name, entrant.number) for entrant in piece.table]
-    if piece.gauntlet and piece.match.duplicate:
+    if piece.tournament.format == "gauntlet" and piece.match.duplicate:
         labels[0] = ANYONE
     return Dealing(piece.seed, labels, piece.match.duplicate, piece.match.redeal)
 

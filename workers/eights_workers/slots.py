@@ -9,9 +9,9 @@ from eights_service.operations.claiming import Check, Piece, claim
 from eights_service.store.database import DatabaseUnavailable
 from eights_service.store.jobs import Queue
 from eights_service.store.workers import Worker
+from eights_workers.bots import BotMaker
 from eights_workers.keeper import Keeper, StopOrder
 from eights_workers.running import Run
-from eights_workers.bots import BotMaker
 
 STRAGGLER_SECONDS = 4.0
 _MOST_STRAGGLERS = 4

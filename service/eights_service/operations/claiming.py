@@ -11,7 +11,6 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from eights.arena.records import Clock
-from eights.engine.rules import Rules
 from eights_service.context import Context
 from eights_service.operations import pacing
 from eights_service.store import admissions, jobs, matches, pieces, tournaments
@@ -20,6 +19,7 @@ from eights_service.store.database import Connection
 from eights_service.store.jobs import Job, NewJob, Queue
 from eights_service.store.matches import Match
 from eights_service.store.pieces import Running, Seated
+from eights_service.store.tournaments import Tournament
 from eights_service.store.workers import Worker
 
 # Of one worker's HTTP slots. The rest stay free for whoever comes next, however long the others wait.
@@ -34,9 +34,7 @@ class Piece:
     job: Job
     match: Match
     table: list[Seated]
-    gauntlet: bool
-    rules: Rules
-    clock: Clock
+    tournament: Tournament
     seed: str = field(repr=False)
 
     @property
@@ -71,7 +69,12 @@ def claim(
 
 class _Claim:
     def __init__(
-        self, conn: Connection, worker: Worker, queue: Queue, stragglers: Collection[Straggler], seconds: float
+        self,
+        conn: Connection,
+        worker: Worker,
+        queue: Queue,
+        stragglers: Collection[Straggler],
+        seconds: float,
     ) -> None:
         self._conn = conn
         self._worker = worker
@@ -148,8 +151,7 @@ class _Claim:
         if not (job := job or self._cut(running, match, table, tournament.clock)):
             return None
         seed = matches.seed_of(self._conn, match) if match.redeal else tournament.seed
-        gauntlet = tournament.format == "gauntlet"
-        return Piece(job, match, table, gauntlet, tournament.rules, tournament.clock, seed)
+        return Piece(job, match, table, tournament, seed)
 
     def _barred_entrants(self, tournament_id: str) -> set[int]:
         """Those that this slot may not seat now. A slot takes one long piece of a tournament at a time."""

@@ -11,7 +11,7 @@ from eights_service.store.database import Connection
 from eights_service.store.jobs import Job
 
 MOST_ERRORS = 5
-MOST_LAPSES = 12
+MOST_CRASHES = 12
 """Far more than restarts bring to one piece of a few seconds: it takes a piece that kills its worker."""
 
 _FIRST_PAUSE_SECONDS = 0.5
@@ -44,18 +44,26 @@ def report_error(ctx: Context, job: Job, kind: str) -> None:
             _fail(conn, job, f"ended in an error {MOST_ERRORS} times ({kind})")
 
 
+def report_crash(ctx: Context, job: Job, *, expired: bool = False) -> bool:
+    """The same, for a job that has lost a process of ours. False if the lease is not there to be ended."""
+    with ctx.db.transaction() as conn:
+        last = job.crashes + 1 >= MOST_CRASHES
+        if last and job.tournament_id:
+            tournaments.lock(conn, job.tournament_id)
+        pause = 0 if expired else _FIRST_PAUSE_SECONDS
+        released = jobs.release(conn, job, crashes=1, pause=pause, expired=expired)
+        if released and last:
+            _fail(conn, job, f"lost its worker or its sandbox {MOST_CRASHES} times")
+    return released
+
+
 def take_back_expired(ctx: Context) -> None:
     """Frees the jobs of workers that have stopped renewing."""
     with ctx.db.connection() as conn:
-        for job in jobs.expired(conn):
-            last = job.lapses + 1 >= MOST_LAPSES
-            with conn.transaction():
-                if last and job.tournament_id:
-                    tournaments.lock(conn, job.tournament_id)
-                if jobs.release(conn, job, lapses=1, expired=True):
-                    log.warning("lease lost", extra={**ids_of(job), "worker": job.worker})
-                    if last:
-                        _fail(conn, job, f"lost its worker {MOST_LAPSES} times")
+        expired = jobs.expired(conn)
+    for job in expired:
+        if report_crash(ctx, job, expired=True):
+            log.warning("lease lost", extra={**ids_of(job), "worker": job.worker})
 
 
 def retry(ctx: Context, user: User | None, tournament_id: str) -> None:

@@ -19,7 +19,7 @@ log = logging.getLogger(__name__)
 
 
 def beat(ctx: Context, worker: Worker) -> None:
-    """Says that the worker is alive, and clears away those that are not. It waits for no tournament's lock."""
+    """Says that the worker is alive, and clears away those that are not. It waits for no tournament."""
     lease_seconds = ctx.settings.lease_seconds
     with ctx.db.connection() as conn:
         workers.beat(conn, worker, lease_seconds)
@@ -34,7 +34,7 @@ def sign_off(ctx: Context, worker: Worker) -> None:
 
 
 def sweep(ctx: Context) -> None:
-    """Frees lost work, ends tournaments that have nothing left, starts those that are due, and wakes slots."""
+    """Frees lost work, ends tournaments with nothing left, starts those that are due, and wakes slots."""
     leases.take_back_expired(ctx)
     with ctx.db.connection() as conn:
         jobs.remove_unwanted(conn)

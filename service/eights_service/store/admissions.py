@@ -44,10 +44,14 @@ def next_candidate(conn: Connection, queue: Queue, without_bots: Collection[int]
         LIMIT 1
     """
     with conn.cursor(row_factory=class_row(Candidate)) as cursor:
-        return cursor.execute(query, ["http" if queue == "http" else "uploaded", list(without_bots)]).fetchone()
+        return cursor.execute(
+            query, ["http" if queue == "http" else "uploaded", list(without_bots)]
+        ).fetchone()
 
 
-def set_verdict(conn: Connection, version_id: int, rejection: str | None, warnings: Collection[str] = ()) -> None:
+def set_verdict(
+    conn: Connection, version_id: int, rejection: str | None, warnings: Collection[str] = ()
+) -> None:
     """Makes the version `rejected` if there is a rejection, and otherwise `ready`."""
     conn.execute(
         "UPDATE versions SET status = %s, rejection = %s, warnings = %s WHERE id = %s",

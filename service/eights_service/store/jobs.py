@@ -30,7 +30,7 @@ class Job:
     worker: str | None
     attempt: int
     errors: int
-    lapses: int
+    crashes: int
     free: bool
     """Whether its lease, or its pause after an error, had run out when this was read."""
 
@@ -63,7 +63,7 @@ class Backlog:
 
 _COLUMNS = """
     id, queue, bot_ids, needs_sandbox, version_id, tournament_id, match_id, entrant_ids, first_deal,
-    deal_count, lease, worker, attempt, errors, lapses, held_until <= clock_timestamp() AS free
+    deal_count, lease, worker, attempt, errors, crashes, held_until <= clock_timestamp() AS free
 """
 _LATER = "clock_timestamp() + make_interval(secs => %(seconds)s)"
 
@@ -149,15 +149,15 @@ def remove(conn: Connection, job: Job) -> bool:
 
 
 def release(
-    conn: Connection, job: Job, *, errors: int = 0, lapses: int = 0, pause: float = 0, expired: bool = False
+    conn: Connection, job: Job, *, errors: int = 0, crashes: int = 0, pause: float = 0, expired: bool = False
 ) -> bool:
     """Ends the lease and adds to the job's counts. With `expired`, only if the lease has run out."""
     query = f"""
         UPDATE jobs SET lease = NULL, worker = NULL, held_until = {_LATER},
-            errors = errors + %(errors)s, lapses = lapses + %(lapses)s
+            errors = errors + %(errors)s, crashes = crashes + %(crashes)s
         WHERE lease = %(lease)s AND (NOT %(expired)s OR held_until <= clock_timestamp())
     """
-    values = {"lease": job.lease, "errors": errors, "lapses": lapses, "seconds": pause, "expired": expired}
+    values = {"lease": job.lease, "errors": errors, "crashes": crashes, "seconds": pause, "expired": expired}
     return conn.execute(query, values).rowcount > 0
 
 
@@ -180,7 +180,8 @@ def forgive(conn: Connection, tournament_id: str) -> None:
     """Gives a tournament's pieces a clean record, and ends their pauses."""
     conn.execute(
         """
-        UPDATE jobs SET errors = 0, lapses = 0, held_until = CASE WHEN lease IS NULL THEN now() ELSE held_until END
+        UPDATE jobs SET errors = 0, crashes = 0,
+            held_until = CASE WHEN lease IS NULL THEN now() ELSE held_until END
         WHERE tournament_id = %s
         """,
         [tournament_id],

@@ -63,9 +63,14 @@ def next_match_id(conn: Connection, tournament_id: str, queue: Queue, without: C
 
 
 def entrants_with(
-    conn: Connection, tournament_id: str, *, bot_ids: Collection[int], uploads: bool, slower_than: float | None
+    conn: Connection,
+    tournament_id: str,
+    *,
+    bot_ids: Collection[int],
+    uploads: bool,
+    slower_than: float | None,
 ) -> set[int]:
-    """Entrants that are one of these bots, or uploads if `uploads`, or need `slower_than` seconds for a deal."""
+    """Those that are one of these bots, uploads if `uploads`, or over `slower_than` seconds a deal."""
     rows = conn.execute(
         """
         SELECT e.id FROM entrants e
@@ -136,7 +141,8 @@ def lock_for_commit(conn: Connection, job: Job) -> bool:
     tournament = "SELECT FROM tournaments WHERE id = %s AND status = 'running' FOR NO KEY UPDATE"
     match = "SELECT FROM matches WHERE id = %s AND status = 'running' FOR NO KEY UPDATE"
     return bool(
-        conn.execute(tournament, [job.tournament_id]).rowcount and conn.execute(match, [job.match_id]).rowcount
+        conn.execute(tournament, [job.tournament_id]).rowcount
+        and conn.execute(match, [job.match_id]).rowcount
     )
 
 

@@ -101,7 +101,9 @@ def test_max_concurrency_holds_across_workers_tournaments_and_admission(desk):
     workers = [replace(WORKER, name=f"machine-{number}") for number in range(4)]
 
     with ThreadPoolExecutor(4) as slots:
-        claimed = [each for batch in slots.map(lambda w: desk.claim_all("http", w), workers) for each in batch]
+        claimed = [
+            each for batch in slots.map(lambda w: desk.claim_all("http", w), workers) for each in batch
+        ]
 
     assert Counter(type(each).__name__ for each in claimed) == {"Check": 1, "Piece": 2}
 

@@ -43,7 +43,7 @@ def test_a_job_pauses_after_an_error(desk):
     ("mishap", "most", "reason"),
     [
         (end_in_an_error, leases.MOST_ERRORS, "ended in an error 5 times (ValueError)"),
-        (lose_the_worker, leases.MOST_LAPSES, "lost its worker 12 times"),
+        (lose_the_worker, leases.MOST_CRASHES, "lost its worker or its sandbox 12 times"),
     ],
 )
 def test_work_that_fails_again_and_again_fails_its_tournament_until_it_is_retried(desk, mishap, most, reason):
@@ -68,7 +68,7 @@ def test_work_that_fails_again_and_again_fails_its_tournament_until_it_is_retrie
 def test_restarts_are_never_held_against_a_job(desk):
     tournament = desk.start(games_per_match=2)
 
-    for _ in range(2 * leases.MOST_LAPSES):
+    for _ in range(2 * leases.MOST_CRASHES):
         leases.give_back(desk.ctx, desk.claim().job)
 
     assert desk.tournament(tournament).status == "running"

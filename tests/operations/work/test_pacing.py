@@ -31,7 +31,9 @@ def test_the_last_games_are_shared_between_the_slots():
     assert size(*table, games_left=200, slots=1) == 100
 
 
-@pytest.mark.parametrize(("batch_size", "move_time_ms", "deals"), [(None, 100, 1), (32, 100, 8), (32, 10_000, 1)])
+@pytest.mark.parametrize(
+    ("batch_size", "move_time_ms", "deals"), [(None, 100, 1), (32, 100, 8), (32, 10_000, 1)]
+)
 def test_an_unmeasured_bot_gets_a_small_piece(batch_size, move_time_ms, deals):
     assert size(Pace(0.001, 0), None, batch_size=batch_size, move_time_ms=move_time_ms) == deals
 

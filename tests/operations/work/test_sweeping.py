@@ -82,11 +82,14 @@ def test_capacity_is_that_of_the_workers_that_still_beat(desk):
 
 
 def test_a_worker_frozen_in_the_middle_of_a_copy_loses_its_locks(desk, wait_until):
-    with connect(desk.ctx.settings.database_url) as frozen, desk.ctx.db.transaction() as someone_else:
+    with connect(desk.ctx.settings.database_url) as frozen, desk.ctx.db.transaction() as bystander:
         frozen.execute(f"SET application_name = '{workers.APPLICATION_NAME}'")
-        with pytest.raises(psycopg.OperationalError), frozen.cursor().copy("COPY games FROM STDIN"):
-            with desk.ctx.db.connection() as conn:
-                assert workers.end_frozen_sessions(conn, 600) == 0
-                assert wait_until(lambda: workers.end_frozen_sessions(conn, 0.01)) == 1
-                wait_until(lambda: not desk.sql("SELECT pid FROM pg_locks WHERE relation = 'games'::regclass"))
-        assert someone_else.execute("SELECT 1").fetchone() == (1,)
+        with (
+            pytest.raises(psycopg.OperationalError),
+            frozen.cursor().copy("COPY games FROM STDIN"),
+            desk.ctx.db.connection() as conn,
+        ):
+            assert workers.end_frozen_sessions(conn, 600) == 0
+            assert wait_until(lambda: workers.end_frozen_sessions(conn, 0.01)) == 1
+            wait_until(lambda: not desk.sql("SELECT pid FROM pg_locks WHERE relation = 'games'::regclass"))
+        assert bystander.execute("SELECT 1").fetchone() == (1,)

@@ -23,10 +23,10 @@ CREATE TABLE jobs (
     worker text,
     -- Nobody else may claim it before this: the end of the lease, or of the pause after an error.
     held_until timestamptz NOT NULL,
-    -- How many claims came before this one, and how many of those ended in an error or a lost lease.
+    -- How many claims came before this one, and how many of those ended in an error, or in a crash.
     attempt integer NOT NULL DEFAULT 0,
     errors integer NOT NULL DEFAULT 0,
-    lapses integer NOT NULL DEFAULT 0,
+    crashes integer NOT NULL DEFAULT 0,
 
     CONSTRAINT a_piece_or_an_admission CHECK (
         CASE WHEN version_id IS NULL THEN num_nulls(tournament_id, match_id) = 0 AND deal_count > 0
