@@ -2,6 +2,7 @@
 
 import pkgutil
 from importlib import import_module
+from typing import Any
 
 import flask_smorest
 from flask import Flask, Response
@@ -18,6 +19,11 @@ from eights_service.settings import Settings
 
 class _Json(DefaultJSONProvider):
     sort_keys = False
+    ensure_ascii = False
+
+    def dumps(self, obj: Any, **kwargs: Any) -> str:
+        # A lone surrogate has no UTF-8, and Python's escape for one is JSON's too.
+        return super().dumps(obj, **kwargs).encode(errors="backslashreplace").decode()
 
 
 class _UserName(BaseConverter):
@@ -47,8 +53,7 @@ def create_app(settings: Settings) -> Flask:
         blueprint = getattr(import_module(found.name), "blueprint", None)
         if isinstance(blueprint, flask_smorest.Blueprint):
             api.register_blueprint(blueprint)
-    if hasattr(web, "register"):
-        web.register(app)
+    web.register(app)
     return app
 
 

@@ -61,6 +61,11 @@ def test_an_upload_comes_back_byte_for_byte_with_its_hash(app, filename, content
     assert source.headers["Content-Disposition"] == f"attachment; filename={saved_as}"
 
 
+def test_a_file_may_be_sent_as_source(app):
+    made = app.admin.post("/v1/bots", data={"name": "as-source"}, files={"source": ("mine.py", SOURCE)})
+    assert made.json()["filename"] == "mine.py"
+
+
 def test_the_owners_name_again_makes_the_next_version_and_old_ones_stay(app):
     player = app.player()
     submit(player, "Straße")

@@ -55,6 +55,7 @@ def test_a_form_sent_to_a_json_route_is_refused_with_advice(app):
         ('{"note": "a", "note": "b"}', "note", "more than once"),
         ('{"note": "a\\u0000"}', "note", "NUL"),
         ('{"note": ["\\ud800"]}', "note.0", "surrogate"),
+        ('{"\\ud800": 1, "\\ud800": 2}', "\ud800", "more than once"),
         ('{"note": 5}', "note", "string"),
         ('{"max_uses": "5"}', "max_uses", "whole number"),
         ('{"max_uses": true}', "max_uses", "whole number"),

@@ -1,8 +1,10 @@
+import http.client
 import io
 import json
 import re
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from dataclasses import fields, replace
 from pathlib import Path
 
@@ -54,6 +56,13 @@ def test_sizes_are_refused_just_past_their_limits_however_they_are_sent(start_ap
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("bot.py", SOURCE.ljust(8001, "#"))
     assert refusal(upload(packed.getvalue()), 422) == "limit"
+
+
+def test_a_client_that_sends_everything_before_it_reads_still_gets_its_refusal(server):
+    headers = {"Authorization": f"Bearer {server.admin_token}"}
+    with closing(http.client.HTTPConnection(server.url.removeprefix("http://"), timeout=120)) as client:
+        client.request("POST", "/v1/bots", bytes(2 * Limits().max_upload_bytes), headers)
+        assert "EIGHTS_MAX_UPLOAD_BYTES" in json.load(client.getresponse())["detail"]
 
 
 def test_a_player_has_only_so_many_bots_even_when_they_come_at_once(start_app):

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from marshmallow import ValidationError, fields, post_load
+from marshmallow import ValidationError, fields, post_load, pre_load
 
 from eights.arena.endpoints.addresses import MAX_URL_LENGTH
 from eights_service.names import MAX_BOT_NAME, clean_bot_name
@@ -17,7 +17,7 @@ from eights_service.operations.endpoints import (
 )
 from eights_service.operations.submitting import Submission
 from eights_service.schemas.fields import Choice, Integer, Schema, Text, Time
-from eights_service.schemas.files import File
+from eights_service.schemas.files import File, Upload
 
 MAX_MOVE_TIME_MS = 60_000
 _MAX_FILENAME = 100
@@ -88,6 +88,13 @@ class SubmissionFormSchema(SubmissionSchema):
     """The same from a multipart form, which may give a `file` instead."""
 
     file = File("A `.py` file, or a `.zip` with `bot.py` in it.")
+
+    @pre_load
+    def _file_sent_as_source(self, form: dict[str, Any], **_: Any) -> dict[str, Any]:
+        """`curl -F source=@bot.py` can only mean `file`."""
+        if isinstance(form.get("source"), Upload) and "file" not in form:
+            return {"file" if name == "source" else name: value for name, value in form.items()}
+        return form
 
 
 def _plain_filename(filename: str | None) -> str | None:

@@ -1,9 +1,13 @@
 """Every error as an RFC 9457 problem."""
 
 import logging
+import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from http import HTTPStatus
+from typing import IO
 
 import psycopg
 from flask import Flask, Response, current_app, jsonify, request
@@ -17,6 +21,8 @@ log = logging.getLogger(__name__)
 
 MEDIA_TYPE = "application/problem+json"
 _RETRY_SECONDS = 2
+_DISCARD_SECONDS = 10
+_CHUNK_BYTES = 64 * 1024
 _API_PATHS = ("/v1", "/health", "/metrics", "/openapi.json")
 
 
@@ -59,7 +65,17 @@ def _answer(error: Exception) -> Response:
         response.content_type = MEDIA_TYPE
     response.status_code = problem.status
     response.headers.update(problem.headers)
+    if problem.status == HTTPStatus.REQUEST_ENTITY_TOO_LARGE and request.content_length:
+        response.call_on_close(partial(_discard, request.input_stream, request.content_length))
     return response
+
+
+def _discard(body: IO[bytes], length: int) -> None:
+    """Many clients read no answer until they have sent everything, and would see only a broken pipe."""
+    deadline = time.monotonic() + _DISCARD_SECONDS
+    with suppress(OSError):
+        while length > 0 and time.monotonic() < deadline and (chunk := body.read(min(length, _CHUNK_BYTES))):
+            length -= len(chunk)
 
 
 def _wants_a_page() -> bool:
