@@ -1,4 +1,4 @@
-"""Compiles the engine with mypyc. With no C compiler, or EIGHTS_COMPILE=false, the same source runs as it is."""
+"""Compiles the engine with mypyc. With no C compiler, or EIGHTS_COMPILE=false, the source runs as it is."""
 
 import os
 import tomllib

@@ -1,4 +1,4 @@
-"""Brings the checkout's .venv up to date for ./run, doing only what has changed. With --test, the test tools too.
+"""Brings the checkout's .venv up to date for ./run, doing only what has changed. --test adds the test tools.
 
 Eights is installed in editable mode, and Python prefers a compiled module to its source. So whenever that
 source changes, the compiled modules are removed and built again.
@@ -48,7 +48,7 @@ def main() -> None:
 
 
 def with_imports(sources: Iterable[Path]) -> list[Path]:
-    """`sources` and the modules of ours that they import, whose constants and types are compiled into them."""
+    """`sources` and the modules of ours that they import, whose constants and types are built into them."""
     found: set[Path] = set()
     waiting = list(sources)
     while waiting:

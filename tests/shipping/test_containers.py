@@ -1,4 +1,4 @@
-"""The container files, as docker-compose reads them. tests/server runs their commands as separate processes."""
+"""The container files, as docker-compose reads them. tests/server runs their commands as processes."""
 
 import json
 import shutil

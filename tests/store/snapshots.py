@@ -27,7 +27,11 @@ FOLDER = Path(__file__).with_name("old_data")
 _TOKEN = "not-a-real-token"
 _SECRET = "whsec_" + "A" * 32
 # It passes admission, which never plays to this score.
-_FAULTY_BOT = "def play(view):\n    print('é')\n    return 'x' if view.rules.target_score == 7 else view.legal_moves[0]\n"
+_FAULTY_BOT = """
+def play(view):
+    print("é")
+    return "x" if view.rules.target_score == 7 else view.legal_moves[0]
+"""
 _COLUMNS = """
     SELECT table_name::text, string_agg(quote_ident(column_name), ', ' ORDER BY ordinal_position)
     FROM information_schema.columns JOIN information_schema.tables USING (table_schema, table_name)

@@ -73,7 +73,7 @@ class Program(Part):
 
 
 class Server(Program, Reachable):
-    """`eights-server up` on a free port. `start()` returns once it serves, and may follow a stop or a kill."""
+    """`eights-server up` on a free port. `start()` returns once it serves, and may follow a stop or kill."""
 
     def __init__(self, folder, settings, *, command=(*EIGHTS_SERVER, "up", "--no-demo"), **popen_options):
         self.settings = {

@@ -2,4 +2,4 @@
 
 
 class ServerError(Exception):
-    """Something that the person running the server must put right. The message says what, in a line or two."""
+    """Something that the person running the server must put right. The message is a line or two."""

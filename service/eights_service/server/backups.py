@@ -19,7 +19,7 @@ _NEWER_SETTING = b"SET transaction_timeout = 0;\n"
 
 
 def write_backup(url: str, file: Path) -> None:
-    """Save one consistent moment. `file` is replaced only by a whole backup, which only its owner can read."""
+    """Save one consistent moment. `file` is replaced only by a whole backup, private to its owner."""
     with connect(url) as conn:
         if not applied(conn):
             raise ServerError("This database holds no Eights data, so there is nothing to save.")

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any, Self
 
-# Waits for the end of a pipe that only the starter holds, so it learns of even a SIGKILL, and then signals the
+# Waits for the end of a pipe that only the starter holds, so it learns of even a SIGKILL, then signals the
 # part's whole process group. Linux's parent-death signal would reach one process only, and only on Linux.
 _WATCHER = 'read -r _; kill -s "$0" -- "-$1"'
 

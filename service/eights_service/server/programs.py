@@ -64,7 +64,7 @@ def _fetch(prefix: Path) -> None:
             cause = str(error).strip().splitlines()[-1].strip()
             raise ServerError(
                 f"Could not fetch Postgres and Redis from conda-forge ({cause}).\n"
-                "The first start needs the network, or else DATABASE_URL and REDIS_URL of servers of your own."
+                "The first start needs the network, or a DATABASE_URL and a REDIS_URL of your own."
             ) from error
 
 

@@ -78,7 +78,7 @@ class Database:
         try:
             return pool.getconn(_BRIEF_WAIT_SECONDS)
         except PoolTimeout:
-            # A busy pool is worth waiting for. An empty one may mean that Postgres is away: this raises if so.
+            # A busy pool is worth waiting for. An empty one may mean that Postgres is away, so ask.
             if not self._lent:
                 connect(self.url).close()
             return pool.getconn(_LONG_WAIT_SECONDS)
