@@ -53,9 +53,10 @@ def play_deals(
     *,
     attempt: int = 0,
     width: int = 64,
+    rotations: range | None = None,
     checkpoint: Callable[[], None] = carry_on,
 ) -> list[PlayedGame]:
-    """Play every rotation of `deals`, `width` games at a time, and return the games by number.
+    """Play `deals` in every rotation, or in `rotations`, `width` games at a time. Returns games by number.
 
     Each rotation has new players, so no bot meets a deal twice with its memory intact.
     """
@@ -63,7 +64,7 @@ def play_deals(
     attempt = 0 if dealing.duplicate else attempt
     sittings = [Sitting(rules, len(bots), clock, Strikes(), checkpoint) for _ in bots]
     games: list[PlayedGame] = []
-    for number in range(len(bots)):
+    for number in rotations or range(len(bots)):
         with ExitStack() as seated:
             sides = [
                 Side(seated.enter_context(closing(bot.sit(sitting))), sitting.strikes, _reflex_of(bot))

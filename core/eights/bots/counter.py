@@ -14,7 +14,15 @@ from eights.engine.knowledge import Knowledge
 from eights.engine.stock import Dice
 from eights.engine.view import View
 
-W = [1.0, 30.0, 3.0, 60.0, 60.0, 15.0, 2.0, 40.0]
+# Weights, tuned roughly against `greedy`. A "late" one is divided by the size of an opponent's hand.
+SHEDDING: Final = 0.33  # for each point laid
+SHEDDING_LATE: Final = 0.67
+BLOCKING: Final = 15.0  # if the next player surely can't follow
+BLOCKING_LATE: Final = 40.0
+KEEPING_SUIT: Final = 2.0  # for each card kept of the suit to follow
+KEEPING_WILD: Final = 75.0
+SHEDDING_SPECIAL: Final = 60.0  # where a special card can't be finished on
+ATTACKING: Final = 15.0
 
 
 def choose(view: View, dice: Dice) -> int:
@@ -45,15 +53,16 @@ def _worth(known: Knowledge, card: int, named: int) -> float:
     shortest = min([len(known.hidden[seat]) for seat in range(now.seats) if seat != now.seat])
 
     stuck = _chance_of_none(next_hand, now.tables.followers(card, suit))
-    worth = float(rule.points) * (W[0] + W[6] / shortest) / 3 + stuck * (W[1] + W[7] / len(next_hand))
+    worth = float(rule.points) * (SHEDDING + SHEDDING_LATE / shortest)
+    worth += stuck * (BLOCKING + BLOCKING_LATE / len(next_hand))
     if suit != NO_SUIT:
-        worth += W[2] * float(size_of(kept & cards_of_suit(suit) & ~now.tables.wild))
+        worth += KEEPING_SUIT * float(size_of(kept & cards_of_suit(suit) & ~now.tables.wild))
     if rule.bit & now.tables.go_on_anything:
-        worth -= W[3]
+        worth -= KEEPING_WILD
     if rule.special and now.tables.special_finish_penalty:
-        worth += W[4]
+        worth += SHEDDING_SPECIAL
     if rule.draw or rule.skip or rule.again:
-        worth += W[5]
+        worth += ATTACKING
     return worth
 
 

@@ -1,0 +1,162 @@
+"""Crazy Eights as a PettingZoo AEC environment. Needs the `pettingzoo` extra."""
+
+import random
+from collections.abc import Mapping
+from typing import Any, ClassVar, Final
+
+import numpy as np
+from numpy.typing import NDArray
+
+try:
+    from gymnasium import spaces
+    from pettingzoo import AECEnv
+    from pettingzoo.utils.wrappers import OrderEnforcingWrapper
+except ImportError as error:
+    raise ImportError('eights.pettingzoo needs its extra: pip install ".[pettingzoo]" in a clone') from error
+
+from eights.engine.cards import CARD_IDS, MOVE_IDS, MOVES, Move
+from eights.engine.codes import CARD_KINDS, SUITS
+from eights.engine.rules import Rules
+from eights.engine.rulesets import rules_from
+from eights.engine.view import View
+from eights.game import Game
+
+__all__ = ["ACTIONS", "CrazyEightsEnv", "env"]
+
+ACTIONS: Final[tuple[Move, ...]] = MOVES
+"""The move that each action number stands for, the same under all rules."""
+
+_LARGEST: Final = 65_535
+
+
+class CrazyEightsEnv(AECEnv):  # type: ignore[misc]
+    """An episode is a game. As in a tournament, an agent acts only when it has a choice.
+
+    At the end each agent's reward is its share of the win less an even share, so rewards sum to 0.
+    """
+
+    metadata: ClassVar[dict[str, Any]] = {
+        "name": "crazy_eights_v0",
+        "render_modes": ["ansi", "human"],
+        "is_parallelizable": False,
+    }
+
+    def __init__(
+        self,
+        seats: int = 2,
+        rules: Rules | str | Mapping[str, Any] = "classic",
+        render_mode: str | None = None,
+    ) -> None:
+        super().__init__()
+        if render_mode not in (None, *self.metadata["render_modes"]):
+            raise ValueError(f'render_mode must be None, "ansi" or "human", not {render_mode!r}')
+        self.render_mode = render_mode
+        self.game = Game(seats, rules_from(rules), seed=0)
+        self.possible_agents = [f"player_{seat}" for seat in range(seats)]
+        self._seeds = random.Random()
+        shape = _encode(self.game.view()).shape
+        self.action_spaces = {agent: spaces.Discrete(len(ACTIONS)) for agent in self.possible_agents}
+        self.observation_spaces = {
+            agent: spaces.Dict(
+                observation=spaces.Box(0, _LARGEST, shape, np.float32),
+                action_mask=spaces.Box(0, 1, (len(ACTIONS),), np.int8),
+            )
+            for agent in self.possible_agents
+        }
+
+    def action_space(self, agent: str) -> spaces.Space[Any]:
+        return self.action_spaces[agent]
+
+    def observation_space(self, agent: str) -> spaces.Space[Any]:
+        return self.observation_spaces[agent]
+
+    def reset(self, seed: int | None = None, options: Mapping[str, Any] | None = None) -> None:
+        if seed is not None:
+            self._seeds.seed(int(seed))
+        self._deal()
+        self.agents = self.possible_agents.copy()
+        self.rewards = dict.fromkeys(self.agents, 0.0)
+        self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
+        self.terminations = dict.fromkeys(self.agents, False)
+        self.truncations = dict.fromkeys(self.agents, False)
+        self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
+
+    def observe(self, agent: str) -> dict[str, NDArray[Any]]:
+        view = self.game.view(self.possible_agents.index(agent))
+        mask = np.zeros(len(ACTIONS), np.int8)
+        mask[[MOVE_IDS[move] for move in view.legal_moves]] = 1
+        return {"observation": _encode(view), "action_mask": mask}
+
+    def step(self, action: int | None) -> None:
+        if self.terminations[self.agent_selection]:
+            self._was_dead_step(action)
+            return
+        if action is None or not 0 <= action < len(ACTIONS):
+            raise ValueError(f"an action is a number from 0 to {len(ACTIONS) - 1}, not {action!r}")
+        self.game.apply(ACTIONS[action])
+        self._play_forced_moves()
+        if self.game.over:
+            winners = self.game.winners
+            for seat, agent in enumerate(self.possible_agents):
+                self.rewards[agent] = (seat in winners) / len(winners) - 1 / self.game.seats
+                self.terminations[agent] = True
+            self._accumulate_rewards()
+        if self.render_mode == "human":
+            self.render()
+
+    def render(self) -> str | None:
+        game, view = self.game, self.game.view()
+        lines = [f"round {game.round}, top card {view.top_card}, suit {view.suit or 'any'}"]
+        for seat, agent in enumerate(self.possible_agents):
+            lines.append(f"{'>' if seat == game.seat else ' '} {agent} ({game.totals[seat]}): ")
+            lines[-1] += " ".join(game.hand(seat))
+        if self.render_mode == "ansi":
+            return "\n".join(lines)
+        print(*lines, sep="\n")
+        return None
+
+    def close(self) -> None:
+        """It holds nothing."""
+
+    def _deal(self) -> None:
+        """A short game can end with no choice made; an episode needs one."""
+        for _ in range(10_000):
+            self.game = Game(self.game.seats, self.game.rules, self._seeds.getrandbits(128))
+            self._play_forced_moves()
+            if not self.game.over:
+                return
+        raise ValueError("under these rules nobody ever has a choice to make")
+
+    def _play_forced_moves(self) -> None:
+        while len(moves := self.game.legal_moves()) == 1:
+            self.game.apply(moves[0])
+        self.agent_selection = self.possible_agents[self.game.seat]
+
+
+def env(
+    seats: int = 2, rules: Rules | str | Mapping[str, Any] = "classic", render_mode: str | None = None
+) -> AECEnv:
+    """The environment, wrapped to refuse calls made out of order."""
+    return OrderEnforcingWrapper(CrazyEightsEnv(seats, rules, render_mode))
+
+
+def _encode(view: View) -> NDArray[np.float32]:
+    discards = [view.starter]
+    for event in view.history:
+        if event.type == "reshuffle":
+            del discards[:-1]
+        elif event.type == "play" and event.card:
+            discards.append(event.card)
+    counts = [
+        np.bincount([CARD_IDS[card] for card in cards] + [CARD_KINDS])[:CARD_KINDS]
+        for cards in (view.hand, [view.top_card], discards)
+    ]
+    return np.concatenate(
+        [
+            *counts,
+            [view.suit in (suit, None) for suit in SUITS],
+            np.roll(view.hand_sizes, -view.seat),
+            np.roll(view.totals, -view.seat),
+            [view.stock_size, view.direction == 1, view.drawn, view.debt],
+        ]
+    ).astype(np.float32)
