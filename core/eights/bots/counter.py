@@ -1,5 +1,7 @@
 """`counter`: weighs each move by what it sheds, what it keeps, and what the next player seems to lack."""
 
+from typing import Final
+
 from eights.engine.codes import (
     ANNOUNCED,
     FIRST_PLAY,
