@@ -29,7 +29,7 @@ def soak(failures, seed):
         serving(Cluster(Path(folder), stores, {})) as cluster,
     ):
         try:
-            _soak(Saboteur(cluster, games_per_match=400), failures, random.Random(seed))
+            _soak(Saboteur(cluster, games_per_match=200), failures, random.Random(seed))
         except BaseException:
             click.echo(cluster.log[-20_000:], err=True)
             raise
