@@ -1,0 +1,48 @@
+"""A tournament of 60 entrants stays readable."""
+
+import pytest
+
+from tests.support.pages import made_up_round_robin
+
+pytestmark = pytest.mark.usefixtures("chromium")
+
+NAMES = [f"entrant-number-{number}" for number in range(60)]
+PROJECTOR = {"width": 1920, "height": 1080}
+
+
+@pytest.fixture(scope="module")
+def crowd(site):
+    return made_up_round_robin(site.ctx, NAMES, 40, matches_per_entrant=4)
+
+
+def test_the_projector_shows_everyone_in_order_without_scrolling(site, open_page, crowd):
+    page = open_page(site, f"/tournaments/{crowd}/projector", viewport=PROJECTOR)
+    rows = site.admin.get(f"/v1/tournaments/{crowd}/standings").json()["items"]
+    names = page.locator("#board li .bot")
+    assert names.all_inner_texts() == [row["bot"] for row in rows]
+    assert page.evaluate("document.documentElement.scrollHeight") == PROJECTOR["height"]
+    assert names.evaluate_all("all => all.every(name => name.scrollWidth <= name.clientWidth)")
+    assert names.first.evaluate("name => parseFloat(getComputedStyle(name).fontSize)") >= 22
+
+
+def test_each_interval_is_drawn_to_the_scale_of_the_axis(site, open_page, crowd):
+    page = open_page(site, f"/tournaments/{crowd}")
+    ticks = [int(text.rstrip("%")) / 100 for text in page.locator(".axis text").all_text_contents()]
+    drawn = page.locator(".range").evaluate_all(
+        "all => all.flatMap(bar => ['x1', 'x2'].map(end => parseFloat(bar.getAttribute(end)) / 100))"
+    )
+    rows = site.admin.get(f"/v1/tournaments/{crowd}/standings").json()["items"]
+    ends = [end for row in rows for end in row["win_rate_interval"]]
+    assert [ticks[0] + share * (ticks[-1] - ticks[0]) for share in drawn] == pytest.approx(ends, abs=1e-4)
+
+
+def test_the_crosstable_fits_the_screen_and_mutes_what_could_be_luck(site, open_page, crowd):
+    page = open_page(site, f"/tournaments/{crowd}/crosstable", viewport=PROJECTOR)
+    assert page.locator(".crosstable-box").evaluate("box => box.scrollWidth <= box.clientWidth")
+    rows = site.admin.get(f"/v1/tournaments/{crowd}/crosstable").json()["items"]
+    cells = [cell for row in rows for cell in row["opponents"]]
+    shown = page.locator(".crosstable td:has(a)").evaluate_all(
+        "all => all.map(cell => [cell.textContent, !cell.matches('.unsure')])"
+    )
+    assert shown == [[f"{100 * cell['win_rate']:.0f}", cell["significant"]] for cell in cells]
+    assert {significant for _, significant in shown} == {True, False}

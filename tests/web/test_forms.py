@@ -1,0 +1,118 @@
+"""The forms store what the API would, and say beside the field what it would refuse."""
+
+import itertools
+
+import pytest
+
+from tests.support.pages import Visitor, errors_on
+
+SOURCE = "def play(view):\n    return view.legal_moves[0]\n"
+CUP = {"name": "Cup", "entrants": ["greedy", "random"]}
+_numbers = itertools.count()
+
+
+@pytest.fixture(scope="module")
+def admin(site):
+    return Visitor(site.url, site.admin_token)
+
+
+def scheduled(site, admin, **fields):
+    answer = admin.send_form("/schedule", **CUP | fields)
+    assert answer.status_code == 303, errors_on(answer)
+    return site.admin.get(f"/v1{answer.headers['Location']}").json()
+
+
+def test_pasted_code_is_stored_as_it_was_written_whatever_the_browser_did_to_its_line_breaks(site, admin):
+    admin.send_form("/submit", name="pasted", way="source", source=SOURCE.replace("\n", "\r\n"), url="unused")
+    assert site.admin.get("/v1/bots/pasted/versions/1/source").text == SOURCE
+
+
+def test_a_file_is_stored_byte_for_byte(site, admin):
+    content = SOURCE.replace("\n", "\r\n").encode("utf-16")
+    admin.send_form("/submit", {"file": ("My bot.py", content)}, name="saved", way="file", source="unused")
+    assert admin.get("/bots/saved/versions/1/source").content == content
+
+
+@pytest.mark.parametrize(
+    ("fields", "field", "words"),
+    [
+        ({"name": ""}, "name", "Fill this in"),
+        ({"name": "two words"}, "name", "only letters"),
+        ({"name": "GREEDY"}, "name", "taken by a house bot"),
+        ({"source": " "}, "source", "Fill this in"),
+        ({"source": "a\0b"}, "source", "NUL"),
+        ({"source": "#" * 2001}, "source", "EIGHTS_MAX_UPLOAD_BYTES"),
+        ({"way": "file"}, "file", "Choose a file"),
+        ({"way": "url", "url": "ftp://127.0.0.1/"}, "url", "http"),
+        ({"move_time_ms": "soon"}, "move_time_ms", "whole number"),
+        ({"tournament": "none"}, "tournament", "no such tournament"),
+    ],
+)
+def test_a_refused_bot_is_explained_beside_the_field_and_not_stored(site, admin, fields, field, words):
+    name = f"refused-{next(_numbers)}"
+    page = admin.send_form("/submit", **{"name": name, "way": "source", "source": SOURCE, "note": "kept"} | fields)
+    assert 400 <= page.status_code < 500
+    assert list(errors_on(page)) == [field]
+    assert words in errors_on(page)[field]
+    assert 'value="kept"' in page.text
+    assert site.admin.get(f"/v1/bots/{name}").status_code == 404
+
+
+def test_a_body_past_the_limit_is_refused_by_the_name_of_the_limit(admin):
+    page = admin.send_form("/submit", {"file": ("big.py", b"#" * 1_100_000)}, name="big", way="file")
+    assert page.status_code == 413
+    assert "EIGHTS_MAX_UPLOAD_BYTES" in page.text
+
+
+@pytest.mark.parametrize(
+    ("fields", "field", "words"),
+    [
+        ({"name": " "}, "name", "Fill this in"),
+        ({"versions": "nobody"}, "entrants", "no bot named 'nobody'"),
+        ({"games_per_match": "many"}, "games_per_match", "whole number"),
+        ({"format": "gauntlet"}, "baselines", ""),
+        ({"format": "duel", "margin": "2"}, "margin", "0.4"),
+        ({"rules": "{hand_size: 7}"}, "rules", "line 1, column 2"),
+        ({"rules": '{"hand_sise": 7}'}, "rules", "hand_sise"),
+        ({"rules": '{"\\ud800": 7}'}, "rules", "surrogate"),
+        ({"rules": "[" * 100_000}, "rules", ""),
+        ({"rules": "[]"}, "rules", ""),
+        ({"starts_at": "tomorrow"}, "starts_at", "a date and a time"),
+        ({"starts_at": "2999-01-01T12:00", "time_zone": "Europe"}, "time_zone", "Europe/Amsterdam"),
+        ({"starts_at": "2999-01-01T12:00", "time_zone": ""}, "time_zone", "Europe/Amsterdam"),
+        ({"open": "true", "seed": "guessable"}, "seed", "guessed"),
+    ],
+    ids=lambda value: str(value)[:30],
+)
+def test_a_refused_tournament_is_explained_beside_the_field_and_not_stored(site, admin, fields, field, words):
+    before = site.sql("SELECT count(*) FROM tournaments")
+    page = admin.send_form("/schedule", **CUP | fields)
+    assert page.status_code == 422
+    assert words in errors_on(page)[field]
+    assert 'value="greedy" checked' in page.text
+    assert site.sql("SELECT count(*) FROM tournaments") == before
+
+
+@pytest.mark.parametrize(("local", "utc"), [("2999-01-15T12:00", "11:00"), ("2999-07-15T12:00", "10:00")])
+def test_a_start_time_has_the_offset_that_holds_on_its_own_date(site, admin, local, utc):
+    tournament = scheduled(site, admin, starts_at=local, time_zone="Europe/Amsterdam")
+    assert tournament["starts_at"] == f"{local[:10]}T{utc}:00Z"
+
+
+def test_the_hidden_fields_of_another_format_are_ignored(site, admin):
+    hidden = {"games_per_match": "50", "table_size": "4", "baselines": "counter"}
+    tournament = scheduled(site, admin, format="duel", max_games="60", rules='{"hand_size": 7}', **hidden)
+    assert (tournament["max_games"], tournament["table_size"], tournament["rules"]["hand_size"]) == (60, 2, 7)
+
+
+def test_an_estimate_gives_the_size_and_schedules_nothing(site, admin):
+    before = site.sql("SELECT count(*) FROM tournaments")
+    page = admin.send_form("/schedule", **CUP, games_per_match="1200", estimate="true")
+    assert "1,200 games in 1 match" in page.text
+    assert site.sql("SELECT count(*) FROM tournaments") == before
+
+
+def test_a_refused_sign_up_is_explained_beside_the_field(site):
+    code = site.admin.post("/v1/invites").json()["code"]
+    assert list(errors_on(Visitor(site.url).send_form("/sign-up", code="WRONG", name="Team A"))) == ["code"]
+    assert list(errors_on(Visitor(site.url).send_form("/sign-up", code=code, name="Admin"))) == ["name"]
