@@ -33,7 +33,7 @@ def browser(chromium):
 
 @pytest.fixture
 def open_page(browser):
-    """Open a new browser profile at a site. A script's error, or anything that the policy blocks, fails the test."""
+    """Open a page in a new profile. A script's error, or anything that the policy blocks, fails the test."""
     profiles, complaints = [], []
 
     def note(message):

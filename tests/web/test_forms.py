@@ -50,7 +50,9 @@ def test_a_file_is_stored_byte_for_byte(site, admin):
 )
 def test_a_refused_bot_is_explained_beside_the_field_and_not_stored(site, admin, fields, field, words):
     name = f"refused-{next(_numbers)}"
-    page = admin.send_form("/submit", **{"name": name, "way": "source", "source": SOURCE, "note": "kept"} | fields)
+    page = admin.send_form(
+        "/submit", **{"name": name, "way": "source", "source": SOURCE, "note": "kept"} | fields
+    )
     assert 400 <= page.status_code < 500
     assert list(errors_on(page)) == [field]
     assert words in errors_on(page)[field]

@@ -27,7 +27,7 @@ def test_a_newcomer_signs_up_mends_a_bot_and_follows_it_down_to_a_replay(server,
     page = open_page(server, "/")
     follow(page, "sign up")
     page.get_by_label("Invite code").fill(code.lower())
-    page.get_by_label("Name").fill("Team Newcomer")
+    page.get_by_label("Name", exact=True).fill("Team Newcomer")
     press(page, "Sign up")
     token = page.locator("#new-token").inner_text()
     assert server.anonymous.get("/v1/me", headers={"Authorization": f"Bearer {token}"}).ok
@@ -35,15 +35,17 @@ def test_a_newcomer_signs_up_mends_a_bot_and_follows_it_down_to_a_replay(server,
     follow(page, "Submit your first bot")
     starter = page.get_by_label("Python code").input_value()
     mistaken = "\n" + starter.replace("view.legal_moves if", "view.legal if")
-    page.get_by_label("Name").fill("new comer")
+    page.get_by_label("Name", exact=True).fill("new comer")
     page.get_by_label("Python code").fill(mistaken)
     press(page, "Submit")
-    expect(page.get_by_label("Name")).to_have_accessible_description(re.compile("only letters"))
-    expect(page.get_by_label("Name")).to_be_focused()
+    expect(page.get_by_label("Name", exact=True)).to_have_accessible_description(re.compile("only letters"))
+    expect(page.get_by_label("Name", exact=True)).to_be_focused()
     expect(page.get_by_label("Python code")).to_have_value(mistaken)
-    page.get_by_label("Name").fill("newcomer")
+    page.get_by_label("Name", exact=True).fill("newcomer")
     press(page, "Submit")
-    expect(page.locator("#admission")).to_contain_text(re.compile("not admitted.*AttributeError.*line 4", re.S))
+    expect(page.locator("#admission")).to_contain_text(
+        re.compile("not admitted.*AttributeError.*line 4", re.S)
+    )
 
     follow(page, "Submit a new version")
     expect(page.get_by_label("Python code")).to_have_value(mistaken)
@@ -52,7 +54,7 @@ def test_a_newcomer_signs_up_mends_a_bot_and_follows_it_down_to_a_replay(server,
     expect(page.locator("#admission")).to_contain_text("Version 2 was admitted")
 
     follow(page, "Schedule a tournament")
-    page.get_by_label("Name").fill("First try")
+    page.get_by_label("Name", exact=True).fill("First try")
     page.get_by_label("Games in a match").fill("10")
     press(page, "Schedule")
     expect(page.locator("#summary")).to_contain_text("Finished")
@@ -95,7 +97,7 @@ def test_a_player_signs_in_to_join_while_the_room_watches_the_projector(server, 
 
 def test_a_bot_is_submitted_as_a_file_or_by_its_url(server, open_page):
     page = open_page(server, "/submit", server.player().token)
-    page.get_by_label("Name").fill("from-a-file")
+    page.get_by_label("Name", exact=True).fill("from-a-file")
     page.get_by_label("A file").check()
     expect(page.get_by_label("Python code")).to_be_hidden()
     file = {"name": "bot.py", "mimeType": "text/x-python", "buffer": RANDOM_BOT.encode()}
@@ -105,7 +107,7 @@ def test_a_bot_is_submitted_as_a_file_or_by_its_url(server, open_page):
 
     with StubEndpoint() as endpoint:
         page.goto("/submit")
-        page.get_by_label("Name").fill("from-a-url")
+        page.get_by_label("Name", exact=True).fill("from-a-url")
         page.get_by_label("A URL").check()
         page.get_by_label("URL", exact=True).fill(endpoint.url)
         press(page, "Submit")
@@ -114,14 +116,22 @@ def test_a_bot_is_submitted_as_a_file_or_by_its_url(server, open_page):
 
 def test_users_text_stays_text_on_every_page_that_shows_it(server, open_page):
     player = server.player(MARKUP)
-    source = f"print({MARKUP!r})\ndef play(view):\n  return {MARKUP!r} if view.rules.target_score == 9 else view.legal_moves[0]"
+    source = f"""print({MARKUP!r})
+def play(view):
+    return {MARKUP!r} if view.rules.target_score == 9 else view.legal_moves[0]
+"""
     admitted(player, "marked-up", source=source, note=MARKUP)
     cup = schedule(player, ["marked-up", "random"], name=MARKUP, games_per_match=2, rules={"target_score": 9})
     finished(player, cup)
 
     page = open_page(server, "/", player.token)
     for path in (
-        *("/tournaments", f"/tournaments/{cup}", f"/tournaments/{cup}/projector", f"/tournaments/{cup}/rules"),
+        *(
+            "/tournaments",
+            f"/tournaments/{cup}",
+            f"/tournaments/{cup}/projector",
+            f"/tournaments/{cup}/rules",
+        ),
         *("/bots", "/bots/marked-up/versions", "/bots/marked-up/faults", "/bots/marked-up/logs"),
     ):
         page.goto(path)
@@ -143,13 +153,21 @@ def test_every_page_fits_a_phone_and_labels_its_controls(world, open_page):
     cup = f"/tournaments/{world.finished}"
     page = open_page(world.server, "/", world.owner.token, viewport={"width": 360, "height": 740})
     for path in (
-        *("/", "/bots", "/submit", "/schedule", "/sign-up", f"/bots/{world.bot}", f"/bots/{world.bot}/faults"),
+        *(
+            "/",
+            "/bots",
+            "/submit",
+            "/schedule",
+            "/sign-up",
+            f"/bots/{world.bot}",
+            f"/bots/{world.bot}/faults",
+        ),
         *(cup, f"{cup}/crosstable", f"{cup}/matches", f"{cup}/rules", f"/games/{world.game}"),
     ):
         page.goto(path)
         assert page.evaluate("document.documentElement.scrollWidth") <= 360, path
         unlabelled = page.locator("input:not([type=hidden]), select, textarea, button").evaluate_all(
-            "all => all.filter(c => !(c.labels.length || c.ariaLabel || c.matches('button') && c.textContent.trim()))"
-            ".map(c => c.outerHTML)"
+            "all => all.filter(c => !c.labels.length && !c.ariaLabel)"
+            ".filter(c => !c.matches('button') || !c.textContent.trim()).map(c => c.outerHTML)"
         )
         assert unlabelled == [], path

@@ -22,7 +22,9 @@ def games_of(server, entrants, **fields):
 
 @pytest.fixture(scope="module")
 def game(server):
-    return max(games_of(server, ["greedy", "random"], games_per_match=4), key=lambda game: len(game["rounds"]))
+    return max(
+        games_of(server, ["greedy", "random"], games_per_match=4), key=lambda game: len(game["rounds"])
+    )
 
 
 def hands_after(round, moves):
@@ -36,7 +38,9 @@ def hands_after(round, moves):
 
 
 def hand_on_show(page, seat):
-    return sorted(page.locator(f".place.seat-{seat} .card").evaluate_all("all => all.map(c => c.dataset.card)"))
+    return sorted(
+        page.locator(f".place.seat-{seat} .card").evaluate_all("all => all.map(c => c.dataset.card)")
+    )
 
 
 def expect_at(page, game, number, move):
@@ -72,7 +76,7 @@ def test_the_controls_scrub_jump_and_play_to_the_end(server, open_page, game):
     page.get_by_label("Round", exact=True).select_option(str(last))
     expect_at(page, game, last, 0)
     page.get_by_role("slider", name="Move").fill(str(end - 3))
-    page.get_by_label("Speed").select_option("6×")
+    page.get_by_label("Speed").select_option(index=3)
     page.get_by_role("button", name="Play").click()
     expect_at(page, game, last, end)
     expect(page.get_by_role("button", name="Play")).to_have_attribute("aria-pressed", "false")

@@ -67,7 +67,10 @@ def test_nobody_can_be_signed_in_by_a_form_from_elsewhere(site):
     ("onward", "location"),
     [
         ("/bots?cursor=3", "/bots?cursor=3"),
-        *((other, "/") for other in ("//x.example", "/\\x.example", "https://x.example", "/\t/x.example", "")),
+        *(
+            (other, "/")
+            for other in ("//x.example", "/\\x.example", "https://x.example", "/\t/x.example", "")
+        ),
     ],
 )
 def test_signing_in_leads_on_only_to_our_own_pages(site, onward, location):

@@ -107,7 +107,7 @@ def _games_are_open(tournament_id: str) -> bool:
 
 
 def _as_last_submitted(user: User, name: str) -> dict[str, str]:
-    """The form's fields for a bot's next version. Pasted code comes back to be edited; a file is sent anew."""
+    """The form's fields for a bot's next version. Pasted code comes back to be edited."""
     bot = bots.get_bot(current_context(), user, name, retired_too=True)
     if bot.endpoint:
         return {"name": bot.name, "way": "url", "url": bot.endpoint.url}

@@ -1,4 +1,4 @@
-"""Where things go in the pages' drawings. Places are SVG attributes, since the pages allow no inline style."""
+"""Where things go in the pages' drawings. Places are SVG attributes, as no inline style is allowed."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -12,13 +12,13 @@ _SHADE_STEPS = (0.05, 0.12, 0.25)
 
 def _round_step(span: float) -> int:
     """The smallest of 1, 2, 5, 10, 20 and so on that crosses the span in a few ticks."""
-    steps = (digit * 10**power for power in range(10) for digit in (1, 2, 5))
+    steps: Iterable[int] = (digit * 10**power for power in range(10) for digit in (1, 2, 5))
     return next(step for step in steps if step * _MOST_TICKS >= span)
 
 
 @dataclass(frozen=True, slots=True)
 class RateAxis:
-    """One scale for every entrant's win rate, so that overlapping intervals can be seen. Ticks are per cent."""
+    """One scale for every entrant's win rate, so that overlaps can be seen. Ticks are per cent."""
 
     ticks: range
     even: float

@@ -40,7 +40,7 @@ def frames_of(record: RoundReplay, rules: Rules) -> list[Frame]:
 
 
 class _Table:
-    """No event records a debt, so a draw card waits in `_unsettled` until the events show that it took effect."""
+    """No event records a debt, so a draw card waits in `_unsettled` until it is seen to take effect."""
 
     def __init__(self, record: RoundReplay, rules: Rules) -> None:
         self._rules = rules

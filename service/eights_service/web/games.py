@@ -49,7 +49,7 @@ def game(game_id: str) -> str:
 
 @blueprint.get("/games/<game_id>/rounds/<int:number>")
 def round_frames(game_id: str, number: int) -> dict[str, Any]:
-    """What the replay's script draws. Its shape is between this route and that script; the API has the replay."""
+    """What the replay's script draws. Its shape may change: programs use the API's replay."""
     replay = get_replay(current_context(), visitor(), game_id)
     if not 1 <= number <= len(replay.rounds):
         raise NotFound(f"This game has rounds 1 to {len(replay.rounds)}.")

@@ -7,7 +7,7 @@ from flask.typing import ResponseReturnValue
 
 from eights.engine.rulesets import RULESETS
 from eights.engine.words import describe as rules_in_words
-from eights_service.operations import entering, scheduling, tournaments
+from eights_service.operations import entering, rulings, scheduling, tournaments
 from eights_service.operations.standings import get_crosstable, standings_of
 from eights_service.operations.users import require_user
 from eights_service.paging import MAX_PAGE_SIZE, Page
@@ -80,7 +80,9 @@ def join(tournament_id: str) -> ResponseReturnValue:
     user, form = require_user(visitor()), Form.sent("bot")
     with form.catching():
         form.require("bot")
-        entering.join(current_context(), user, tournament_id, load(EntrySchema(), form.filled("bot"))["bot"])
+        rulings.add_entrant(
+            current_context(), user, tournament_id, load(EntrySchema(), form.filled("bot"))["bot"]
+        )
         return _back_to(tournament_id)
     return _standings_page(tournament_id, form), form.status
 
