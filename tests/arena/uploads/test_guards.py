@@ -96,11 +96,11 @@ ATTEMPTS = {
     "start a process": "os.fork() or os._exit(0)",
     "run a program": "os.execv('/bin/true', ['true'])",
     "signal a process": "os.kill(VICTIM, signals.SIGCONT)",
-    "hold a process": "os.pidfd_open(VICTIM)",
+    "hold a process": "call('syscall', 434, VICTIM, 0)  # pidfd_open",
     "slow a process": "os.setpriority(os.PRIO_PROCESS, VICTIM, 19)",
     "read a process's limits": "call('prlimit', VICTIM, 0, None, ctypes.create_string_buffer(16))",
     "outlive its parent": "call('prctl', 1, 0, 0, 0, 0)",
-    "make a file in memory": "os.memfd_create('more')",
+    "make a file in memory": "call('memfd_create', b'more', 0)",
     "map shared memory": "sys.modules['mmap'].mmap(-1, 4096)",
 }
 # A host's own policy may refuse these to anyone, so they have no unconfined twin.

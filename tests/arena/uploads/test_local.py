@@ -33,7 +33,7 @@ def test_it_needs_nothing_that_only_linux_has():
     program = """
 import os, select, signal, socket, sys
 sys.modules.update(dict.fromkeys(["resource", "pyseccomp", "py_landlock", "fcntl"]))
-del os.memfd_create, os.fork, os.register_at_fork, os.sysconf, select.poll
+del os.fork, os.register_at_fork, os.sysconf, select.poll
 del socket.AF_UNIX, socket.MSG_NOSIGNAL, signal.SIGKILL, signal.SIGPROF, signal.setitimer
 from eights.arena.admission import admit
 from eights.arena.uploads import LocalBot

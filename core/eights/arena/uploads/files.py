@@ -2,12 +2,13 @@
 
 import builtins
 import errno
+import glob
 import io
 import os
 import stat
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import IO, Any, Self
+from typing import IO, Any, Self, cast
 
 from eights.arena.uploads.patches import Patch
 from eights.arena.uploads.text import decode
@@ -66,7 +67,7 @@ class MemoryFolder:
         from numpy.lib import _datasource
 
         opener = self._inside(self._open, io.open)
-        return [
+        patches = [
             Patch(builtins, "open", opener),
             Patch(io, "open", opener),
             Patch(_datasource, "open", opener),  # numpy.loadtxt
@@ -79,6 +80,13 @@ class MemoryFolder:
             Patch(os.path, "exists", self._inside(self._exists, os.path.exists)),
             Patch(os.path, "isfile", self._inside(lambda name, _: name in self._files, os.path.isfile)),
             Patch(os.path, "isdir", self._inside(lambda name, _: name in self.folders, os.path.isdir)),
+        ]
+        # In Python 3.13, Path.glob holds on to the functions of `os` that it uses.
+        globber = getattr(glob, "_StringGlobber", None)
+        return patches + [
+            Patch(globber, name, staticmethod(cast(Callable[..., Any], value)))
+            for owner, name, value in patches
+            if owner is os and getattr(globber, name, None) is getattr(os, name)
         ]
 
     def _inside(self, ours: Callable[..., Any], real: Callable[..., Any]) -> Callable[..., Any]:

@@ -1,7 +1,6 @@
 """The worker's end of one sandboxed process. Nothing that comes from the process is trusted."""
 
 import json
-import os
 import select
 import signal
 import socket
@@ -19,7 +18,7 @@ from eights.arena.uploads.mishaps import Mishap
 from eights.arena.uploads.output import Strategy
 from eights.arena.uploads.sandbox import Sandbox
 from eights.arena.uploads.watch import Watch
-from eights.arena.uploads.wire import BOARD_BYTES, DONE, READY, Board, Turn, frame
+from eights.arena.uploads.wire import BOARD_BYTES, DONE, READY, Board, Turn, frame, memory_file
 
 _LOOK_EVERY = 0.05
 _LONGEST_RING = 512
@@ -49,7 +48,7 @@ class Process:
         self._channel, theirs = socket.socketpair()
         with ExitStack() as on_failure:
             on_failure.enter_context(self._channel)
-            with theirs, os.fdopen(os.memfd_create("board"), "r+b", buffering=0) as shared:
+            with theirs, memory_file(b"board") as shared:
                 shared.truncate(BOARD_BYTES)
                 self._board = Board(shared.fileno())
                 on_failure.callback(self.close)

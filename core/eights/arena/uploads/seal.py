@@ -12,6 +12,7 @@ import py_landlock
 
 from eights.arena.uploads.bundle import MEGABYTE
 from eights.arena.uploads.mishaps import MEMORY_LIMIT_MB
+from eights.arena.uploads.wire import libc, memory_file
 
 # `close` is left out: the socket then ends only when the process does, and its exit status tells the truth.
 _ALLOWED_CALLS = """
@@ -31,9 +32,6 @@ _MREMAP_MAYMOVE = 1
 _MADV_FREE = 8
 _PRIVATE_FUTEX_CALLS = (128, 129, 137, 393)
 """Wait, wake and the two timed waits. A futex that isn't private could signal to another sandbox."""
-
-_libc = ctypes.CDLL(None, use_errno=True)
-_libc.prctl.argtypes = (ctypes.c_int, *[ctypes.c_ulong] * 4)
 
 
 class _FilterProgram(ctypes.Structure):
@@ -100,7 +98,7 @@ def _compile_filter() -> bytes:
         )
     rules.add_rule(seccomp.ALLOW, "mremap", seccomp.Arg(3, seccomp.LE, _MREMAP_MAYMOVE))
     rules.add_rule(seccomp.ALLOW, "madvise", seccomp.Arg(2, seccomp.LE, _MADV_FREE))
-    with os.fdopen(os.memfd_create("filter"), "w+b") as file:
+    with memory_file(b"filter") as file:
         rules.export_bpf(file)
         file.seek(0)
         return file.read()
@@ -115,11 +113,11 @@ def _limit(kind: int, value: int) -> None:
 def _drop_capabilities() -> None:
     header = (ctypes.c_uint32 * 2)(_CAPABILITY_VERSION_3, 0)
     none = (ctypes.c_uint32 * 6)()
-    _checked("capset", _libc.capset(header, none))
+    _checked("capset", libc().capset(header, none))
 
 
 def _prctl(option: int, first: int, second: int = 0) -> None:
-    _checked(f"prctl {option}", _libc.prctl(option, first, second, 0, 0))
+    _checked(f"prctl {option}", libc().prctl(option, *map(ctypes.c_ulong, (first, second, 0, 0))))
 
 
 def _checked(call: str, result: int) -> None:

@@ -6,9 +6,12 @@ rings: it writes `DONE` to the socket. It can write anything to either, so the w
 integers and text from them.
 """
 
+import ctypes
+import functools
 import marshal
 import mmap
-from typing import Any
+import os
+from typing import IO, Any
 
 from eights.arena.records import Cause
 from eights.arena.uploads.mishaps import Mishap
@@ -26,6 +29,7 @@ LENGTH_BYTES = 4
 MAX_TURNS = 1024
 SETUP_SECONDS = 10.0
 
+_CLOSE_ON_EXEC = 1
 _UNANSWERED = 0xFFFF
 _MISHAP_BYTES = 4096
 _CAUSES = {cause.value: cause for cause in Cause if cause is not Cause.UNREACHABLE}
@@ -38,8 +42,21 @@ BOARD_BYTES = _LOG_AT + LOG_BYTES + 1
 
 
 def frame(request: Any) -> bytes:
-    body = marshal.dumps(request)
+    body = marshal.dumps(request, 2)  # Later versions spend time looking for repeated objects.
     return len(body).to_bytes(LENGTH_BYTES) + body
+
+
+@functools.cache
+def libc() -> ctypes.CDLL:
+    return ctypes.CDLL(None, use_errno=True)
+
+
+def memory_file(name: bytes) -> IO[bytes]:
+    """Goes to the C library, since portable builds of Python, such as conda's, lack `os.memfd_create`."""
+    descriptor = libc().memfd_create(name, _CLOSE_ON_EXEC)
+    if descriptor < 0:
+        raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
+    return os.fdopen(descriptor, "r+b", buffering=0)
 
 
 class Board:
