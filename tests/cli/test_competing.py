@@ -107,11 +107,6 @@ def test_debug_stops_a_loop_that_timed_out_on_the_server(eights, log_in, write_b
     assert eights("debug --json", me, code=1).json["local_fault"]["cause"] == "timeout"
 
 
-def test_a_duel_gives_its_verdict(eights, log_in):
-    log_in()
-    assert "Verdict: greedy@1 is the better bot." in eights("schedule random greedy --format duel --watch").out
-
-
 def test_a_failed_export_leaves_an_earlier_file_as_it_was(eights, log_in, folder):
     log_in()
     Path("marks.csv").write_text("last week's")

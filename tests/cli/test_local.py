@@ -110,7 +110,9 @@ def test_a_told_game_marks_a_forfeit_where_it_happened(eights, write_bot):
 def test_breakpoint_stops_in_the_authors_own_file(write_bot):
     write_bot("secret_plan = 6 * 7", "breakpoint()")
     command = [*EIGHTS, "play", "bot.py", "--in-process"]
-    run = subprocess.run(command, input="p secret_plan\nquit\ny\n", capture_output=True, text=True, timeout=120)
+    run = subprocess.run(
+        command, input="p secret_plan\nquit\ny\n", capture_output=True, text=True, timeout=120
+    )
     assert f"{Path('bot.py').resolve()}(" in run.stderr
     assert "(Pdb) 42" in run.stderr
     assert run.returncode == 130

@@ -50,6 +50,15 @@ def test_each_game_has_its_own_globals(endpoint):
     assert moves(endpoint, ("a", 3), ("b", 2)) == ["3D", "2D"]
 
 
+def test_the_strategy_gets_the_view_that_was_sent():
+    history = [{"type": "draw", "seat": 1}, {"type": "play", "seat": 1, "card": "8D", "suit": "H"}]
+    sent = View.of("2H 7H", "8D", suit="H", history=history, rules="aces-twenty").to_json()
+    body = json.dumps({"protocol": 1, "rules": sent["rules"], "turns": [sent]}).encode()
+    (view,) = bot_server.read_views(body)
+    assert view.to_json() == sent
+    assert view.history[1].card.rank == "8"
+
+
 def test_a_turn_that_is_sent_twice_is_played_once(endpoint):
     assert [moves(endpoint, ("a", turn)) for turn in (1, 2, 2, 3)] == [["AD"], ["2D"], ["2D"], ["3D"]]
 

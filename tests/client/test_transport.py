@@ -48,7 +48,13 @@ def test_a_wait_longer_than_the_patience_is_the_callers_to_hear_of():
 
 
 def test_a_submission_whose_answer_was_lost_is_sent_again_with_the_same_key():
-    bot = {"name": "b", "kind": "uploaded", "version": 1, "status": "checking", "submitted_at": "2031-01-01T00:00Z"}
+    bot = {
+        "name": "b",
+        "kind": "uploaded",
+        "version": 1,
+        "status": "checking",
+        "submitted_at": "2031-01-01T00:00Z",
+    }
     with in_turn(answer(ME), hang_up, answer(bot)) as stub:
         client = Client(stub.url)
         client.me()

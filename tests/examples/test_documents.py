@@ -15,7 +15,9 @@ USUAL_URL = "http://127.0.0.1:8808"
 
 BLOCK = re.compile(r"^```(sh|bash|python)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 # Installing and starting a server have their own tests. Here one is running already.
-SETTING_UP = re.compile(r"^(\./run|git clone|cd|pipx?|uv|docker|eights-server|\.|source)( .*)?$", re.MULTILINE)
+SETTING_UP = re.compile(
+    r"^(\./run|git clone|cd|pipx?|uv|docker|eights-server|\.|source)( .*)?$", re.MULTILINE
+)
 TOKEN_SETTING = re.compile(r"^((?:export )?\w*TOKEN\w*)=.*$", re.MULTILINE)
 FILE_NAME = re.compile(r"# (\w+\.py)\n")
 
@@ -50,8 +52,15 @@ def follow(document, user, folder, **settings):
     return run.stdout
 
 
-def finished_tournaments(server):
-    return server.admin.get("/v1/tournaments?status=finished").json()["items"]
+def test_the_readmes_commands_upload_a_bot_and_print_its_standings(start_server, tmp_path):
+    server = start_server()
+    printed = follow("README.md", server.admin, tmp_path)
+    (cup,) = server.admin.get("/v1/tournaments").json()["items"]
+    standings = server.admin.get(f"/v1/tournaments/{cup['id']}/standings")
+    assert standings.text.strip() in printed
+    assert standings.json()["final"]
+    assert {row["bot"]: row["games"] for row in standings.json()["items"]}["mine"] == 400
+    assert "First place is settled" in printed
 
 
 def test_the_tutorial_takes_a_player_from_the_starter_to_a_duel(start_server, tmp_path):

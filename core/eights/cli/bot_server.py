@@ -1,5 +1,6 @@
 """The endpoint's side of the bot protocol, in front of a strategy that runs in this process."""
 
+import functools
 import json
 import os
 import secrets
@@ -12,6 +13,7 @@ from dataclasses import dataclass
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler
 from itertools import count
+from typing import Any
 
 from standardwebhooks import Webhook, WebhookVerificationError
 
@@ -20,6 +22,7 @@ from eights.arena.uploads import LocalBot, LocalGames, Mishap
 from eights.arena.uploads.mishaps import ON_LOADING
 from eights.cli import terminal
 from eights.engine.cards import MOVES
+from eights.engine.events import Event, read_events, write_events
 from eights.engine.rules import Rules
 from eights.engine.view import View
 
@@ -130,7 +133,7 @@ class _Handler(BaseHTTPRequestHandler):
         try:
             if self.server.webhook:
                 self.server.webhook.verify(body, dict(self.headers), json_parse=False)
-            views = _read_views(body)
+            views = read_views(body)
         except WebhookVerificationError as error:
             self._reply(HTTPStatus.UNAUTHORIZED, {"error": f"The signature is wrong: {error}."})
         except (AttributeError, LookupError, RecursionError, TypeError, ValueError) as error:
@@ -150,14 +153,27 @@ class _Handler(BaseHTTPRequestHandler):
         self.wfile.write(body)
 
 
-def _read_views(body: bytes) -> list[View]:
+def read_views(body: bytes) -> list[View]:
+    """A request's turns."""
     request = json.loads(body)
     if request["protocol"] != PROTOCOL:
         raise ValueError(f"this release of eights speaks protocol {PROTOCOL}")
     rules = Rules.from_json(request["rules"])
-    views = [View.from_json({**turn, "rules": rules}) for turn in request["turns"]]
+    views = [_read_view(turn, rules) for turn in request["turns"]]
     if not all(isinstance(view.game, str) and isinstance(view.turn, int) and view.turn > 0 for view in views):
         raise ValueError("game must be a string, and turn a number from 1")
     if len({view.game for view in views}) < len(views):
         raise ValueError("each turn must be from a different game")
     return views
+
+
+def _read_view(turn: dict[str, Any], rules: Rules) -> View:
+    # Most of a turn is its history, and the same few thousand events come again and again.
+    view = View.from_json({**turn, "history": [], "rules": rules})
+    view.history = [_read_event(*event.items()) for event in turn["history"]]
+    return view
+
+
+@functools.lru_cache(maxsize=8192)
+def _read_event(*fields: tuple[str, Any]) -> Event:
+    return read_events(write_events([dict(fields)]))[0]

@@ -57,7 +57,7 @@ class Contest:
 
     def play_one_game(self, table: Table) -> PlayedGame:
         """The first game of the table's match."""
-        games = self._play(table, range(1))[:1]
+        games = self._play(table, range(1), rotations=range(1))
         self._note_faults(table, games)
         return games[0]
 
@@ -67,11 +67,11 @@ class Contest:
             board.add_match(_names(table), tally)
         return compute_standings(board, finished=finished)
 
-    def _play(self, table: Table, deals: range) -> list[PlayedGame]:
+    def _play(self, table: Table, deals: range, rotations: range | None = None) -> list[PlayedGame]:
         bots = [seated.bot for seated in table]
         duplicate = not any(isinstance(bot, HttpBot) for bot in bots)
         dealing = Dealing(self.seed, [label(seated.name, 1) for seated in table], duplicate=duplicate)
-        return play_deals(bots, dealing, deals, self.rules, self.clock)
+        return play_deals(bots, dealing, deals, self.rules, self.clock, rotations=rotations)
 
     def _note_faults(self, table: Table, games: list[PlayedGame]) -> None:
         for game in games:

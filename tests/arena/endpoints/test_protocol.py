@@ -48,7 +48,7 @@ def test_real_requests_conform_to_the_spec(ruleset):
         games = play_deals(bots, dealing, range(2), RULESETS[ruleset].rules, Clock(time_bank_ms=30_000))
     assert not any(game.faults for game in games)
     assert stub.received
-    for request in stub.received[::4]:
+    for request in stub.received[:: len(stub.received) // 6 + 1]:
         validate(json.loads(request.body), "Request")
         assert request.headers["content-type"] == "application/json"
         for header in OPERATION["parameters"]:

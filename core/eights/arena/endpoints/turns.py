@@ -7,7 +7,8 @@ from eights.engine import packing
 from eights.engine.cards import CARDS
 from eights.engine.events import read_events
 
-_EVENT_TEXTS: Final[dict[int, str]] = {}
+_EVENT_TEXTS: Final[list[str | None]] = [None] * (1 << 16)
+"""By an event's two bytes, each written when it is first met."""
 
 
 def write_turn(packed: bytes) -> str:
@@ -34,10 +35,10 @@ def write_turn(packed: bytes) -> str:
 
 def _history(packed: bytes) -> str:
     log = packing.read_history_log(packed)
-    texts = []
+    texts: list[str] = []
     for place in range(0, len(log), 2):
         code = log[place] << 8 | log[place + 1]
-        text = _EVENT_TEXTS.get(code)
+        text = _EVENT_TEXTS[code]
         if text is None:
             (event,) = read_events(log[place : place + 2])
             text = _EVENT_TEXTS[code] = json.dumps(event, separators=(",", ":"))
