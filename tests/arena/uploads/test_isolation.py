@@ -125,10 +125,10 @@ def test_once_works_outside_a_match():
 
 def test_a_local_bot_leaves_its_host_as_it_found_it():
     def host():
-        return open, sys.stdout, random.random, np.random.rand, sys.modules["queue"], random.getstate()
+        return open, sys.stdout, random.random, np.random.rand, sys.modules["zipfile"], random.getstate()
 
     before = host()
-    files = {"bot.py": doing("random.seed(1)", "import queue, random"), "queue.py": ""}
+    files = {"bot.py": doing("random.seed(1)", "import zipfile, random"), "zipfile.py": ""}
     assert not faults_in(games_of(LocalBot(bundle_of(files))))
     assert host() == before
     assert "bot" not in sys.modules
