@@ -98,6 +98,11 @@ def test_what_is_not_a_request_for_moves_gets_a_400(endpoint, body):
     assert endpoint.post("/", data=body).status_code == 400
 
 
+def test_a_reply_says_so_when_its_connection_will_be_closed(endpoint):
+    assert endpoint.get("/", headers={"Connection": "close"}).headers["Connection"] == "close"
+    assert "Connection" not in endpoint.get("/", headers={"Connection": "keep-alive"}).headers
+
+
 def test_a_file_that_does_not_load_is_not_served(eights):
     Path("bot.py").write_text("def play(view:\n")
     assert "SyntaxError" in eights("serve-bot --port 0", code=1).err
