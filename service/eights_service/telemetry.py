@@ -43,7 +43,7 @@ def watch_requests(app: Flask) -> None:
         with log_context(request=request_id, **({subject[1]: subject[2]} if subject else {})):
             return answer(environ, start_response)
 
-    app.wsgi_app = answer_in_context  # type: ignore[assignment]
+    app.wsgi_app = answer_in_context  # type: ignore[method-assign]
     app.after_request(_record)
 
 

@@ -1,5 +1,6 @@
 """Connections to Postgres."""
 
+import atexit
 import os
 import threading
 from collections.abc import Iterator
@@ -72,6 +73,7 @@ class Database:
     def close(self) -> None:
         """Close this process's connections. A later use opens new ones."""
         if pool := self._pools.pop(os.getpid(), None):
+            atexit.unregister(self.close)
             pool.close()
 
     def _borrow(self, pool: ConnectionPool[Connection]) -> Connection:
@@ -89,6 +91,8 @@ class Database:
             with self._lock:
                 if pid not in self._pools:
                     self._pools[pid] = self._open_pool()
+                    # Left to the collector, an open pool delays the exit, waiting for its threads.
+                    atexit.register(self.close)
         return self._pools[pid]
 
     def _open_pool(self) -> ConnectionPool[Connection]:
