@@ -97,6 +97,14 @@ def check_limit(limits: Limits, limit: str, field: str, count: int, things: str)
         )
 
 
+def search_ahead(size: Size) -> None:
+    """Has the search for a balanced schedule done and cached, so that `tables` is quick."""
+    if size.terms.format == "round_robin":
+        next(
+            schedules.round_robin(size.entrants, size.terms.table_size, size.terms.matches_per_entrant), None
+        )
+
+
 def tables(terms: Terms, pinned: Sequence[Entrant]) -> Iterator[Table]:
     """The same tables in the same order, whatever the order of entry."""
     ordered = sorted(pinned, key=lambda each: (each.bot, each.version))

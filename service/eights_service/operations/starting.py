@@ -22,6 +22,7 @@ def start_due(ctx: Context) -> int:
     for tournament_id in due:
         with log_context(tournament=tournament_id):
             try:
+                _prepare(ctx, tournament_id)
                 with ctx.db.transaction() as conn:
                     started += _start_if_free(conn, tournament_id)
             except DatabaseUnavailable:
@@ -37,6 +38,16 @@ def start_if_quick(conn: Connection, tournament_id: str, size: Size) -> None:
     """For a request that may have made it due, in that request's transaction. Wake a worker afterwards."""
     if size.quick:
         _start_if_free(conn, tournament_id)
+
+
+def _prepare(ctx: Context, tournament_id: str) -> None:
+    """Does the slow thinking first: a worker that is long silent in a transaction is taken for frozen."""
+    with ctx.db.connection() as conn:
+        tournament = tournaments.get(conn, tournament_id)
+        pins = candidates.pins_at_start(conn, tournament_id)
+    if tournament and not _count_checking(pins):
+        version_ids, _ = _sort_out(pins)
+        layout.search_ahead(Size(tournament, len(version_ids), baselines=0))
 
 
 def _start_if_free(conn: Connection, tournament_id: str) -> bool:
@@ -59,7 +70,7 @@ def _start(conn: Connection, tournament: Tournament) -> bool:
     if not candidates.hold_entered_bots(conn, tournament.id):
         return False
     pins = candidates.pins_at_start(conn, tournament.id)
-    if checking := sum(pin.status == "checking" and not pin.retired for pin in pins):
+    if checking := _count_checking(pins):
         versions = "1 version" if checking == 1 else f"{checking:,} versions"
         tournaments.set_reason(conn, tournament.id, f"Waiting for the admission of {versions}.")
         return False
@@ -78,6 +89,10 @@ def _start(conn: Connection, tournament: Tournament) -> bool:
     tournaments.set_running(conn, tournament.id)
     log.info("Started the tournament", extra={"tournament": tournament.id, "entrants": len(version_ids)})
     return True
+
+
+def _count_checking(pins: list[Pin]) -> int:
+    return sum(pin.status == "checking" and not pin.retired for pin in pins)
 
 
 def _sort_out(pins: list[Pin]) -> tuple[dict[int, int], dict[int, str]]:

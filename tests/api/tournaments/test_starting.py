@@ -4,6 +4,7 @@ from itertools import combinations
 
 import pytest
 
+from eights.ranking import patterns
 from eights_service.operations.starting import start_due
 from eights_service.store import bots
 from tests.support.apps import problem
@@ -157,6 +158,23 @@ def test_sixty_entrants_at_tables_of_four_get_a_balanced_schedule(app, fields, e
     assert Counter(name for table in laid_out for name in table) == dict.fromkeys(names, each)
     assert max(counts) - min(counts) <= 2
     assert cup.created["progress"]["games_total"] == cup.read()["progress"]["games_total"]
+
+
+def test_the_search_for_a_balanced_schedule_holds_no_transaction_open(app, monkeypatch):
+    cup = Cup(app.admin, entrants=crowd(app, 23), table_size=5)
+    search, open_meanwhile = patterns._Search, []
+
+    def watched(*arguments):
+        query = (
+            "SELECT pid FROM pg_stat_activity WHERE datname = current_database() AND state LIKE 'idle in%'"
+        )
+        open_meanwhile.append(app.sql(query))
+        return search(*arguments)
+
+    monkeypatch.setattr(patterns, "_Search", watched)
+    start_due(app.ctx)
+
+    assert (cup.read()["status"], open_meanwhile) == ("running", [[]])
 
 
 def test_the_order_of_entry_changes_no_table(app):
