@@ -99,7 +99,8 @@ def crowd(app, count):
     app.sql(
         """WITH made AS (
             INSERT INTO bots (name, name_key, kind, owner_id)
-            SELECT name, name, 'uploaded', (SELECT min(id) FROM users) FROM unnest(%s::text[]) name RETURNING id
+            SELECT name, name, 'uploaded', (SELECT min(id) FROM users) FROM unnest(%s::text[]) name
+            RETURNING id
         ) INSERT INTO versions (bot_id, number, status, source) SELECT id, 1, 'ready', %s FROM made""",
         *(names, FIRST_MOVE.encode()),
     )

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.servers import environment
+from tests.support.commands import clean_environment
 from tests.support.tournaments import FIRST_MOVE, ok
 from tests.support.work import admitted
 
@@ -24,7 +24,7 @@ def follow(server, tmp_path):
         section = GUIDE.split(f"\n## {heading}\n")[1].split("\n## ")[0]
         script = re.sub(r"\bID\b", id, "".join(re.findall(r"```sh\n(.*?)```", section, re.DOTALL)))
         path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-        env = environment(
+        env = clean_environment(
             EIGHTS_URL=server.url, EIGHTS_TOKEN=token, EIGHTS_LOGIN_FILE=tmp_path / "no", PATH=path
         )
         done = subprocess.run(
