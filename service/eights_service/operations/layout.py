@@ -97,15 +97,21 @@ def check_limit(limits: Limits, limit: str, field: str, count: int, things: str)
         )
 
 
-def search_ahead(size: Size) -> None:
-    """Has the search for a balanced schedule done and cached, so that `tables` is quick."""
-    if size.terms.format == "round_robin":
-        next(
-            schedules.round_robin(size.entrants, size.terms.table_size, size.terms.matches_per_entrant), None
-        )
+@dataclass(frozen=True, slots=True)
+class Schedule:
+    """A round robin's tables, as places in a list of entrants. Finding a balanced one can take seconds."""
+
+    shape: tuple[int, int, int | None]
+    places: list[schedules.Table]
+
+    @classmethod
+    def find(cls, terms: Terms, entrants: int, ready: "Schedule | None" = None) -> "Schedule":
+        """`ready` is used if it fits."""
+        shape = (entrants, terms.table_size, terms.matches_per_entrant)
+        return ready if ready and ready.shape == shape else cls(shape, list(schedules.round_robin(*shape)))
 
 
-def tables(terms: Terms, pinned: Sequence[Entrant]) -> Iterator[Table]:
+def tables(terms: Terms, pinned: Sequence[Entrant], ready: Schedule | None = None) -> Iterator[Table]:
     """The same tables in the same order, whatever the order of entry."""
     ordered = sorted(pinned, key=lambda each: (each.bot, each.version))
     entrants = [each for each in ordered if not each.baseline]
@@ -114,7 +120,7 @@ def tables(terms: Terms, pinned: Sequence[Entrant]) -> Iterator[Table]:
         for place, opponents in schedules.gauntlet(len(entrants), len(baselines), terms.table_size):
             yield _table([entrants[place], *(baselines[opponent] for opponent in opponents)])
     else:
-        for places in schedules.round_robin(len(entrants), terms.table_size, terms.matches_per_entrant):
+        for places in Schedule.find(terms, len(entrants), ready).places:
             yield _table([entrants[place] for place in places])
 
 

@@ -5,7 +5,7 @@ import logging
 from eights_service.context import Context
 from eights_service.logs import log_context
 from eights_service.operations import layout
-from eights_service.operations.layout import Size
+from eights_service.operations.layout import Schedule, Size
 from eights_service.store import candidates, entrants, matches, tournaments
 from eights_service.store.candidates import Pin
 from eights_service.store.database import Connection, DatabaseUnavailable
@@ -22,9 +22,9 @@ def start_due(ctx: Context) -> int:
     for tournament_id in due:
         with log_context(tournament=tournament_id):
             try:
-                _prepare(ctx, tournament_id)
+                schedule = _prepare(ctx, tournament_id)
                 with ctx.db.transaction() as conn:
-                    started += _start_if_free(conn, tournament_id)
+                    started += _start_if_free(conn, tournament_id, schedule)
             except DatabaseUnavailable:
                 raise
             except Exception:
@@ -40,19 +40,20 @@ def start_if_quick(conn: Connection, tournament_id: str, size: Size) -> None:
         _start_if_free(conn, tournament_id)
 
 
-def _prepare(ctx: Context, tournament_id: str) -> None:
+def _prepare(ctx: Context, tournament_id: str) -> Schedule | None:
     """Does the slow thinking first: a worker that is long silent in a transaction is taken for frozen."""
     with ctx.db.connection() as conn:
         tournament = tournaments.get(conn, tournament_id)
         pins = candidates.pins_at_start(conn, tournament_id)
-    if tournament and not _count_checking(pins):
-        version_ids, _ = _sort_out(pins)
-        layout.search_ahead(Size(tournament, len(version_ids), baselines=0))
+    if tournament is None or tournament.format != "round_robin" or _count_checking(pins):
+        return None
+    version_ids, _ = _sort_out(pins)
+    return Schedule.find(tournament, len(version_ids))
 
 
-def _start_if_free(conn: Connection, tournament_id: str) -> bool:
+def _start_if_free(conn: Connection, tournament_id: str, schedule: Schedule | None = None) -> bool:
     tournament = tournaments.lock(conn, tournament_id, wait=False)
-    return tournament is not None and _waits_to_start(tournament) and _start(conn, tournament)
+    return tournament is not None and _waits_to_start(tournament) and _start(conn, tournament, schedule)
 
 
 def _waits_to_start(tournament: Tournament) -> bool:
@@ -66,7 +67,7 @@ def _give_up(ctx: Context, tournament_id: str) -> None:
             tournaments.end(conn, tournament_id, "failed", "It could not start. The server's log says why.")
 
 
-def _start(conn: Connection, tournament: Tournament) -> bool:
+def _start(conn: Connection, tournament: Tournament, schedule: Schedule | None) -> bool:
     if not candidates.hold_entered_bots(conn, tournament.id):
         return False
     pins = candidates.pins_at_start(conn, tournament.id)
@@ -83,7 +84,7 @@ def _start(conn: Connection, tournament: Tournament) -> bool:
         return False
 
     entrants.pin(conn, version_ids)
-    tables = layout.tables(tournament, entrants.by_ids(conn, list(version_ids)))
+    tables = layout.tables(tournament, entrants.by_ids(conn, list(version_ids)), schedule)
     matches.add(conn, tournament.id, tables, tournament.deals_per_match)
     tournaments.recount_games(conn, tournament.id)
     tournaments.set_running(conn, tournament.id)
