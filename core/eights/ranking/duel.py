@@ -9,6 +9,8 @@ from eights.arena.records import PlayedGame
 from eights.ranking.tallies import PRIOR_DEALS, SHARES, PairTally, spread, tally_games, whole_deals
 
 _DEAL = 2 * SHARES
+_ALPHA_PER_SIDE = 0.4
+"""Less than a half, to pay for a variance that is estimated and not known."""
 _COIN_TOSS_VARIANCE = 1 / 8
 """Of the mean of a deal's two games."""
 
@@ -23,7 +25,7 @@ class Outcome(StrEnum):
 class DuelTest:
     """Two sequential probability ratio tests: a win rate of 1/2 against 1/2 + margin, and 1/2 - margin.
 
-    Between equals a winner is named with a chance of at most about `alpha`, and an entrant that is better by
+    Between equals a winner is named with a chance of at most `alpha`, and an entrant that is better by
     the margin is missed with the same.
     """
 
@@ -40,7 +42,7 @@ class DuelTest:
         misfit_if_level = noise + deals * lead**2
         misfit_if_better = noise + deals * (lead - self.margin) ** 2
         log_ratio = deals / 2 * log(misfit_if_level / misfit_if_better)
-        if log_ratio >= log(2 / self.alpha):
+        if log_ratio >= -log(_ALPHA_PER_SIDE * self.alpha):
             return Outcome.WINNER
         if log_ratio <= log(self.alpha):
             return Outcome.LEVEL
