@@ -5,6 +5,7 @@ as many tables as entrants, and seats everyone equally often. Two entrants then 
 the gap between them occurs within a pattern, so even meetings need only patterns that use all gaps evenly.
 """
 
+from functools import lru_cache
 from random import Random
 
 import numpy as np
@@ -17,19 +18,21 @@ _NOISE = 5
 """A step may take a place that is worse than the best by less than this, to get out of a dead end."""
 
 
-def even_patterns(entrants: int, table_size: int, count: int) -> list[tuple[int, ...]]:
+@lru_cache(maxsize=8)
+def even_patterns(entrants: int, table_size: int, count: int) -> tuple[tuple[int, ...], ...]:
     """Patterns that use the gaps as evenly as a bounded search can find, and never give a table twice.
 
-    The same arguments give the same patterns: the search uses integers and a fixed seed.
+    The same arguments give the same patterns: the search uses integers and a fixed seed. It can take
+    seconds, so recent results are kept.
     """
     search = _Search(entrants, table_size, count)
-    best, least = list(search.patterns), search.unevenness()
+    best, least = tuple(search.patterns), search.unevenness()
     for step in range(min(_STEPS + _STEPS_PER_SEAT * count * table_size, _MAX_STEPS)):
         if search.is_even():
-            return search.patterns
+            return tuple(search.patterns)
         search.move_one_place(step % count)
         if search.unevenness() < least:
-            best, least = list(search.patterns), search.unevenness()
+            best, least = tuple(search.patterns), search.unevenness()
     return best
 
 
