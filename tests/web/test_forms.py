@@ -114,6 +114,15 @@ def test_an_estimate_gives_the_size_and_schedules_nothing(site, admin):
     assert site.sql("SELECT count(*) FROM tournaments") == before
 
 
+def test_a_refused_entry_is_explained_beside_the_field_on_a_page_that_holds_still(site, admin):
+    tournament = scheduled(site, admin, open="true")
+    page = Visitor(site.url, site.player().token).send_form(
+        f"/tournaments/{tournament['id']}/join", bot="nobody"
+    )
+    assert "no bot named 'nobody'" in errors_on(page)["bot"]
+    assert "data-refresh" not in page.text
+
+
 def test_a_refused_sign_up_is_explained_beside_the_field(site):
     code = site.admin.post("/v1/invites").json()["code"]
     assert list(errors_on(Visitor(site.url).send_form("/sign-up", code="WRONG", name="Team A"))) == ["code"]

@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from math import ceil, floor
 
 from eights.ranking.crosstable import HeadToHead
+from eights.ranking.standings import Standing
 
 _MOST_TICKS = 6
+_ROWS_FOR_COLUMNS = (12, 32, 66, 100)
 _SHADE_STEPS = (0.05, 0.12, 0.25)
 
 
@@ -18,22 +20,34 @@ def _round_step(span: float) -> int:
 
 @dataclass(frozen=True, slots=True)
 class RateAxis:
-    """One scale for every entrant's win rate, so that overlaps can be seen. Ticks are per cent."""
+    """One scale for a list of win rates, so that overlaps can be seen. Ticks are per cent."""
 
     ticks: range
-    even: float
-    """The win rate of a bot that is as good as the others."""
+    even: float | None
+    """The win rate of a bot that is as good as the others, if it is on the scale."""
 
     @classmethod
     def around(cls, intervals: Iterable[tuple[float, float]], seats: int) -> "RateAxis":
         ends = [100 * end for interval in intervals for end in interval] or [0, 100]
-        low, high = min(*ends, 100 / seats), max(*ends, 100 / seats)
-        step = _round_step(high - low)
-        first = floor(low / step) * step
-        return cls(range(first, max(ceil(high / step) * step, first + step) + 1, step), 1 / seats)
+        step = _round_step(max(ends) - min(ends))
+        first = min(floor(min(ends) / step) * step, 100 - step)
+        last = max(ceil(max(ends) / step) * step, first + step)
+        return cls(range(first, last + 1, step), 1 / seats if first <= 100 / seats <= last else None)
 
     def place(self, rate: float) -> str:
         return f"{(100 * rate - self.ticks[0]) / (self.ticks[-1] - self.ticks[0]):.2%}"
+
+
+def axis_for(rows: Iterable[Standing], seats: int) -> RateAxis:
+    return RateAxis.around((row.win_rate_interval for row in rows if row.games), seats)
+
+
+def projector_columns(rows: Sequence[Standing]) -> list[Sequence[Standing]]:
+    """As many of the rows as a screen holds, in the columns that let them be largest."""
+    shown = rows[: _ROWS_FOR_COLUMNS[-1]]
+    columns = 1 + sum(len(shown) > most for most in _ROWS_FOR_COLUMNS)
+    height = max(ceil(len(shown) / columns), 1)
+    return [shown[start : start + height] for start in range(0, len(shown), height)]
 
 
 class TotalsChart:

@@ -1,5 +1,7 @@
 """A tournament's pages, and joining, leaving, starting and cancelling it."""
 
+from functools import partial
+from http import HTTPStatus
 from typing import Any
 
 from flask import Blueprint, render_template, request, url_for
@@ -33,7 +35,7 @@ def standings(tournament_id: str) -> str:
 @blueprint.get("/projector")
 def projector(tournament_id: str) -> str:
     overview = _overview(tournament_id)
-    return _render("projector.html", overview, **_ranking(overview))
+    return _render("projector.html", overview, in_columns=charts.projector_columns, **_ranking(overview))
 
 
 @blueprint.get("/crosstable")
@@ -43,7 +45,7 @@ def crosstable(tournament_id: str) -> str:
     return _render(
         "crosstable.html",
         overview,
-        every=6,
+        every=10,
         table=table,
         side=CROSSTABLE_SIDE,
         first_row=min(query_number("row") or 0, max(len(table.rows) - 1, 0)),
@@ -118,11 +120,10 @@ def _overview(tournament_id: str) -> tournaments.Overview:
 
 def _ranking(overview: tournaments.Overview) -> dict[str, Any]:
     report = standings_of(current_context(), visitor(), overview.tournament)
-    intervals = [row.win_rate_interval for row in report.standings.items if row.games]
     user = visitor()
     return {
         "standings": report.standings,
-        "axis": charts.RateAxis.around(intervals, overview.tournament.table_size),
+        "axis_for": partial(charts.axis_for, seats=overview.tournament.table_size),
         "own": {each.bot for each in overview.everyone if user and each.owner_id == user.id},
     }
 
@@ -140,6 +141,8 @@ def _standings_page(tournament_id: str, form: Form) -> str:
     return _render(
         "standings.html",
         overview,
+        # A refresh would wipe out the reason why joining was refused.
+        every=2 if form.status == HTTPStatus.OK else 0,
         form=form,
         choices=choices,
         downloads=downloads.offered(user, tournament),
@@ -151,13 +154,12 @@ def _standings_page(tournament_id: str, form: Form) -> str:
 def _render(template: str, overview: tournaments.Overview, every: int = 2, **values: Any) -> str:
     """The page refreshes itself `every` so many seconds for as long as the tournament may change."""
     tournament = overview.tournament
-    waiting = tournament.status == "scheduled" and not tournament.due
     return render_template(
         template,
         overview=overview,
         t=tournament,
         manages=tournaments.manages(visitor(), tournament),
         sees_all=tournaments.sees_all(visitor(), tournament),
-        refresh_seconds=0 if tournament.settled else max(every, 5) if waiting else every,
+        refresh_seconds=0 if tournament.settled else every,
         **values,
     )

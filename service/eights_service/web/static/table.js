@@ -94,7 +94,8 @@ export class Table {
     suit.classList.toggle("named", frame.named);
     if (frame.suit) suit.replaceChildren(this.picture(`suit-${frame.suit}`), `${SUITS[frame.suit]} ${frame.named ? "named" : "to follow"}`);
     else suit.replaceChildren("Any card");
-    suit.hidden = frame.mover === null;
+    // While cards are owed only an answer may be played, whatever its suit.
+    suit.hidden = frame.mover === null || (frame.debt > 0 && !frame.named);
 
     const direction = this.part("direction");
     direction.classList.toggle("backwards", frame.direction < 0);
