@@ -5,7 +5,6 @@ as many tables as entrants, and seats everyone equally often. Two entrants then 
 the gap between them occurs within a pattern, so even meetings need only patterns that use all gaps evenly.
 """
 
-from functools import lru_cache
 from random import Random
 
 import numpy as np
@@ -18,21 +17,19 @@ _NOISE = 5
 """A step may take a place that is worse than the best by less than this, to get out of a dead end."""
 
 
-@lru_cache(maxsize=8)
-def even_patterns(entrants: int, table_size: int, count: int) -> tuple[tuple[int, ...], ...]:
+def even_patterns(entrants: int, table_size: int, count: int) -> list[tuple[int, ...]]:
     """Patterns that use the gaps as evenly as a bounded search can find, and never give a table twice.
 
-    The same arguments give the same patterns: the search uses integers and a fixed seed. It can take
-    seconds, so recent results are kept.
+    The same arguments give the same patterns: the search uses integers and a fixed seed.
     """
     search = _Search(entrants, table_size, count)
-    best, least = tuple(search.patterns), search.unevenness()
+    best, least = list(search.patterns), search.unevenness()
     for step in range(min(_STEPS + _STEPS_PER_SEAT * count * table_size, _MAX_STEPS)):
         if search.is_even():
-            return tuple(search.patterns)
+            return search.patterns
         search.move_one_place(step % count)
         if search.unevenness() < least:
-            best, least = tuple(search.patterns), search.unevenness()
+            best, least = list(search.patterns), search.unevenness()
     return best
 
 
