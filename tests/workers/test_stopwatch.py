@@ -1,0 +1,38 @@
+import pytest
+
+from eights_service.store.pieces import Pace
+from eights_workers import stopwatch
+from eights_workers.stopwatch import Stopwatch
+
+
+class Takes:
+    """A bot whose choices take the given seconds, by a clock of its own."""
+
+    def __init__(self, *seconds):
+        self.now = 1.0
+        self.choices = list(seconds)
+
+    def sit(self, sitting):
+        return self
+
+    def choose(self, chairs):
+        self.now += self.choices.pop(0)
+
+
+@pytest.mark.parametrize(
+    ("loads", "forfeited_all", "pace"),
+    [(True, False, Pace(0.3, 8)), (False, False, Pace(1.1, 0)), (False, True, Pace(1.1, 11))],
+    ids=["loading is set-up", "an endpoint has no set-up", "failing costs the same for any size"],
+)
+def test_what_is_paid_once_a_piece_is_told_from_what_is_paid_each_game(
+    monkeypatch, loads, forfeited_all, pace
+):
+    bot = Takes(8, 1, 1)
+    monkeypatch.setattr(stopwatch, "perf_counter", lambda: bot.now)
+    watch = Stopwatch(bot, loads=loads)
+
+    player = watch.sit(None)
+    while bot.choices:
+        player.choose([])
+
+    assert watch.pace(games=10, shared_seconds=1, forfeited_all=forfeited_all) == pace
