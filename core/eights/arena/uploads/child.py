@@ -7,7 +7,7 @@ import marshal
 import mmap
 import os
 import sys
-from time import perf_counter, thread_time
+from time import thread_time
 from typing import Any
 
 from eights.arena.records import Clock
@@ -65,7 +65,7 @@ class _Table:
         self._meter = Meter(clock, board)
         self._runtime = Runtime(bundle, setting_up=self._meter.setting_up)
         self._first_load = True
-        self._collect_at = perf_counter() + _LEAST_COLLECTION_GAP
+        self._collect_at = thread_time() + _LEAST_COLLECTION_GAP
         # Given back when memory runs out, to leave enough for saying so.
         self._reserve = mmap.mmap(-1, _RESERVE_BYTES, flags=mmap.MAP_PRIVATE)
         apply(self._runtime.patches)
@@ -110,8 +110,8 @@ class _Table:
 
     def _collect_garbage(self) -> None:
         """A game's globals form a cycle, and Python, blind to the size of arrays, lets those pile up."""
-        if perf_counter() > self._collect_at:
-            before = thread_time()
+        before = thread_time()
+        if before > self._collect_at:
             gc.collect()
-            cost = thread_time() - before
-            self._collect_at = perf_counter() + max(_LEAST_COLLECTION_GAP, cost * _WORK_PER_COLLECTION)
+            after = thread_time()
+            self._collect_at = after + max(_LEAST_COLLECTION_GAP, (after - before) * _WORK_PER_COLLECTION)
