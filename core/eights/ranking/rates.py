@@ -55,7 +55,8 @@ class Wins:
         seen = self.spread / SHARES**2 * (1 + (Z95**2 + 1) / 2 / np.maximum(freedom, 1))
         independent = freedom * self.seats * rate * (1 - rate)
         floor = PRIOR_DEALS * self.seats / 4
-        return (seen + floor) / (independent + floor)
+        effect: Floats = (seen + floor) / (independent + floor)
+        return effect
 
     def interval(self) -> tuple[Floats, Floats]:
         """Wilson's 95% interval, for the number of independent games that these deals are worth."""
