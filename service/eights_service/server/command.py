@@ -21,7 +21,7 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
-        except (ServerError, SettingsError, SchemaError) as error:
+        except (ServerError, SettingsError, SchemaError, PermissionError) as error:
             raise click.ClickException(str(error)) from error
         except DatabaseUnavailable as error:
             cause = str(error).partition("\n")[0]

@@ -1,6 +1,7 @@
 """Serves the Flask app with gunicorn."""
 
 import errno
+import gc
 import logging
 import os
 import resource
@@ -73,7 +74,10 @@ def serve(settings: Settings, listener: socket.socket) -> None:
         "post_worker_init": _release_waiters_on_sigterm,
         "on_exit": lambda _arbiter: shutil.rmtree(metrics, ignore_errors=True),
     }
-    _Gunicorn(create_app(settings), options).run()
+    app = create_app(settings)
+    # The forked processes' collectors then skip all that is loaded: its pages stay shared.
+    gc.freeze()
+    _Gunicorn(app, options).run()
 
 
 class _Gunicorn(BaseApplication):  # type: ignore[misc]
