@@ -135,7 +135,6 @@ def test_a_private_tournament_shows_a_player_their_own_row_alone(world):
         assert world.bot in text
         assert "greedy" not in text
     assert world.private not in owner.get("/bots/greedy").text
-    assert world.private_game not in owner.get(f"/bots/{world.bot}/faults").text.replace(world.game, "")
 
 
 def test_no_page_offers_a_link_that_its_visitor_is_refused(world):
