@@ -57,6 +57,7 @@ def _describe(ctx: Context, user: User | None, id: str, wait: float) -> Overview
     Access.USER,
     query=CreateQuery,
     body=NewTournamentSchema,
+    example={"name": "Spring cup", "entrants": ["greedy", "random"], "games_per_match": 200},
     idempotent=True,
     answer=TournamentSchema,
     status=201,
@@ -96,7 +97,14 @@ def get_tournament(ctx: Context, user: User | None, id: str, wait: float) -> Ove
     return _describe(ctx, user, id, wait)
 
 
-@blueprint.patch(ONE, Access.USER, body=TournamentChangeSchema, answer=TournamentSchema, problems=[409])
+@blueprint.patch(
+    ONE,
+    Access.USER,
+    body=TournamentChangeSchema,
+    example={"games_per_match": 400},
+    answer=TournamentSchema,
+    problems=[409],
+)
 def change_tournament(ctx: Context, user: User, id: str, body: Proposal) -> Overview:
     """Change a tournament until it starts
 
@@ -127,7 +135,13 @@ def cancel_tournament(ctx: Context, user: User, id: str) -> Overview:
 
 
 @blueprint.post(
-    f"{ONE}/entrants", Access.USER, body=EntrySchema, answer=EntrantSchema, status=201, problems=[409]
+    f"{ONE}/entrants",
+    Access.USER,
+    body=EntrySchema,
+    example={"bot": "greedy"},
+    answer=EntrantSchema,
+    status=201,
+    problems=[409],
 )
 def join_tournament(ctx: Context, user: User, id: str, body: dict[str, str]) -> object:
     """Enter a bot

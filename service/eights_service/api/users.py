@@ -56,6 +56,7 @@ def create_user(ctx: Context, user: User, body: dict[str, Any]) -> object:
     Access.ADMIN,
     query=RosterQuery,
     file=spreadsheets.MIMETYPE,
+    example="name,email\nFirst Student,first@example.edu\n",
     answer=RosterSchema,
     media=[spreadsheets.MIMETYPE],
 )

@@ -39,7 +39,7 @@ def describe(route: Route, path: str, name: str) -> dict[str, Any]:
     operation["parameters"] = parameters
     if content := _request_content(route):
         if route.example:
-            content[JSON]["example"] = route.example
+            content[route.file or JSON]["example"] = route.example
         # No body at all is read as {}.
         required = route.body is None or any(field.required for field in route.body().fields.values())
         operation["requestBody"] = {"required": required, "content": content}

@@ -27,8 +27,8 @@ class RouteOptions(TypedDict, total=False):
     """Its fields become keyword arguments of the view."""
     body: type[Schema]
     """The JSON body, loaded into the argument `body`."""
-    example: Mapping[str, object]
-    """A JSON body that works on a new server, for /docs to offer."""
+    example: Mapping[str, object] | str
+    """A body that works on a new server, for /docs to offer."""
     form: type[Schema]
     """The same for a multipart form. A route with one may take a body as large as an upload."""
     file: str
@@ -51,7 +51,7 @@ class Route:
     access: Access
     query: type[Schema] = Schema
     body: type[Schema] | None = None
-    example: Mapping[str, object] | None = None
+    example: Mapping[str, object] | str | None = None
     form: type[Schema] | None = None
     file: str | None = None
     idempotent: bool = False
