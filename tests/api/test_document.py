@@ -19,7 +19,7 @@ def operations(app):
 
 def test_the_committed_document_is_the_one_served(app):
     same = (ROOT / "openapi" / "openapi.json").read_bytes() == app.anonymous.get("/openapi.json").content
-    assert same, "Run: python -m eights_service.api > openapi/openapi.json"
+    assert same, "Run: python -m eights_service.openapi > openapi/openapi.json"
 
 
 def test_the_document_is_valid_openapi_3_1(app):

@@ -1,4 +1,4 @@
-"""Prints the OpenAPI document: `python -m eights_service.api > openapi/openapi.json`."""
+"""Prints the OpenAPI document: `python -m eights_service.openapi > openapi/openapi.json`."""
 
 import sys
 
