@@ -8,6 +8,7 @@ import psutil
 from eights_service.context import Context
 from eights_service.settings import Settings
 from tests.support import work
+from tests.support.servers import alive
 from tests.support.waiting import wait_until
 
 RESUME_SECONDS = 30
@@ -71,16 +72,24 @@ class Saboteur:
         return dict(work.rows(self.cluster, "SELECT id, lease FROM jobs"))
 
     def _kill_a_play_process(self):
-        self._fork_server().parent().kill()
+        play_process = self._fork_server().parent()
+        orphans = play_process.children(recursive=True)
+        play_process.kill()
         self._signal_the_victim(signal.SIGCONT)
+        _see_them_end(orphans)
 
     def _kill_a_whole_worker(self):
+        orphans = self.victim.descendants()
         self.victim.kill()
+        _see_them_end(orphans)
         self.victim.start()
 
     def _kill_the_fork_server(self):
-        self._fork_server().kill()
+        fork_server = self._fork_server()
+        orphans = fork_server.children()
+        fork_server.kill()
         self._signal_the_victim(signal.SIGCONT)
+        _see_them_end(orphans)
 
     def _kill_the_api(self):
         self.cluster.api.kill()
@@ -134,7 +143,17 @@ class Saboteur:
 
 def signal_all_of(worker, number):
     worker.send(number)
-    for process in worker.descendants():
+    _signal(worker.descendants(), number)
+
+
+def _see_them_end(orphans):
+    """They were stopped with their worker, and can't notice that it has gone until they run again."""
+    _signal(orphans, signal.SIGCONT)
+    wait_until(lambda: not alive(orphans), RESUME_SECONDS, what="orphaned processes to end")
+
+
+def _signal(processes, number):
+    for process in processes:
         with suppress(psutil.NoSuchProcess):
             process.send_signal(number)
 
