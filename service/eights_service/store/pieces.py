@@ -148,7 +148,6 @@ def lock_for_commit(conn: Connection, job: Job) -> bool:
 
 def credit(conn: Connection, job: Job) -> bool:
     """Adds the piece to the progress of its match and tournament. True if no game is left to come."""
-    all_in: bool
     [(all_in,)] = conn.execute(
         """
         WITH match AS (
@@ -161,7 +160,7 @@ def credit(conn: Connection, job: Job) -> bool:
         """,
         {"deals": job.deal_count, "tournament": job.tournament_id, "match": job.match_id},
     )
-    return all_in
+    return bool(all_in)
 
 
 def finish_early(conn: Connection, match_id: int) -> None:
