@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any
+from typing import Any, NamedTuple
 
 
 class Cause(StrEnum):
@@ -38,8 +38,7 @@ class Fault:
     answer: str | None
 
 
-@dataclass(frozen=True, slots=True)
-class PlayedGame:
+class PlayedGame(NamedTuple):
     """A finished game. Every tuple but `winner_seats` and `faults` is by seat."""
 
     deal: int

@@ -26,16 +26,28 @@ class Reflex:
 
 
 class Random(Reflex):
+    """Picks what a pick from `legal_moves()` would, without making the list."""
+
     def choose(self, now: Round, dice: Dice) -> i64:
         cards = now.playable()
-        if cards & now.tables.wild or now.may_announce():
-            moves = now.legal_moves()
-            return moves[dice.below(len(moves))]
-        # Each card is one move here, so the same pick can be made without listing them.
         other = now.draw_or_pass(cards)
-        for _ in range(dice.below(size_of(cards) + (0 if other == NO_MOVE else 1))):
+        naming_cards: i64 = 0
+        if cards & now.tables.wild and now.names_suit(lowest(cards & now.tables.wild)):
+            naming_cards = cards & now.tables.wild
+        forms: i64 = 2 if now.may_announce() else 1
+        plays = (size_of(cards) + 3 * size_of(naming_cards)) * forms
+        pick = dice.below(plays + (0 if other == NO_MOVE else 1))
+        if pick == plays:
+            return other
+        announcing: i64 = ANNOUNCED if forms == 2 and pick % 2 == 0 else PLAIN
+        pick = pick // 2 if forms == 2 else pick
+        while True:
+            card = lowest(cards)
+            suits: i64 = 4 if naming_cards & only(card) else 1
+            if pick < suits:
+                return play_move(card, announcing if suits == 1 else announcing + naming(pick))
+            pick -= suits
             cards = without_lowest(cards)
-        return play_move(lowest(cards), PLAIN) if cards else other
 
 
 class Greedy(Reflex):
@@ -47,8 +59,10 @@ class Greedy(Reflex):
             return now.draw_or_pass(cards)
         plain = cards & ~now.tables.go_on_anything
         card = _costliest(now, plain or cards)
-        manner = naming(_longest_suit(now)) if now.names_suit(card) else PLAIN
-        return play_move(card, manner + ANNOUNCED if now.may_announce() else manner)
+        manner: i64 = ANNOUNCED if now.may_announce() else PLAIN
+        if now.names_suit(card):
+            manner += naming(_longest_suit(now))
+        return play_move(card, manner)
 
 
 def _longest_suit(now: Round) -> i64:
@@ -59,8 +73,8 @@ def _longest_suit(now: Round) -> i64:
     for suit in range(4):
         counted = cards_of_suit(suit) & ~now.tables.wild
         length = size_of(hand.held & counted)
-        for card in hand.twins:
-            length += 1 if counted & only(card) else 0
+        for place in range(len(hand.twins)):
+            length += 1 if counted & only(hand.twins[place]) else 0
         if length > most:
             best, most = suit, length
     return best

@@ -4,6 +4,8 @@ Stored replays hold the card and event codes, so those never change.
 
 A card is suit * 13 + rank, and the joker is 52: the order in which legal moves are listed.
 A set of cards is an integer with bit `card` set for each member.
+
+mypyc boxes a conditional expression that mixes `i64` with `int`, so hot paths use `if` statements.
 """
 
 from typing import Final
@@ -56,7 +58,9 @@ def suit_of(card: i64) -> i64:
 
 def rank_of(card: i64) -> i64:
     """13 for the joker."""
-    return 13 if card == JOKER else card % 13
+    if card == JOKER:
+        return 13
+    return card % 13
 
 
 def only(card: i64) -> i64:
@@ -81,7 +85,9 @@ def size_of(cards: i64) -> i64:
 
 
 def cards_of_suit(suit: i64) -> i64:
-    return 0 if suit == NO_SUIT else ((1 << 13) - 1) << (13 * suit)
+    if suit == NO_SUIT:
+        return 0
+    return ((1 << 13) - 1) << (13 * suit)
 
 
 def naming(suit: i64) -> i64:
@@ -92,7 +98,9 @@ def naming(suit: i64) -> i64:
 def named_suit(manner: i64) -> i64:
     """NO_SUIT if the manner names none."""
     named = manner % ANNOUNCED
-    return named - 1 if named else NO_SUIT
+    if named == PLAIN:
+        return NO_SUIT
+    return named - 1
 
 
 def play_move(card: i64, manner: i64) -> i64:

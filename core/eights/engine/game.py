@@ -84,11 +84,11 @@ class GameState:
         ended = self.round
         points: list[int] = [hand.points(self.tables) for hand in ended.hands]
         for seat in range(self.seats):
-            self.totals[seat] += points[seat]
+            self.totals[seat] = self.totals[seat] + points[seat]
             if self.totals[seat] >= self.tables.target_score:
                 self.over = True
         if ended.ending == OUT:
-            self.rounds_won[ended.seat] += 1
+            self.rounds_won[ended.seat] = self.rounds_won[ended.seat] + 1
         self.endings.append(ended.ending)
         self.points.extend(points)
         write_round(self.record, ended, points)

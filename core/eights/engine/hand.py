@@ -15,19 +15,19 @@ class Hand:
 
     def __init__(self) -> None:
         self.held: i64 = 0
-        self.twins: list[int] = []
+        self.twins = b""
         self.size: i64 = 0
 
     def add(self, card: i64) -> None:
         bit = only(card)
         if self.held & bit:
-            self.twins.append(card)
+            self.twins += bytes([card])
         self.held |= bit
         self.size += 1
 
     def remove(self, card: i64) -> None:
-        if self.twins and card in self.twins:
-            self.twins.remove(card)
+        if len(self.twins) > 0 and card in self.twins:
+            self.twins = self.twins.replace(bytes([card]), b"", 1)
         else:
             self.held ^= only(card)
         self.size -= 1
@@ -39,7 +39,7 @@ class Hand:
         while rest:
             cards.append(lowest(rest))
             rest = without_lowest(rest)
-        return sorted(cards + self.twins) if self.twins else cards
+        return sorted([*cards, *self.twins]) if len(self.twins) > 0 else cards
 
     def points(self, tables: Tables) -> i64:
         points: i64 = 0
@@ -47,11 +47,11 @@ class Hand:
         while rest:
             points += tables.cards[lowest(rest)].points
             rest = without_lowest(rest)
-        for card in self.twins:
-            points += tables.cards[card].points
+        for place in range(len(self.twins)):
+            points += tables.cards[self.twins[place]].points
         return points
 
     def copy(self) -> "Hand":
         twin = Hand()
-        twin.held, twin.twins, twin.size = self.held, self.twins.copy(), self.size
+        twin.held, twin.twins, twin.size = self.held, self.twins, self.size
         return twin

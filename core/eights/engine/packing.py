@@ -34,6 +34,10 @@ DEBT: Final = 13
 TURN: Final = 15
 HEAD_SIZE: Final = 19
 
+# mypyc reads a module's own constants directly, but looks an imported name up each time.
+_CARDS: Final = CARDS
+_MOVES: Final = MOVES
+
 
 def catch_up(seen: BytesWriter, events: BytesWriter, seat: i64) -> None:
     """Add the events that `seen` lacks, without the cards that other seats drew."""
@@ -101,11 +105,11 @@ def _id_at(packed: bytes) -> int:
 
 
 def read_legal_moves(packed: bytes) -> list[Move]:
-    return [MOVES[_pair(packed, place)] for place in range(HEAD_SIZE, _hand_at(packed), 2)]
+    return [_MOVES[_pair(packed, place)] for place in range(HEAD_SIZE, _hand_at(packed), 2)]
 
 
 def read_hand(packed: bytes) -> list[Card]:
-    return [CARDS[packed[place]] for place in range(_hand_at(packed), _sizes_at(packed))]
+    return [_CARDS[packed[place]] for place in range(_hand_at(packed), _sizes_at(packed))]
 
 
 def read_hand_sizes(packed: bytes) -> list[int]:

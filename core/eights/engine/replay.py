@@ -76,7 +76,7 @@ def write_round(out: BytesWriter, ended: Round, points: list[int]) -> None:
         head: i64 = int(ended.events[place])
         card: i64 = int(ended.events[place + 1])
         kind, seat = head // MAX_SEATS, head % MAX_SEATS
-        if kind in (DREW, PLAYED) and seat in (before, _left_of(before, ended.seats)):
+        if kind in (DREW, PLAYED) and (seat == before or seat == _left_of(before, ended.seats)):
             put(out, card + (A_PLAY if kind == PLAYED else 0) + (0 if seat == before else TO_THE_LEFT))
         else:
             put(out, LONG_FORM + kind)
@@ -87,7 +87,7 @@ def write_round(out: BytesWriter, ended: Round, points: list[int]) -> None:
 
 
 def _left_of(seat: i64, seats: i64) -> i64:
-    return 0 if seat + 1 == seats else seat + 1
+    return (seat + 1) % seats
 
 
 def read_replay(replay: bytes) -> list[RoundReplay]:

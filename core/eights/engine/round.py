@@ -125,7 +125,9 @@ class Round:
         if other != NO_MOVE or without_lowest(cards) or self.may_announce():
             return NO_MOVE
         card = lowest(cards)
-        return NO_MOVE if self.names_suit(card) else play_move(card, PLAIN)
+        if self.names_suit(card):
+            return NO_MOVE
+        return play_move(card, PLAIN)
 
     def playable(self) -> i64:
         """The set of cards that the seat to move may lay."""
@@ -227,7 +229,10 @@ class Round:
         rule = self.tables.cards[self.top]
         self.run_by_rank = 0
         self.run_by_suit = 0
-        self.debt = self.debt + rule.draw if rule.draw and self.can_draw() else 0
+        if rule.draw and self.can_draw():
+            self.debt += rule.draw
+        else:
+            self.debt = 0
         if rule.reverse:
             self.direction = -self.direction
             self._record(REVERSED, self.seat, NO_CARD)
@@ -274,7 +279,9 @@ class Round:
 
     def _after(self, seat: i64) -> i64:
         following = seat + self.direction
-        return 0 if following == self.seats else self.seats - 1 if following < 0 else following
+        if following == self.seats:
+            return 0
+        return self.seats - 1 if following < 0 else following
 
     def _record(self, kind: i64, seat: i64, card: i64) -> None:
         put(self.events, kind * MAX_SEATS + seat)

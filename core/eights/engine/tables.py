@@ -67,7 +67,9 @@ class Tables:
         if suit == NO_SUIT:
             return ALL_CARDS
         rule = self.cards[top]
-        return self.go_on_anything | cards_of_suit(suit) | (0 if rule.wild else rule.same_rank)
+        if rule.wild:
+            return self.go_on_anything | cards_of_suit(suit)
+        return self.go_on_anything | cards_of_suit(suit) | rule.same_rank
 
 
 def _cards_with(rules: Rules, effect: str) -> i64:
