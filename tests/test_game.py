@@ -1,6 +1,7 @@
 """The engine's public face."""
 
 import copy
+import pickle
 import random
 import re
 from pathlib import Path
@@ -75,6 +76,26 @@ def test_a_copy_is_independent_and_has_the_same_cards_to_come(twin_of):
     future = finish(twin_of(game))
     assert game.view() == before
     assert finish(game) == future
+
+
+@pytest.mark.parametrize("sampled", [False, True])
+def test_a_pickled_game_goes_on_from_the_same_position_with_the_same_cards(sampled):
+    game = Game(3, "pesten")
+    if sampled:
+        game = Game.from_view(view := game.view())
+        view.hand.clear()
+    game.apply(game.legal_moves()[0])
+    game = game.copy()
+    game.play_out_round()
+
+    twin = pickle.loads(pickle.dumps(game))
+    assert twin.view().to_json() == game.view().to_json()
+    assert finish(twin) == finish(game)
+
+
+def test_a_views_json_is_not_taken_for_a_view():
+    with pytest.raises(TypeError, match="from_json"):
+        Game.from_view(Game().view().to_json())
 
 
 def test_playing_out_stops_at_the_next_round():

@@ -1,5 +1,7 @@
 """The PettingZoo environment."""
 
+import pickle
+
 import pytest
 from pettingzoo.test import api_test, seed_test
 
@@ -33,6 +35,14 @@ def test_the_mask_is_the_legal_moves_and_the_winner_gets_the_reward():
     assert [rewards[f"player_{seat}"] for seat in game.winners] == [pytest.approx(2 / 3)]
     assert sum(rewards.values()) == pytest.approx(0)
     assert f"round {game.round}" in table.render()
+
+
+def test_it_can_be_sent_to_another_process():
+    table = env()
+    table.reset(seed=1)
+    table.step(table.last()[0]["action_mask"].argmax())
+    twin = pickle.loads(pickle.dumps(table))
+    assert list(twin.last()[0]["observation"]) == list(table.last()[0]["observation"])
 
 
 def test_a_masked_action_is_refused():

@@ -3,7 +3,7 @@
 import random
 from collections.abc import Mapping
 from hashlib import blake2b
-from typing import Any, Self
+from typing import Any, Final, Self
 
 from librt.strings import BytesWriter
 
@@ -19,6 +19,8 @@ from eights.engine.rulesets import rules_from
 from eights.engine.tables import tables_for
 from eights.engine.view import View
 
+_PLAY_OUT: Final = -1
+
 
 class IllegalMoveError(ValueError):
     """A well-formed move that the rules don't allow just now."""
@@ -29,6 +31,8 @@ class Game:
 
     `rules` is a ruleset's name, options over classic, or a `Rules`. The same `seed` gives the same cards;
     without one they come from `random`, which in a tournament is seeded for each game and seat.
+
+    It is pickled as its beginning and the moves since, which are made again when it is loaded.
     """
 
     def __init__(
@@ -39,10 +43,18 @@ class Game:
     ) -> None:
         rules = rules_from(rules)
         rules.check_table(seats)
-        key = _key(seed)
-        self._state = GameState(tables_for(rules), seats, key)
-        self._id = blake2b(key, digest_size=8, person=b"game-id").hexdigest()
+        self._begin(rules, seats, _key(seed))
+
+    def _begin(self, origin: Rules | View, seats: int, key: bytes) -> None:
+        self._origin = origin
+        self._steps: list[int] = []
         self._choices_made = [0] * seats
+        if isinstance(origin, View):
+            self._state, self._id = sample_game(origin, key), origin.game
+            self._choices_made[origin.seat] = origin.turn - 1
+        else:
+            self._state = GameState(tables_for(origin), seats, key)
+            self._id = blake2b(key, digest_size=8, person=b"game-id").hexdigest()
 
     @classmethod
     def from_view(cls, view: View, seed: int | str | None = None) -> Self:
@@ -50,25 +62,37 @@ class Game:
 
         The history is respected: a seat that had to draw is given no card that it could have played.
         """
-        choices_made = [0] * len(view.hand_sizes)
-        choices_made[view.seat] = view.turn - 1
-        return cls._over(sample_game(view, _key(seed)), view.game, choices_made)
-
-    @classmethod
-    def _over(cls, state: GameState, game_id: str, choices_made: list[int]) -> Self:
+        if not isinstance(view, View):
+            raise TypeError(f"this takes a View, not a {type(view).__name__}: see View.from_json")
         game = cls.__new__(cls)
-        game._state, game._id, game._choices_made = state, game_id, choices_made
+        game._begin(view, len(view.hand_sizes), _key(seed))
+        game._origin = _snapshot(view)
         return game
 
     def copy(self) -> Self:
         """An independent game in the same position, with the same cards to come."""
-        return self._over(self._state.copy(), self._id, self._choices_made.copy())
+        twin = type(self).__new__(type(self))
+        twin._state, twin._id, twin._origin = self._state.copy(), self._id, self._origin
+        twin._steps, twin._choices_made = self._steps.copy(), self._choices_made.copy()
+        return twin
 
     def __copy__(self) -> Self:
         return self.copy()
 
     def __deepcopy__(self, memo: object) -> Self:
         return self.copy()
+
+    def __getstate__(self) -> tuple[Rules | View, int, bytes, list[int]]:
+        return self._origin, self.seats, self._state.key, self._steps
+
+    def __setstate__(self, saved: tuple[Rules | View, int, bytes, list[int]]) -> None:
+        origin, seats, key, steps = saved
+        self._begin(origin, seats, key)
+        for step in steps:
+            if step == _PLAY_OUT:
+                self.play_out_round()
+            else:
+                self.apply(MOVES[step])
 
     @property
     def rules(self) -> Rules:
@@ -116,12 +140,14 @@ class Game:
             instead = f"the legal moves are {', '.join(self.legal_moves())}" if legal else "the game is over"
             raise IllegalMoveError(f"{MOVES[code]} is not legal: {instead}")
         self._choices_made[self.seat] += len(legal) > 1
+        self._steps.append(code)
         self._state.apply(code)
 
     def play_out_round(self) -> list[int]:
         """Let `greedy` play every seat to the end of the round, at the engine's speed. Returns the totals."""
         state, greedy = self._state, Greedy()
         now = state.round
+        self._steps.append(_PLAY_OUT)
         while state.round is now and not state.over:
             self._choices_made[now.seat] += now.forced_move() == NO_MOVE
             state.apply(greedy.choose(now, now.stock.dice))
@@ -149,6 +175,13 @@ class Game:
     def __repr__(self) -> str:
         stage = "over" if self.over else f"round {self.round}, seat {self.seat} to move"
         return f"<Game {stage}, totals {self.totals}>"
+
+
+def _snapshot(view: View) -> View:
+    """A view that stays as it is when a bot changes its own."""
+    twin = View()
+    vars(twin).update({name: v.copy() if type(v) is list else v for name, v in vars(view).items()})
+    return twin
 
 
 def _key(seed: int | str | None) -> bytes:

@@ -33,7 +33,6 @@ _NO_DELIMITER = "\x1f"
 _END = "\ud800"  # No decoded text holds a lone surrogate.
 _ROWS_ABOVE_HEADER = 50
 _MOST_ERRORS = 20
-_CURL_ADVICE = "With curl, use -F file=@PATH, since -d drops the line ends."
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _MARKED_ENCODINGS = {
     codecs.BOM_UTF32_LE: "utf-32",
@@ -85,7 +84,7 @@ def read_roster(content: bytes, max_rows: int) -> list[Person]:
     if errors:
         raise Invalid(errors)
     if not people:
-        raise _refusal(f"There is nobody below the header in row {header.row}. {_CURL_ADVICE}")
+        raise _refusal(f"There is nobody below the header in row {header.row}.")
     return people
 
 
@@ -149,7 +148,7 @@ def _find_header(text: str) -> _Header:
     if not candidates:
         raise _refusal(
             "No header was found. Start with a row that names the columns: "
-            "'name' (or 'first name' and 'last name'), and if you like 'email' and 'role'. " + _CURL_ADVICE
+            "'name' (or 'first name' and 'last name'), and if you like 'email' and 'role'."
         )
     header = max(candidates, key=lambda found: (len(found.places), len(found.cells), -found.row))
     if not any(delimiter in _line(text, header.row) for delimiter in _DELIMITERS):

@@ -120,6 +120,14 @@ def test_a_roster_may_be_the_body_itself_and_be_answered_in_json(app):
     assert HttpClient(app.url, person["token"]).get("/v1/me").json()["role"] == "admin"
 
 
+def test_only_what_curl_has_run_together_gets_advice_about_curl(app):
+    as_curl = {"Content-Type": "application/x-www-form-urlencoded"}
+    assert "-F file=@" in app.admin.post("/v1/users/roster", data=b"nameAda", headers=as_curl).text
+    assert app.admin.post("/v1/users/roster", data=b"name\nAda", headers=as_curl).status_code == 200
+    for text in ("Ada", "name"):
+        assert "curl" not in send(app, text).json()["errors"]["file"]
+
+
 def test_two_people_with_one_name_stay_two_in_any_order(app):
     lines = ["Wei Chen,wc1@example.edu\n", "Wei Chen,wc2@example.edu\n"]
     first = rows_of(send(app, "name,email\n" + "".join(lines + lines)))

@@ -227,6 +227,16 @@ class Client:
         """Stop for good, keeping the games that are done."""
         return self._post(Tournament, route("tournaments", tournament, "cancel"))
 
+    def disqualify(self, tournament: str, bot: str, reason: str) -> Tournament:
+        """Stop counting an entrant's matches, for its opponents too. The reason is shown. For admins."""
+        body = json_body({"bot": bot, "reason": reason})
+        return self._post(Tournament, route("tournaments", tournament, "disqualifications"), body)
+
+    def redeal(self, tournament: str, bot: str, reason: str) -> Tournament:
+        """Have an entrant's matches played again on new deals. The reason is shown. For admins."""
+        body = json_body({"bot": bot, "reason": reason})
+        return self._post(Tournament, route("tournaments", tournament, "redeals"), body)
+
     def tournament(self, id: str, *, wait: float = 0) -> Tournament:
         """A tournament's settings, entrants and progress. `wait` is for its end."""
         return self._settled(Tournament, route("tournaments", id), wait)

@@ -72,7 +72,10 @@ def read_body(limits: Limits, *, upload: bool) -> Any:
 def read_file(limits: Limits) -> bytes:
     """The `file` of a multipart form, or else the body itself."""
     if request.mimetype != "multipart/form-data":
-        return _read_bytes(limits, upload=True)
+        content = _read_bytes(limits, upload=True)
+        if request.mimetype == "application/x-www-form-urlencoded" and len(content.splitlines()) < 2:
+            raise Invalid({"file": "It came as one line. With curl, use -F file=@PATH: -d drops line ends."})
+        return content
     form = _read_form(limits)
     if unknown := form.keys() - {"file"}:
         raise Invalid(dict.fromkeys(sorted(unknown), "Unknown field. The fields are: file."))
