@@ -24,7 +24,11 @@ def test_login_saves_a_good_token_privately_and_keeps_it_when_given_a_bad_one(ei
     eights("login", server.url, "--token", "wrong", code=1)
     assert eights("bots --mine --json").json == {"items": []}
     eights("logout")
-    assert "Sign in with `eights login`" in eights("bots --mine --url", server.url, code=1).err
+    refusal = eights("bots --mine --url", server.url, code=1).err
+    assert refusal == "Error: This needs a token.\nSign in with `eights login`.\n"
+    assert "Leave off the page" in eights(f"login {server.url}/docs --token", player.token, code=1).err
+    monkeypatch.setenv("EIGHTS_TOKEN", "another")
+    assert "is used instead" in eights("login", server.url, "--token", player.token).err
 
 
 def test_an_author_submits_schedules_exports_and_verifies(eights, log_in, write_bot):
@@ -41,7 +45,7 @@ def test_an_author_submits_schedules_exports_and_verifies(eights, log_in, write_
     table = eights("standings --json").json
     cup = table["tournament"]
     assert {row["bot"] for row in table["items"]} == {me, "greedy"}
-    assert f"in tournament {cup}" in (log := eights("logs", me).out)
+    assert f"in tournament {cup}" in (log := eights("logs").out)
     assert "[bold]hello\\x1b[2J" in log
 
     exported = csv.DictReader(io.StringIO(eights("export", cup).out.removeprefix("\ufeff")))
@@ -72,13 +76,24 @@ def test_a_rejection_fails_submit_and_can_be_read_again(eights, log_in, write_bo
     write_bot("1 / 0")
     assert "ZeroDivisionError" in eights("submit", code=1).out
     assert "ZeroDivisionError" in eights("bots", me).out
-    assert "name" in eights("submit --name", "no spaces", code=1).err
+    assert "--name: " in eights("submit --name", "no spaces", code=1).err
+    assert "with --name" in eights("submit --name greedy", code=1).err
+
+
+def test_a_bot_need_be_named_only_by_who_has_several(eights, log_in, write_bot):
+    me = log_in().name
+    assert "no bot on this server yet" in eights("logs", code=1).err
+    write_bot("1 / 0")
+    eights("submit --wait 0")
+    assert f"{me} has no faults" in eights("faults").out
+    eights(f"submit --wait 0 --name {me}-2")
+    assert f"{me}, {me}-2" in eights("faults", code=2).err
 
 
 def test_an_endpoints_owner_is_told_the_secret_that_it_was_given(eights, log_in):
-    name = f"{log_in().name}-remote"
+    name = log_in().name
     with StubEndpoint() as stub:
-        said = eights("submit", stub.url, "--name", name, "--batch-size", 2, "--move-time-ms", 9000).out
+        said = eights("submit", stub.url, "--batch-size", 2, "--move-time-ms", 9000).out
     assert eights("bots --json", name).json["secret"] in said
     assert max(len(request.turns) for request in stub.received) == 2
 
@@ -91,10 +106,10 @@ def test_debug_puts_the_very_position_of_a_fault_to_the_local_file(eights, log_i
     eights(f"schedule {me} greedy --games 2 --watch --rules", '{"hand_size": 6}')
     fault = eights("faults --json", me).json["items"][-1]
     assert "six cards" in eights("faults", me).out
-    assert "bot.py fails here too (exception)" in eights("debug", me, code=1).out
+    assert "bot.py fails here too (exception)" in eights("debug", code=1).out
 
     write_bot("print(json.dumps(view.to_json()))", top="import json", file="mended.py")
-    run = eights(f"debug {me} mended.py --json --fault", fault["id"])
+    run = eights("debug mended.py --json --fault", fault["id"])
     assert run.json["move"] == fault["view"]["legal_moves"][0]
     assert json.loads(run.err) | {"game": None} == fault["view"] | {"game": None}
 
@@ -104,7 +119,7 @@ def test_debug_stops_a_loop_that_timed_out_on_the_server(eights, log_in, write_b
     write_bot("while view.rules.hand_size == 6: pass")
     eights("submit")
     eights(f"schedule {me} greedy --games 2 --watch --time-bank-ms 0 --rules", '{"hand_size": 6}')
-    assert eights("debug --json", me, code=1).json["local_fault"]["cause"] == "timeout"
+    assert eights(f"debug {me} bot.py --json", code=1).json["local_fault"]["cause"] == "timeout"
 
 
 def test_a_failed_export_leaves_an_earlier_file_as_it_was(eights, log_in, folder):

@@ -69,6 +69,13 @@ def test_the_table_shows_intervals_and_says_what_is_settled(eights):
     assert "not settled" in twins
 
 
+def test_files_that_would_share_a_name_are_called_as_they_were_typed(eights):
+    for file in ("old/bot.py", "new/bot.py", "greedy.py", "other.py"):
+        eights("new", file)
+    table = rows(eights("play greedy.py greedy old/bot.py new/bot.py other.py --games 2 --in-process --json"))
+    assert table.keys() == {"greedy.py", "greedy", "old/bot.py", "new/bot.py", "other"}
+
+
 def test_a_seed_gives_the_same_games_in_the_sandbox_and_in_this_process(eights, write_bot):
     write_bot("return random.choice(view.legal_moves)", top="import random")
     command = "play bot.py --games 24 --json --seed"

@@ -4,6 +4,7 @@ import shlex
 import subprocess
 import sys
 from datetime import UTC, datetime, timedelta
+from importlib import metadata
 from pathlib import Path
 
 import click
@@ -33,7 +34,12 @@ def test_every_command_has_examples_that_use_its_real_options_and_a_place_in_the
 @pytest.mark.parametrize(
     ("typed", "code", "words"),
     [
-        ("ply", 2, "No such command 'ply'"),
+        ("ply", 2, "Did you mean 'play'?"),
+        ("help", 2, "eights --help"),
+        ("play", 2, "bot.py is not a file"),
+        ("play greedy --rules pesten", 2, "--ruleset pesten"),
+        ("login eights_0123abcd", 1, "looks like https://"),
+        ("disqualify cup copycat", 2, "--reason"),
         ("play gredy", 2, "Did you mean greedy?"),
         ("play greedy --games 0", 2, "--games"),
         ("play greedy --ruleset pestn", 2, "pesten"),
@@ -51,7 +57,6 @@ def test_every_command_has_examples_that_use_its_real_options_and_a_place_in_the
         ("new /dev/null/bot.py", 1, "/dev/null"),
         ("login eights.example.org --token t", 1, "looks like https://"),
         ("submit missing.py", 2, "missing.py is not a file"),
-        ("submit https://bots.example.org/", 2, "needs a --name"),
         ("submit . --batch-size 3", 2, "for a URL"),
         ("schedule", 2, "Name the entrants"),
         ("schedule a b --starts-at friday", 2, "Write a time as"),
@@ -64,6 +69,13 @@ def test_a_mistake_gets_a_message_and_an_exit_code(eights, monkeypatch, typed, c
     run = eights(typed, code=code)
     assert words in run.err
     assert run.out == ""
+
+
+def test_the_version_is_shown_whether_or_not_the_package_is_installed(eights, monkeypatch):
+    monkeypatch.setattr(metadata, "version", {"eights-arena": "1.2.3"}.get)
+    assert eights("--version").out == "eights 1.2.3\n"
+    monkeypatch.setattr(metadata, "version", lambda name: metadata.distribution("not-installed"))
+    assert "without being installed" in eights("--version").out
 
 
 def test_a_server_that_does_not_answer_has_its_own_exit_code(eights):

@@ -14,7 +14,8 @@ from eights.cli import terminal
 from eights.cli.commands import json_option, read_time, with_client
 from eights.cli.files import new_private_file, to_stdout
 from eights.client import ApiError, Client
-from eights.client._login import DEFAULT_URL, Login, login_path, save_login
+from eights.client._login import DEFAULT_URL, Login, current_login, login_path, save_login
+from eights.client._transport import clean_url
 
 
 @click.command()
@@ -31,6 +32,7 @@ def login(url: str, token: str | None, as_json: bool) -> None:
       eights login https://eights.example.org
       eights login < token.txt
     """
+    url = clean_url(url)
     token = (token or _ask_for_token()).strip()
     if not token:
         raise click.UsageError("No token was given. Your organiser has one for you.")
@@ -38,12 +40,19 @@ def login(url: str, token: str | None, as_json: bool) -> None:
         try:
             user = client.me()
         except ApiError as refusal:
-            raise click.ClickException(str(refusal)) from None
-    save_login(Login(client.url, token))
+            wrong_path = f"{url} is not a server's own URL. Leave off the page at its end."
+            raise click.ClickException(wrong_path if refusal.status == 404 else str(refusal)) from None
+    _save(Login(client.url, token))
     if as_json:
         terminal.say_json({"url": client.url, "name": user.name, "role": user.role})
     else:
         terminal.say(f"Logged in to {client.url} as {user.name} ({user.role}).")
+
+
+def _save(login: Login) -> None:
+    save_login(login)
+    if current_login() != login:
+        terminal.note("EIGHTS_URL or EIGHTS_TOKEN is set, and is used instead of this login until unset.")
 
 
 def _ask_for_token() -> str:
@@ -72,7 +81,7 @@ def signup(url: str, code: str, name: str, as_json: bool) -> None:
     else:
         terminal.say(f"Signed up as {player.name}. Keep this token, for the pages and other machines:")
         terminal.say(player.token, "bold")
-    save_login(Login(client.url, player.token))
+    _save(Login(client.url, player.token))
 
 
 @click.command()
@@ -161,4 +170,8 @@ def import_roster(
         to_stdout([table := client.import_roster_csv(content, renew_tokens=renew_tokens)])
     statuses = Counter(row["status"] for row in csv.DictReader(io.StringIO(table.decode("utf-8-sig"))))
     summary = ", ".join(f"{number} {status}" for status, number in statuses.items())
-    terminal.note(f"Imported: {summary}." + (f" The tokens are in {output}." if output else ""), "")
+    terminal.note(f"Imported: {summary}.", "")
+    if output and statuses.keys() != {"existing"}:
+        terminal.note(f"The tokens are in {output}.", "")
+    if "existing" in statuses and not renew_tokens:
+        terminal.note("Existing users keep their tokens, which can't be shown again: see --renew-tokens.", "")

@@ -1,6 +1,5 @@
 """`eights submit`, `bots` and `logs`."""
 
-import re
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -9,13 +8,14 @@ import click
 
 from eights.cli import reports, terminal
 from eights.cli.commands import exit_failed, is_url, json_option, secret_option, with_client
+from eights.cli.own_bots import name_to_submit, own_bot
 from eights.client import Bot, Client
 from eights.client._client import ADMISSION_SECONDS
 
 
 @click.command()
 @click.argument("bot", default="bot.py")
-@click.option("--name", help="The bot's name.  [default: the file's, or for bot.py your own]")
+@click.option("--name", help="The bot's name.  [default: your entry's in --tournament, else your own]")
 @click.option("--tournament", help="The id of an open tournament to join.")
 @click.option("--note", help="For yourself: what is new in this version.")
 @click.option("--move-time-ms", type=int, help="For a slow bot, the time that it needs for a move.")
@@ -49,21 +49,21 @@ def submit(
 
     \b
     Examples:
-      eights submit bot.py --name mine
       eights submit bot.py --tournament TOURNAMENT
+      eights submit experiment.py --name second-try
       eights submit https://bots.example.org/eights --name remote --batch-size 64
     """
+    if not is_url(bot):
+        if batch_size is not None or max_concurrency is not None:
+            raise click.UsageError("--batch-size and --max-concurrency are for a URL, not for a file.")
+        if not Path(bot).exists():
+            raise click.UsageError(f"{bot} is not a file, a folder or a URL.")
+    name = name or name_to_submit(client, options["tournament"])
     if is_url(bot):
-        if not name:
-            raise click.UsageError("An HTTP bot needs a --name.")
         endpoint: dict[str, Any] = {"batch_size": batch_size, "max_concurrency": max_concurrency}
         sent = client.submit_url(name, bot, secret=secret or None, **endpoint, **options)
-    elif batch_size is not None or max_concurrency is not None:
-        raise click.UsageError("--batch-size and --max-concurrency are for a URL, not for a file.")
-    elif not Path(bot).exists():
-        raise click.UsageError(f"{bot} is not a file, a folder or a URL.")
     else:
-        sent = client.submit_file(name or _usual_name(client, Path(bot)), bot, **options)
+        sent = client.submit_file(name, bot, **options)
 
     if as_json:
         terminal.say_json(sent.json)
@@ -73,19 +73,15 @@ def submit(
         exit_failed()
 
 
-def _usual_name(client: Client, path: Path) -> str:
-    """Everyone's first file is bot.py, and names are unique across the server."""
-    stem = path.resolve().stem
-    return re.sub(r"[^\w.]+", "-", client.me().name if stem == "bot" else stem).strip("-_.")[:64]
-
-
 def _show_submission(bot: Bot, tournament: str | None, *, show_secret: bool) -> None:
     reports.show_admission(f"{bot.name}@{bot.version}", bot.status, bot.rejection, bot.warnings)
     if bot.secret and show_secret:
         terminal.say(f"Requests to it are signed with {bot.secret}")
     if bot.status == "checking":
         terminal.say(f"It was received. `eights bots {bot.name}` will show the verdict.")
-    if tournament:
+    if tournament and bot.status == "rejected":
+        terminal.say(f"This version can't play in {tournament}. An earlier good one will, if there is one.")
+    elif tournament:
         terminal.say(f"{bot.name} is entered in {tournament}, where its newest good version will play.")
 
 
@@ -121,20 +117,23 @@ def _row(bot: Bot) -> tuple[object, ...]:
 
 
 @click.command()
-@click.argument("bot")
+@click.argument("bot", required=False)
 @click.option(
     "--limit", type=click.IntRange(1, 10**6), default=5, show_default=True, help="How many entries."
 )
 @json_option
 @with_client
-def logs(client: Client, bot: str, limit: int, as_json: bool) -> None:
+def logs(client: Client, bot: str | None, limit: int, as_json: bool) -> None:
     """Show what your bot printed, the newest last.
+
+    BOT may be left out if you have only one.
 
     \b
     Examples:
-      eights logs mine
+      eights logs
       eights logs mine@2 --limit 1
     """
+    bot = bot or own_bot(client)
     entries = list(islice(client.logs(bot), limit))[::-1]
     if as_json:
         terminal.say_json({"items": [entry.json for entry in entries]})

@@ -9,9 +9,10 @@ from typing import Any, NoReturn
 
 import click
 
-from eights.client import Client
+from eights.cli.advice import explain
+from eights.client import ApiError, Client
 
-_SECONDS_IN = {"s": 1, "m": 60, "h": 3600, "d": 86400}
+_SECONDS_IN = {"s": 1, "m": 60, "h": 3600, "d": 86400, "w": 604800}
 
 
 class Exit(IntEnum):
@@ -39,7 +40,10 @@ def with_client(command: Callable[..., None]) -> Callable[..., None]:
     @functools.wraps(command)
     def run(url: str | None, **options: Any) -> None:
         with Client.from_environment(url) as client:
-            command(client, **options)
+            try:
+                command(client, **options)
+            except ApiError as refusal:
+                raise click.ClickException(explain(refusal, click.get_current_context())) from None
 
     return run
 
@@ -52,7 +56,7 @@ def exit_failed() -> NoReturn:
 def read_time(typed: str) -> datetime:
     """A time in ISO 8601, on this machine's clock unless it has an offset; or from now, as in +2h."""
     text = typed.strip()
-    if ahead := re.fullmatch(r"\+(\d{1,6})([smhd])", text):
+    if ahead := re.fullmatch(r"\+(\d{1,5})([smhdw])", text):
         return datetime.now(UTC) + timedelta(seconds=int(ahead[1]) * _SECONDS_IN[ahead[2]])
     if re.fullmatch(r"\d{4}-?\d\d-?\d\d", text):
         raise click.BadParameter(f'Give the time of day too, as in "{text} 23:59".')

@@ -1,13 +1,15 @@
 """`eights faults` and `eights debug`."""
 
 from itertools import islice
+from pathlib import Path
 
 import click
 
 from eights.arena import records
 from eights.arena.match import ask
 from eights.cli import reports, terminal
-from eights.cli.commands import exit_failed, json_option, secret_option, with_client
+from eights.cli.commands import exit_failed, is_url, json_option, secret_option, with_client
+from eights.cli.own_bots import own_bot
 from eights.cli.seating import Seating, in_process_option
 from eights.client import Client, Fault
 from eights.engine.view import View
@@ -17,20 +19,23 @@ _tournament_option = click.option("--tournament", help="Only faults in the tourn
 
 
 @click.command()
-@click.argument("bot")
+@click.argument("bot", required=False)
 @_tournament_option
 @click.option(
     "--limit", type=click.IntRange(1, 10**6), default=20, show_default=True, help="How many faults."
 )
 @json_option
 @with_client
-def faults(client: Client, bot: str, tournament: str | None, limit: int, as_json: bool) -> None:
+def faults(client: Client, bot: str | None, tournament: str | None, limit: int, as_json: bool) -> None:
     """List the games that your bot forfeited, newest first.
+
+    BOT may be left out if you have only one.
 
     \b
     Example:
       eights faults mine
     """
+    bot = bot or own_bot(client)
     found = list(islice(client.faults(bot, tournament=tournament), limit))
     if as_json:
         terminal.say_json({"items": [fault.json for fault in found]})
@@ -43,8 +48,8 @@ def faults(client: Client, bot: str, tournament: str | None, limit: int, as_json
 
 
 @click.command()
-@click.argument("bot")
-@click.argument("file", default="bot.py")
+@click.argument("bot", required=False)
+@click.argument("file", required=False)
 @click.option("--fault", "fault_id", help="Its id, from `eights faults`.  [default: the newest]")
 @_tournament_option
 @in_process_option
@@ -53,8 +58,8 @@ def faults(client: Client, bot: str, tournament: str | None, limit: int, as_json
 @with_client
 def debug(
     client: Client,
-    bot: str,
-    file: str,
+    bot: str | None,
+    file: str | None,
     fault_id: str | None,
     tournament: str | None,
     in_process: bool,
@@ -65,13 +70,17 @@ def debug(
 
     FILE (by default bot.py; or a URL) runs in this process, so breakpoint() works. Only for a timeout or a
     memory fault does it run in the sandbox, under the tournament's clock. Its globals start fresh. Exits
-    with 1 if it fails there too.
+    with 1 if it fails there too. BOT may be left out if you have only one.
 
     \b
     Examples:
-      eights debug mine bot.py
+      eights debug
+      eights debug better.py
       eights debug mine bot.py --fault 31
     """
+    if bot and not file and (is_url(bot) or Path(bot).suffix in (".py", ".zip")):
+        bot, file = None, bot
+    bot, file = bot or own_bot(client), file or "bot.py"
     found = client.fault(bot, fault_id) if fault_id else next(client.faults(bot, tournament=tournament), None)
     if found is None:
         raise click.ClickException(f"{bot} has no faults to play again.")

@@ -48,9 +48,10 @@ def gradebook(client: Client, tournament: str, output: Path | None) -> None:
     Example:
       eights gradebook TOURNAMENT -o marks.csv
     """
-    if (status := client.tournament(tournament).status) != "finished":
-        terminal.note(f"The tournament is {status}, so these marks are not complete.")
+    status = client.tournament(tournament).status
     _save(client, tournament, "gradebook", output)
+    if status != "finished":
+        terminal.note(f"The tournament is {status}, so these marks are not complete.")
 
 
 @click.command()

@@ -1,5 +1,6 @@
 """The entry point: finds the command, and turns a user's mistake into a message and an exit code."""
 
+import difflib
 import importlib
 import io
 import os
@@ -10,7 +11,7 @@ import click
 
 from eights.cli import terminal
 from eights.cli.commands import Exit
-from eights.client import ApiError, ClientError, Unreachable
+from eights.client import ClientError, Unreachable
 
 # A command's module is imported only when it runs, so that `eights bots` doesn't wait for numpy.
 _SECTIONS = {
@@ -44,6 +45,9 @@ _SECTIONS = {
         "reschedule": "schedule",
         "start": "tournaments",
         "cancel": "tournaments",
+        "disqualify": "rulings",
+        "reinstate": "rulings",
+        "redeal": "rulings",
         "gradebook": "downloads",
         "sources": "downloads",
     },
@@ -62,6 +66,13 @@ class _Commands(click.Group):
         command: click.Command = getattr(module, cmd_name.replace("-", "_"))
         return command
 
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0] not in _MODULES and (close := difflib.get_close_matches(args[0], _MODULES, n=1)):
+            ctx.fail(f"No such command {args[0]!r}. Did you mean {close[0]!r}?")
+        return super().resolve_command(ctx, args)
+
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for title, section in _SECTIONS.items():
             commands = [(name, command) for name in section if (command := self.get_command(ctx, name))]
@@ -69,10 +80,24 @@ class _Commands(click.Group):
                 formatter.write_dl([(name, command.get_short_help_str(70)) for name, command in commands])
 
 
+def _show_version(ctx: click.Context, option: click.Parameter, asked: bool) -> None:
+    if not asked:
+        return
+    from importlib import metadata  # slow to import, and needed only here
+
+    try:
+        terminal.say(f"eights {metadata.version('eights-arena')}")
+    except metadata.PackageNotFoundError:
+        terminal.say("eights, run from its source without being installed")
+    ctx.exit()
+
+
 @click.group(
     cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100}
 )
-@click.version_option(package_name="eights-arena", message="eights %(version)s")
+@click.option(
+    "--version", is_flag=True, expose_value=False, callback=_show_version, help="Show the version and exit."
+)
 def eights() -> None:
     """Write, try and enter Crazy Eights bots, and run tournaments among them.
 
@@ -81,8 +106,8 @@ def eights() -> None:
       eights new
       eights play bot.py greedy
       eights login https://eights.example.org
-      eights submit bot.py --name mine
-      eights schedule mine greedy counter --watch
+      eights submit bot.py --tournament TOURNAMENT
+      eights standings --watch
 
     Exit codes: 0 success, 1 failed or refused, 2 wrong usage, 3 no answer from the server.
     """
@@ -108,8 +133,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except Unreachable as error:
         return _fail(f"{error}\nName the server with `eights login URL`, or --url.", Exit.UNREACHABLE)
     except ClientError as error:
-        signed_out = isinstance(error, ApiError) and error.status == 401
-        return _fail(f"{error}\nSign in with `eights login`." if signed_out else error)
+        return _fail(error)
     except OSError as error:
         return _fail(f"{os.fsdecode(error.filename)}: {error.strerror}." if error.filename else error)
 

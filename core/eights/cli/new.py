@@ -1,5 +1,6 @@
 """`eights new`."""
 
+import shlex
 from pathlib import Path
 
 import click
@@ -13,7 +14,7 @@ STARTER = '''\
     eights play {file} greedy           how good is it?
     eights play {file} greedy --show    one game, move by move
     eights check {file}                 will a server admit it?
-    eights submit {file} --name NAME    send it in
+    eights submit {file}                send it in
 """
 
 from eights import Move, View
@@ -73,4 +74,4 @@ def new(file: Path, as_json: bool) -> None:
     if as_json:
         terminal.say_json({"file": str(file)})
     else:
-        terminal.say(f"Wrote {file}. Next: eights play {file} greedy")
+        terminal.say(f"Wrote {file}. Next: eights play {shlex.quote(file.as_posix())} greedy")

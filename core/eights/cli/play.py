@@ -23,7 +23,7 @@ _CLOCK = Clock()
 
 
 @click.command(context_settings={"show_default": True})
-@click.argument("bots", nargs=-1, required=True)
+@click.argument("bots", nargs=-1)
 @click.option("--games", type=click.IntRange(1, 10**9), default=1000, help="Games at each table.")
 @click.option("--table-size", type=click.IntRange(MIN_SEATS, MAX_SEATS), default=2, help="Seats at a table.")
 @click.option(
@@ -64,8 +64,9 @@ def play(
 ) -> None:
     """Play files, house bots and URLs against each other.
 
-    The house bots are random, greedy, counter and montecarlo. If there are too few BOTS to fill a table,
-    greedy takes the other seats. Ctrl-C shows the standings so far. Exits with 1 if a bot forfeits a game.
+    BOTS are by default bot.py. If they are too few to fill a table, greedy takes the other seats. The house
+    bots are random, greedy, counter and montecarlo. Ctrl-C shows the standings so far. Exits with 1 if a bot
+    forfeits a game.
 
     \b
     Examples:
@@ -77,7 +78,8 @@ def play(
     rules = _rules(ruleset, rule_options, table_size)
     seed = secrets.token_hex(4) if seed is None else terminal.harmless(seed)
     with Seating(in_process=in_process, secret=secret, batch_size=batch_size) as seating:
-        entrants = [seating.seat(bot) for bot in (*bots, *["greedy"] * (table_size - len(bots)))]
+        bots = bots or ("bot.py",)
+        entrants = seating.seat_all([*bots, *["greedy"] * (table_size - len(bots))])
         contest = Contest(entrants, table_size, rules, Clock(move_time_ms, time_bank_ms), seed)
         if show:
             _show_one_game(contest, as_json)

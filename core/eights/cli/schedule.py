@@ -34,6 +34,7 @@ _MAX_NAME = 200
 @click.option("--open", is_flag=True, default=None, help="Let players enter their own bots until the start.")
 @click.option(
     "--starts-at",
+    "--deadline",
     type=read_time,
     metavar="TIME",
     help='The deadline, as in "2031-05-30 17:00" (local time), or +7d.',

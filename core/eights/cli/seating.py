@@ -1,6 +1,8 @@
 """Turns what a user typed (a file, a house bot's name or a URL) into a bot that plays on this machine."""
 
 import difflib
+from collections import Counter
+from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import cached_property
@@ -49,16 +51,23 @@ class Seating(ExitStack):
         self._batch_size = batch_size
         self._seated: list[Seated] = []
 
-    def seat(self, typed: str) -> Seated:
+    def seat_all(self, bots: Sequence[str]) -> list[Seated]:
+        """Different bots that would have one name, as old/bot.py and new/bot.py, are called as typed."""
+        names = {typed: _short_name(typed) for typed in bots}
+        shared = [name for name, number in Counter(names.values()).items() if number > 1]
+        return [self.seat(typed, typed if names[typed] in shared else names[typed]) for typed in bots]
+
+    def seat(self, typed: str, name: str | None = None) -> Seated:
+        name = name or _short_name(typed)
         if typed.lower() in HOUSE_BOTS:
-            return self._add(typed.lower(), HouseBot(typed.lower()))
+            return self._add(name, HouseBot(typed.lower()))
         if is_url(typed):
-            return self._add(*self._endpoint(typed))
+            return self._add(name, self._endpoint(typed))
         if not Path(typed).exists():
             close = difflib.get_close_matches(typed, [*HOUSE_BOTS, *map(str, Path().glob("*.py"))], n=1)
             hint = f"Did you mean {close[0]}?" if close else f"The house bots are {', '.join(HOUSE_BOTS)}."
             raise click.UsageError(f"{typed} is not a file, a URL or a house bot. {hint}")
-        return self._add(Path(typed).resolve().stem, self._strategy(Path(typed)))
+        return self._add(name, self._strategy(Path(typed)))
 
     def show_logs(self) -> None:
         """Pass on the start of what each sandboxed bot printed."""
@@ -75,15 +84,11 @@ class Seating(ExitStack):
         self._seated.append(Seated(next(name for name in names if name not in taken), bot))
         return self._seated[-1]
 
-    def _endpoint(self, url: str) -> tuple[str, Bot]:
-        try:
-            parts = parse_url(url)
-        except AddressRefused as refusal:
-            raise click.UsageError(str(refusal)) from None
+    def _endpoint(self, url: str) -> Bot:
         endpoint = Endpoint(url, checked_secret(self._secret), self._batch_size)
         bot = HttpBot(lambda: endpoint, _ANYWHERE, patience=_PATIENCE_SECONDS)
         self.callback(bot.close)
-        return f"{parts.host}:{parts.port}", bot
+        return bot
 
     def _strategy(self, path: Path) -> Bot:
         local = local_bot(path)
@@ -110,6 +115,18 @@ class Seating(ExitStack):
             )
             return None
         return sandbox
+
+
+def _short_name(typed: str) -> str:
+    if typed.lower() in HOUSE_BOTS:
+        return typed.lower()
+    if not is_url(typed):
+        return Path(typed).resolve().stem
+    try:
+        parts = parse_url(typed)
+    except AddressRefused as refusal:
+        raise click.UsageError(str(refusal)) from None
+    return f"{parts.host}:{parts.port}"
 
 
 def local_bot(path: Path) -> LocalBot:

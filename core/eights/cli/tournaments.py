@@ -6,6 +6,7 @@ import click
 
 from eights.cli import reports, terminal
 from eights.cli.commands import exit_failed, json_option, with_client
+from eights.cli.own_bots import own_bot
 from eights.cli.standings import follow, watch_option
 from eights.client import Client, Tournament
 
@@ -38,21 +39,21 @@ def tournaments(client: Client, status: str | None, limit: int, as_json: bool) -
 
 @click.command()
 @click.argument("tournament")
-@click.argument("bot")
+@click.argument("bot", required=False)
 @json_option
 @with_client
-def join(client: Client, tournament: str, bot: str, as_json: bool) -> None:
+def join(client: Client, tournament: str, bot: str | None, as_json: bool) -> None:
     """Enter your bot in an open tournament.
 
-    Its newest good version at the start plays, unless you name one. An admin can also add late work to a
-    gauntlet that has started.
+    BOT may be left out if you have only one. Its newest good version at the start plays, unless you name
+    one. An admin can also add late work to a gauntlet that has started.
 
     \b
     Examples:
-      eights join TOURNAMENT mine
+      eights join TOURNAMENT
       eights join TOURNAMENT mine@2
     """
-    entrant = client.join(tournament, bot)
+    entrant = client.join(tournament, bot or own_bot(client))
     if as_json:
         terminal.say_json(entrant.json)
     else:
@@ -112,11 +113,11 @@ def cancel(client: Client, tournament: str, as_json: bool) -> None:
     announce(client.cancel(tournament), as_json)
 
 
-def announce(tournament: Tournament, as_json: bool) -> None:
-    """Say where a tournament stands. One that has failed is the command's failure."""
+def announce(tournament: Tournament, as_json: bool, news: str = "") -> None:
+    """Say where a tournament stands, after any news. One that has failed is the command's failure."""
     if as_json:
         terminal.say_json(tournament.json)
     else:
-        terminal.say(f"{tournament.name} ({tournament.id}): {reports.state_of(tournament)}")
+        terminal.say(f"{news} {tournament.name} ({tournament.id}): {reports.state_of(tournament)}".lstrip())
     if tournament.status == "failed":
         exit_failed()

@@ -232,6 +232,10 @@ class Client:
         body = json_body({"bot": bot, "reason": reason})
         return self._post(Tournament, route("tournaments", tournament, "disqualifications"), body)
 
+    def reinstate(self, tournament: str, bot: str) -> None:
+        """Undo a disqualification. For admins."""
+        self._transport.call("DELETE", route("tournaments", tournament, "disqualifications", bot))
+
     def redeal(self, tournament: str, bot: str, reason: str) -> Tournament:
         """Have an entrant's matches played again on new deals. The reason is shown. For admins."""
         body = json_body({"bot": bot, "reason": reason})

@@ -1,0 +1,35 @@
+"""Which bot a user means when they name none."""
+
+import re
+
+import click
+
+from eights.client import Client
+
+_LONGEST_NAME = 64
+
+
+def name_to_submit(client: Client, tournament: str | None) -> str:
+    """Their entry in the tournament, else their own name.
+
+    A file's name won't do: names are shared across a server, a class all call their files the same, and a
+    student who renames theirs would go on being marked on the old one.
+    """
+    user = client.me().name
+    entrants = client.tournament(tournament).entrants if tournament else ()
+    entered = {entrant.bot for entrant in entrants if entrant.owner == user}
+    return entered.pop() if len(entered) == 1 else _bot_name_of(user)
+
+
+def own_bot(client: Client) -> str:
+    """Their only bot."""
+    names = [bot.name for bot in client.bots(owner=client.me().name)]
+    if not names:
+        raise click.ClickException("You have no bot on this server yet. `eights submit` sends one.")
+    if len(names) > 1:
+        raise click.UsageError(f"Name one of your bots: {', '.join(names)}.")
+    return names[0]
+
+
+def _bot_name_of(user: str) -> str:
+    return re.sub(r"[^\w.]+", "-", user)[:_LONGEST_NAME].strip("-_.")
