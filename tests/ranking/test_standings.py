@@ -193,6 +193,18 @@ def test_a_duel_that_runs_out_of_games_or_is_unfinished_is_undecided():
     assert standings({"AB": won(400, 0)}, duel=DUEL, finished=False).verdict.outcome == "undecided"
 
 
+def test_an_undecided_duel_says_how_many_more_games_its_own_test_would_need():
+    lap = mixed(3, 5, 2)
+    more_laps = standings({"AB": lap * 8}, duel=DUEL).first_place.more_games // len(lap)
+    for laps, outcome in [(more_laps + 1, "winner"), (more_laps * 3 // 4, "undecided")]:
+        assert standings({"AB": lap * (8 + laps)}, duel=DUEL).verdict.outcome == outcome
+
+
+def test_no_more_games_would_settle_a_duel_that_is_heading_for_level():
+    table, _ = duel_to_its_end(mixed(11, 20, 10))
+    assert (table.verdict.outcome, table.first_place.more_games) == ("undecided", None)
+
+
 def test_a_duels_test_waits_at_a_gap_in_the_deals():
     games = match_of(won(400, 0))
     assert DUEL.advance(NOTHING_TESTED, games[:6] + games[8:]).deals == 3

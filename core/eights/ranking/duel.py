@@ -13,6 +13,8 @@ _ALPHA_PER_SIDE = 0.4
 """Less than a half, to pay for a variance that is estimated and not known."""
 _COIN_TOSS_VARIANCE = 1 / 8
 """Of the mean of a deal's two games."""
+_GROWTH_PER_STEP = 1.05
+_GROWTH_STEPS = 400
 
 
 class Outcome(StrEnum):
@@ -47,6 +49,15 @@ class DuelTest:
         if log_ratio <= log(self.alpha):
             return Outcome.LEVEL
         return Outcome.UNDECIDED
+
+    def growth_to_win(self, deals: int, shares: int, spread: int) -> float | None:
+        """How many times these deals, with the same results, would name a winner; None if none would."""
+        for step in range(_GROWTH_STEPS):
+            grown = round(deals * _GROWTH_PER_STEP**step)
+            outcome = self.outcome(grown, shares * grown // deals, spread * grown // deals)
+            if outcome is not Outcome.UNDECIDED:
+                return grown / deals if outcome is Outcome.WINNER else None
+        return None
 
     def decides(self, tested: PairTally) -> bool:
         return self.outcome(tested.deals, tested.shares, spread(tested)) is not Outcome.UNDECIDED

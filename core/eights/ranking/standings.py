@@ -56,7 +56,7 @@ class Standing:
 class FirstPlace:
     settled: bool
     more_games: int | None
-    """About how many more, in all, would settle it if the rates held. None if settled, or exactly level."""
+    """About how many more, in all, would settle it if the rates held. None if settled, or if none would."""
 
     def to_json(self) -> dict[str, Any]:
         return {"settled": self.settled, "more_games": self.more_games}
@@ -105,7 +105,7 @@ def compute_standings(board: Scoreboard, *, finished: bool, duel: DuelTest | Non
     ahead = _clearly_ahead(board, order)
     outcome = None
     if duel and len(order) == 2:
-        outcome = _duel_outcome(board, order, duel) if finished else Outcome.UNDECIDED
+        outcome = duel.outcome(*_duel_sums(board, order)) if finished else Outcome.UNDECIDED
         # A duel stops when it looks decided, so only its own test may say who is ahead.
         ahead = np.array([[False, outcome is Outcome.WINNER], [False, False]])
     items = tuple(_rows(board, groups, ahead))
@@ -114,8 +114,7 @@ def compute_standings(board: Scoreboard, *, finished: bool, duel: DuelTest | Non
     first_place = verdict = None
     if finished and leader.games:
         settled = leader.rank_range == (1, 1)
-        hopeless = settled or outcome is Outcome.LEVEL
-        first_place = FirstPlace(settled, None if hopeless else _games_to_settle(board, order))
+        first_place = FirstPlace(settled, None if settled else _games_to_settle(board, order, duel))
     if outcome:
         winner = leader.name if outcome is Outcome.WINNER else None
         verdict = Verdict(outcome, winner, leader.win_rate, leader.win_rate_interval)
@@ -172,12 +171,22 @@ def _clearly_ahead(board: Scoreboard, order: list[int]) -> NDArray[np.bool_]:
     return (low - one_win)[order, None] > (high + one_win)[None, order]
 
 
-def _duel_outcome(board: Scoreboard, order: list[int], duel: DuelTest) -> Outcome:
+def _duel_sums(board: Scoreboard, order: list[int]) -> tuple[int, int, int]:
     pair, at = board.head_to_head, (order[0], order[1])
-    return duel.outcome(int(pair.deals[at]), int(pair.shares[at]), int(pair.spread[at]))
+    return int(pair.deals[at]), int(pair.shares[at]), int(pair.spread[at])
 
 
-def _games_to_settle(board: Scoreboard, order: list[int]) -> int | None:
+def _games_to_settle(board: Scoreboard, order: list[int], duel: DuelTest | None) -> int | None:
+    growth = duel.growth_to_win(*_duel_sums(board, order)) if duel else _growth_to_clear(board, order)
+    if growth is None:
+        return None
+    played = int(board.wins.deals.sum())  # each game is in `seats` rows, and a deal is `seats` games
+    more = max(ceil(played * (growth - 1)), board.seats)
+    unit: int = 10 ** max(len(str(more)) - 2, 0)
+    return ceil(more / unit) * unit
+
+
+def _growth_to_clear(board: Scoreboard, order: list[int]) -> float | None:
     """Intervals narrow with the root of the games; finds when the leader's would clear all the others."""
     leader, rivals = order[0], order[1:]
     rate, (low, high) = board.wins.rate, board.wins.interval()
@@ -186,10 +195,7 @@ def _games_to_settle(board: Scoreboard, order: list[int]) -> int | None:
         return None
     one_win = 1 / np.maximum(board.wins.games, 1)
     reach = (rate - low + one_win)[leader] + (high - rate + one_win)[rivals]
-    played = int(board.wins.deals.sum())  # each game is in `seats` rows, and a deal is `seats` games
-    more = max(ceil(played * (float((reach / gaps).max()) ** 2 - 1)), board.seats)
-    unit: int = 10 ** max(len(str(more)) - 2, 0)
-    return ceil(more / unit) * unit
+    return float((reach / gaps).max()) ** 2
 
 
 def _rows(board: Scoreboard, groups: Sequence[_Group], ahead: NDArray[np.bool_]) -> Iterator[Standing]:
