@@ -13,12 +13,14 @@ from eights import Rules
 from eights.arena.match import HouseBot, play_deals
 from eights.arena.records import Clock
 from eights.engine.deals import Dealing
+from eights.engine.replay import read_replay
 from eights.ranking.scoreboard import Scoreboard
 from eights.ranking.standings import compute_standings
 from eights.ranking.tallies import tally_games
+from eights_service import spreadsheets
 from eights_service.operations import exports, reports, scheduling
 from eights_service.operations.faults import list_faults
-from eights_service.operations.games import get_game, list_games
+from eights_service.operations.games import get_game, get_replay, list_games
 from eights_service.operations.recording import record_games
 from eights_service.operations.standings import get_standings
 from eights_service.operations.starting import start_due
@@ -29,6 +31,7 @@ from eights_service.store import tournaments, users
 from tests.support.results import match_of, plain_figures, recount, scored, won
 
 EVERYTHING = Paging(limit=1000)
+CLASSIC = Rules()
 
 
 class Started:
@@ -66,9 +69,9 @@ class Started:
         return [fault.message for fault in list_faults(self.ctx, self.admin, bot, EVERYTHING).items]
 
 
-def real_games(deals):
+def real_games(deals, rules=CLASSIC):
     bots = [HouseBot("greedy"), HouseBot("random")]
-    return play_deals(bots, Dealing("seed", ["greedy@1", "random@1"]), range(deals), Rules(), Clock())
+    return play_deals(bots, Dealing("seed", ["greedy@1", "random@1"]), range(deals), rules, Clock())
 
 
 def forfeited(deals):
@@ -222,10 +225,11 @@ def test_a_classic_game_takes_under_a_kilobyte_with_its_indexes_and_tallies(ctx)
 
 @pytest.mark.parametrize(("export", "other_lines"), [(exports.games_jsonl, 0), (exports.rounds_csv, 1)])
 def test_an_export_holds_every_game_in_memory_that_does_not_grow(ctx, monkeypatch, export, other_lines):
-    monkeypatch.setattr(exports, "_GAMES_PER_READ", 50)
-    games, peaks = real_games(5), []
-    for count in (200, 200, 1000):  # the first run fills caches
-        cup = Started(ctx)
+    monkeypatch.setattr(exports, "_GAMES_PER_READ", 10)
+    monkeypatch.setattr(spreadsheets, "_CHUNK_CHARACTERS", 500)
+    games, peaks = real_games(5, Rules(target_score=None)), []
+    for count in (30, 30, 300):  # the first run fills caches
+        cup = Started(ctx, games_per_match=count)
         cup.record(played := copies(games, count))
         tracemalloc.start()
         lines = sum(chunk.count(b"\n") for chunk in export(ctx, cup.admin, cup.id))
@@ -233,3 +237,24 @@ def test_an_export_holds_every_game_in_memory_that_does_not_grow(ctx, monkeypatc
         tracemalloc.stop()
         assert lines - other_lines == (sum(len(game.points) for game in played) if other_lines else count)
     assert peaks[2] < 1.5 * peaks[1]
+
+
+def test_a_long_replay_is_sent_in_chunks_that_make_one_line(ctx):
+    rules = {"target_score": 2000}
+    cup = Started(ctx, rules=rules)
+    cup.record(played := real_games(1, Rules(**rules)))
+    chunks = list(get_replay(ctx, cup.admin, f"{cup.match_id}-0").json_line())
+    assert len(chunks) > 1
+    [line] = b"".join(chunks).splitlines()
+    shown = [each["events"] for each in json.loads(line)["rounds"]]
+    assert shown == [list(each.events) for each in read_replay(played[0].replay)]
+
+
+def test_huge_replays_are_read_a_few_at_a_time_and_all_exported(ctx, monkeypatch):
+    played = copies(real_games(5), 20)
+    monkeypatch.setattr(stored, "_REPLAY_BYTES_PER_READ", len(played[0].replay) + 1)
+    cup = Started(ctx)
+    cup.record(played)
+    with ctx.db.connection() as conn:
+        assert stored.of_match(conn, cup.match_id, after=-1, limit=20, replays=True) == played[:2]
+    assert len(list(exports.games_jsonl(ctx, cup.admin, cup.id))) == 20

@@ -112,7 +112,7 @@ def get_game(ctx: Context, user: User | None, id: str) -> Response:
 @blueprint.get("/v1/games/<id>/replay", Access.PUBLIC, answer=ReplaySchema)
 def get_replay(ctx: Context, user: User | None, id: str) -> Response:
     """Show a game with its rules, hands and events"""
-    return jsonify(games.get_replay(ctx, user, id).to_json())
+    return Response(games.get_replay(ctx, user, id).json_line(), mimetype="application/json")
 
 
 @blueprint.get("/v1/bots/<name>/faults", Access.USER, query=FaultsQuery, answer=page_of(FaultSchema))

@@ -1,6 +1,5 @@
 """Downloads. Each refuses at once or gives the file in chunks, holding no connection between chunks."""
 
-import json
 from collections.abc import Iterator
 
 from eights.arena.records import PlayedGame
@@ -57,7 +56,7 @@ def games_jsonl(ctx: Context, user: User | None, tournament_id: str) -> Iterator
         Replay(game_record(seated, game), tournament.rules, read_replay(game.replay))
         for seated, game in _stored_games(ctx, user, tournament_id, replays=True)
     )
-    return (json.dumps(replay.to_json(), separators=(",", ":")).encode() + b"\n" for replay in replays)
+    return (chunk for replay in replays for chunk in replay.json_line())
 
 
 def _round_rows(stored: Iterator[tuple[SeatedMatch, PlayedGame]]) -> Iterator[tuple[Cell, ...]]:
@@ -90,4 +89,4 @@ def _stored_games(
                 for game in some:
                     yield seated, game
                     after = game.number
-                more = len(some) == _GAMES_PER_READ
+                more = bool(some) and after + 1 < seated.match.games_total

@@ -1,7 +1,8 @@
 """Reading games and their replays."""
 
+import json
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from operator import add
 from typing import Any
@@ -21,6 +22,8 @@ from eights_service.store import games
 ENDINGS = {"o": "out", "b": "blocked", "c": "capped"}
 
 _GAME_ID = re.compile(r"([0-9]+)-(0|[1-9][0-9]{0,8})")
+_CHUNK_CHARACTERS = 64 * 1024
+_compact = json.JSONEncoder(separators=(",", ":")).encode
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,12 +92,17 @@ class Replay:
     rules: Rules
     rounds: Sequence[RoundReplay]
 
-    def to_json(self) -> dict[str, Any]:
+    def json_line(self) -> Iterator[bytes]:
+        """In chunks, since bots that stall can make a game of millions of events."""
         game = self.game.to_json()
-        rounds = [
-            {**score, **cards.to_json()} for score, cards in zip(game["rounds"], self.rounds, strict=True)
-        ]
-        return {**game, "rules": self.rules.to_json(), "rounds": rounds}
+        scores = game.pop("rounds")
+        text = _compact({**game, "rules": self.rules.to_json()}).removesuffix("}") + ',"rounds":['
+        for number, (score, cards) in enumerate(zip(scores, self.rounds, strict=True)):
+            if len(text) >= _CHUNK_CHARACTERS:
+                yield text.encode()
+                text = ""
+            text += ("," if number else "") + _compact({**score, **cards.to_json()})
+        yield f"{text}]}}\n".encode()
 
 
 def list_games(ctx: Context, user: User | None, match_id: str, paging: Paging) -> Page[GameRecord]:

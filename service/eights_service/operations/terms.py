@@ -9,6 +9,7 @@ from eights.engine.deals import new_seed
 from eights.engine.rules import Rules, RulesError
 from eights.engine.rulesets import RULESETS
 from eights_service.errors import Invalid
+from eights_service.operations.sampling import MAX_GAME_MOVES, drags_on
 from eights_service.store.tournaments import Format as Format
 from eights_service.store.tournaments import Status as Status
 from eights_service.store.tournaments import Terms as Terms
@@ -140,4 +141,10 @@ def _rules(ruleset: str, options: Mapping[str, Any], seats: int) -> Rules:
     except RulesError as error:
         # A change to either would mend it, and the request may have named only one.
         raise Invalid({f"rules.{error.field}": error.reason, "table_size": error.reason}) from None
+    if drags_on(rules, seats):
+        reason = (
+            f"A sample game under these rules was not over after {MAX_GAME_MOVES:,} moves. "
+            "Lower max_plays or target_score, or make cards cost more points."
+        )
+        raise Invalid({"rules.max_plays": reason, "rules.target_score": reason})
     return rules

@@ -11,6 +11,7 @@ _BEFORE_REPLAY = """
     match_id, number, attempt, first_dealer, seating, winner_seats, rounds_won, endings,
     totals, points, faults
 """
+_REPLAY_BYTES_PER_READ = 1024 * 1024
 
 
 def add(conn: Connection, match_id: int, games: Iterable[PlayedGame]) -> None:
@@ -29,10 +30,18 @@ def add(conn: Connection, match_id: int, games: Iterable[PlayedGame]) -> None:
 
 
 def of_match(conn: Connection, match_id: int, *, after: int, limit: int, replays: bool) -> list[PlayedGame]:
-    """In order, past the game numbered `after`. Without `replays`, each replay is empty."""
+    """In order, past the game numbered `after`. Without `replays`, each replay is empty.
+
+    With them it gives fewer than `limit` where they are large: under some rules one takes megabytes.
+    """
     query = f"""
-        SELECT {_BEFORE_REPLAY}, {"replay" if replays else "''::bytea"} FROM games
-        WHERE match_id = %s AND number > %s::bigint ORDER BY number LIMIT %s
+        SELECT {_BEFORE_REPLAY}, replay FROM (
+            SELECT *, sum(length(replay)) OVER (ORDER BY number) - length(replay) AS bytes_before FROM (
+                SELECT {_BEFORE_REPLAY}, {"replay" if replays else "''::bytea AS replay"} FROM games
+                WHERE match_id = %s AND number > %s::bigint ORDER BY number LIMIT %s
+            ) page
+        ) measured
+        WHERE bytes_before < {_REPLAY_BYTES_PER_READ} ORDER BY number
     """
     return [_game(*row[1:]) for row in conn.execute(query, [match_id, after, limit], binary=True)]
 

@@ -46,6 +46,17 @@ def test_rules_lie_over_the_named_ruleset(app):
     assert set(rules["effects"]) == {"8", "2", "QS", "3"}
 
 
+def test_rules_under_which_a_game_drags_on_are_refused_but_200_ordinary_rounds_are_not(app):
+    endless = {"points": dict.fromkeys("A23456789TJQK", 0)}
+    nobody_goes_out = {"effects": {rank: {"reverse": True} for rank in endless["points"]}}
+    nobody_goes_out["special_finish_penalty"] = 5
+
+    ok(propose(app.admin, entrants=HOUSE, rules=endless), 201)
+    errors = problem(propose(app.admin, entrants=HOUSE, rules=endless | nobody_goes_out), 422)["errors"]
+
+    assert set(errors) == {"rules.max_plays", "rules.target_score"}
+
+
 @pytest.mark.parametrize(
     ("fields", "field", "cause"),
     [
