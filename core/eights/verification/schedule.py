@@ -21,12 +21,15 @@ class ListedMatch:
     redeal: int
     duplicate: bool
     counts: bool
+    games: int
 
     @classmethod
     def from_json(cls, match: Json) -> "ListedMatch":
         with checking("the list of matches"):
             table = tuple(names_in(match["entrants"]))
-            return cls(match["id"], table, match["redeal"], match["duplicate"], match["counts"])
+            return cls(
+                match["id"], table, match["redeal"], match["duplicate"], match["counts"], match["games_done"]
+            )
 
 
 def names_in(entrants: Iterable[Json]) -> list[EntrantName]:
@@ -38,6 +41,7 @@ def check_schedule(tournament: Json, matches: Collection[ListedMatch]) -> None:
     for match in matches:
         expect(f"the number of entrants in match {match.id}", len(set(match.table)), tournament["table_size"])
         by_table[frozenset(match.table)].append(match)
+    _check_dealing(tournament, [match for match in matches if match.counts])
     disqualified = set(names_in(tournament["disqualified"]))
     if tournament["format"] == "gauntlet":
         _check_gauntlet(tournament, {table for table in by_table if not table & disqualified})
@@ -52,6 +56,17 @@ def check_schedule(tournament: Json, matches: Collection[ListedMatch]) -> None:
         if counted != due:
             wanted = f"only the one on redeal {due[0]}" if due else "none, after a disqualification,"
             raise VerificationError(f"of the matches of {_list(table)}, {wanted} should count")
+
+
+def _check_dealing(tournament: Json, matches: Iterable[ListedMatch]) -> None:
+    """`duplicate`, and who comes first in a gauntlet, decide the cards: the server has no choice of them."""
+    everyone = [*tournament["entrants"], *tournament["baselines"]]
+    endpoints = set(names_in(each for each in everyone if each["kind"] == "http"))
+    baselines = set(names_in(tournament["baselines"]))
+    for match in matches:
+        expect(f"match {match.id}'s duplicate", match.duplicate, endpoints.isdisjoint(match.table))
+        if match.table[0] in baselines:
+            raise VerificationError(f"match {match.id} has a baseline in the entrant's place")
 
 
 def _check_gauntlet(tournament: Json, tables: set[_Table]) -> None:

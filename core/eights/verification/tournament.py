@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import Any
 
 from eights.arena.records import PlayedGame
@@ -77,12 +77,15 @@ def verify(
         for published, row in zip(standings["items"], recount.pop("items"), strict=True):
             _compare(f"{row['bot']}'s ", published, row)
         _compare("", standings, recount)
+        for rulings in ("disqualified", "redeals"):
+            expect(rulings, *([_ruling(each) for each in s[rulings]] for s in (standings, tournament)))
     return Verified(len(listed), audit.games, audit.rounds, audit.events)
 
 
 class _Audit:
     def __init__(self, tournament: Json, progress: Callable[[], object]) -> None:
         self._progress = progress
+        self._id = tournament["id"]
         self._seats: int = tournament["table_size"]
         self._games_per_match: int = tournament["games_per_match"]
         self._is_gauntlet = tournament["format"] == "gauntlet"
@@ -106,12 +109,15 @@ class _Audit:
         self.games = self.rounds = self.events = 0
 
     def check_match(self, match: ListedMatch, games: Iterator[Json]) -> None:
-        results = self._results(match, games)
-        if not match.counts:
-            for _ in results:
-                pass
-            return
-        self.board.add_match(match.table, self._tally(match, results))
+        results, before = self._results(match, games), self.games
+        if match.counts:
+            self.board.add_match(match.table, self._tally(match, results))
+        else:
+            # One that was cut short may have gaps.
+            for earlier, later in pairwise(results):
+                if later.number <= earlier.number:
+                    raise VerificationError(f"game {match.id}-{later.number}: it is out of its place")
+        expect(f"match {match.id}: the number of games", match.games, self.games - before)
 
     def _tally(self, match: ListedMatch, results: Iterator[PlayedGame]) -> MatchTally:
         """Takes just the games that the match should have: all of them, or a duel's up to its decision."""
@@ -143,6 +149,9 @@ class _Audit:
                     divmod(result.number, self._seats),
                 )
                 expect("counts", game["counts"], match.counts)
+                expect("the tournament", game["tournament"], self._id)
+                if match.duplicate:
+                    expect("the attempt", game["attempt"], 0)
             self.games += 1
             self.rounds += len(game["rounds"])
             self.events += sum(len(each["events"]) for each in game["rounds"])
@@ -160,6 +169,10 @@ def _next_game(match: ListedMatch, results: Iterator[PlayedGame], number: int) -
 def _match_of(game: Json) -> str:
     with checking("a line of games.jsonl"):
         return str(game["match"])
+
+
+def _ruling(ruling: Json) -> tuple[str, int, str]:
+    return ruling["bot"], ruling["version"], ruling["reason"]
 
 
 def _compare(whose: str, published: Json, recount: Json) -> None:
