@@ -103,6 +103,7 @@ TABLE = [
     Row("POST /v1/tournaments/{scheduled}/entrants", admin(201), {"bot": "{bot}"}),
     Row("DELETE /v1/tournaments/{new_joined}/entrants/{bot}", owner(204)),
     Row("POST /v1/tournaments/{new_finished}/disqualifications", admin(201), RULING),
+    Row("DELETE /v1/tournaments/{new_disqualified}/disqualifications/greedy", admin(204)),
     Row("POST /v1/tournaments/{new_finished}/redeals", admin(201), RULING),
     Row("GET /v1/tournaments/{finished}/gradebook.csv", admin()),
     Row("GET /v1/tournaments/{finished}/sources.zip", admin()),

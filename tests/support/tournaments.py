@@ -51,6 +51,9 @@ class Cup:
     def join(self, client, bot):
         return self.post("/entrants", client, bot=bot)
 
+    def reinstate(self, bot):
+        return self.client.delete(f"{self.path}/disqualifications/{bot}")
+
     def matches(self, query=""):
         found, url = [], f"{self.path}/matches?limit=1000{query}"
         while url:

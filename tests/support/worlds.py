@@ -81,6 +81,12 @@ class World:
     def new_finished(self):
         return self._finish(self.owner)
 
+    def new_disqualified(self):
+        cup = self.new_finished()
+        ruling = {"bot": "greedy", "reason": "By mistake."}
+        made(self.admin.post(f"/v1/tournaments/{cup}/disqualifications", json=ruling))
+        return cup
+
     def _submit(self, **fields):
         return made(self.owner.post("/v1/bots", json={"name": self.new_name(), **fields}))["name"]
 

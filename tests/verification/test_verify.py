@@ -36,6 +36,12 @@ def ruled(server, data, ruling, bot):
     return published(server.anonymous, cup_id)
 
 
+def reinstated(server, data, bot):
+    cup_id = data["tournament"]["id"]
+    assert server.admin.delete(f"/v1/tournaments/{cup_id}/disqualifications/{bot}").status_code == 204
+    return published(server.anonymous, cup_id)
+
+
 @pytest.fixture(scope="module")
 def failing(server):
     return admitted(server.player(), "verify-failing", source=FAILING_BOT)
@@ -83,6 +89,9 @@ def test_a_gauntlet_with_an_http_bot_a_redeal_and_late_work_is_verified(server, 
     assert {match["duplicate"] for match in data["matches"]} == {True, False}
     assert {item["bot"] for item in data["standings"]["items"]} == {remote, "counter", failing}
     assert verify(**data).games == 32
+    reordered = copy_of(data)
+    reordered["matches"][-1]["entrants"].reverse()
+    assert "a baseline in the entrant's place" in failure(reordered)
     data["matches"].pop()
     assert "there is no match of" in failure(data)
 
@@ -96,12 +105,31 @@ def test_games_set_aside_by_a_ruling_stay_on_show_but_do_not_count(server):
     for match in picked["matches"]:
         match["counts"] = match["redeal"] == 0
     assert "only the one on redeal 1 should count" in failure(picked)
+    first, second, *rest = data["games"]
+    assert not first["counts"]
+    assert "the number of games" in failure({**data, "games": [second, *rest]})
+    assert "out of its place" in failure({**data, "games": [second, second, *rest]})
+    assert "redeals" in failure({**data, "standings": data["standings"] | {"redeals": []}})
 
     data = ruled(server, data, "disqualifications", "counter")
     assert verify(**data).games == 20
     assert plain_figures(data["standings"]["items"]) == recount(data["games"])
     assert [item["games"] for item in data["standings"]["items"]] == [4, 4]
     assert data["standings"]["disqualified"] == [{"bot": "counter", "version": 1, "reason": "A ruling."}]
+
+
+def test_reinstating_an_entrant_leaves_everything_as_it_was(server):
+    data = played(server, HOUSE, games_per_match=2)
+    assert reinstated(server, ruled(server, data, "disqualifications", "counter"), "counter") == data
+
+
+def test_a_reinstated_baseline_catches_up_with_a_redeal_and_late_work(server, failing):
+    data = played(server, ["counter"], format="gauntlet", baselines=HOUSE[:2], games_per_match=2)
+    for ruling, bot in [("disqualifications", "random"), ("redeals", "counter"), ("entrants", failing)]:
+        data = ruled(server, data, ruling, bot)
+    data = reinstated(server, data, "random")
+    assert verify(**data).games == 12
+    assert [item["games"] for item in data["standings"]["items"]] == [4, 4]
 
 
 def test_a_duel_must_stop_just_where_its_test_decides(server):
@@ -142,8 +170,7 @@ def change(value, path):
 def test_a_change_to_any_card_move_or_score_names_the_game(honest):
     game = next(game for game in honest["games"] if game["faults"])
     at, rng = honest["games"].index(game), random.Random(1)
-    # With duplicate deals the attempt has no bearing on the cards.
-    paths = [path for path in leaves(game) if path[0] not in ("id", "tournament", "match", "attempt")]
+    paths = [path for path in leaves(game) if path[0] not in ("id", "match")]
     in_events = [path for path in paths if "events" in path]
     for path in [path for path in paths if "events" not in path] + rng.sample(in_events, 40):
         changed = copy_of(game)
@@ -176,6 +203,11 @@ def test_an_honest_seat_cannot_be_given_a_fault_afterwards(cup):
 def test_a_seed_must_be_the_one_that_was_promised(cup):
     cup["tournament"]["seed"] = "another"
     assert "SHA-256" in failure(cup)
+
+
+def test_only_a_table_with_an_http_bot_may_have_fresh_cards_for_each_attempt(cup):
+    cup["matches"][0]["duplicate"] = False
+    assert failure(cup).startswith(f"the schedule: match {cup['matches'][0]['id']}'s duplicate")
 
 
 def test_a_match_that_is_left_out_is_noticed(cup):

@@ -174,6 +174,15 @@ def disqualify_entrant(ctx: Context, user: User, id: str, body: dict[str, str]) 
     return created(tournaments.describe(ctx, user, id), ".get_tournament", id=id)
 
 
+@blueprint.delete(f"{ONE}/disqualifications/<bot>", Access.ADMIN, status=204)
+def reinstate_entrant(ctx: Context, user: User, id: str, bot: str) -> None:
+    """Undo a disqualification
+
+    The entrant's finished matches count again, and any that it still owes are played.
+    """
+    rulings.reinstate(ctx, user, id, bot)
+
+
 @blueprint.post(
     f"{ONE}/redeals",
     Access.ADMIN,

@@ -126,4 +126,4 @@ def tables(terms: Terms, pinned: Sequence[Entrant], ready: Schedule | None = Non
 
 def _table(seated: Sequence[Entrant]) -> Table:
     # An endpoint could remember a deal from one rotation to the next.
-    return Table([each.id for each in seated], duplicate=all(each.kind != "http" for each in seated))
+    return Table(tuple(each.id for each in seated), duplicate=all(each.kind != "http" for each in seated))

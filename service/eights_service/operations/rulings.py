@@ -1,10 +1,11 @@
-"""What an admin may do to a tournament that has started: disqualify, redeal, and mark late work."""
+"""What an admin may do to a tournament that has started: disqualify, reinstate, redeal, mark late work."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from eights.engine.deals import new_seed
 from eights_service.context import Context
-from eights_service.errors import Conflict, Invalid
+from eights_service.errors import Conflict, Invalid, NotFound
 from eights_service.limits import Limits
 from eights_service.operations import layout
 from eights_service.operations.entering import enter, nominate
@@ -23,11 +24,56 @@ def disqualify(ctx: Context, user: User | None, tournament_id: str, bot: str, re
     with ctx.db.transaction() as conn:
         tournament = lock_visible(conn, require_admin(user), tournament_id)
         entrant = _playing(conn, tournament, bot)
-        entrants.disqualify(conn, entrant.id, reason)
+        entrants.set_disqualified(conn, entrant.id, reason)
         matches.set_aside(conn, tournament.id, entrant.id)
         tournaments.recount_games(conn, tournament.id)
         if tournament.status in ("running", "failed") and not matches.any_unfinished(conn, tournament.id):
             tournaments.end(conn, tournament.id, "finished")
+
+
+def reinstate(ctx: Context, user: User | None, tournament_id: str, bot: str) -> None:
+    """Undoes a disqualification. Matches that were played count again, and those still owed are laid out."""
+    with ctx.db.transaction() as conn:
+        tournament = lock_visible(conn, require_admin(user), tournament_id)
+        everyone = entrants.of_tournament(conn, tournament.id)
+        found = [each for each in named(everyone, bot) if each.disqualified_reason is not None]
+        if not found:
+            raise NotFound(f"'{bot}' is not disqualified from this tournament.")
+        entrant = _only_version(found)
+        entrants.set_disqualified(conn, entrant.id, None)
+        playing = [each for each in everyone if each.plays or each is entrant]
+        owed = _count_again(conn, tournament, entrant, playing)
+        if owed and tournament.status != "cancelled":
+            _reopen(conn, tournament)
+            matches.add(conn, tournament.id, owed, tournament.deals_per_match)
+        tournaments.recount_games(conn, tournament.id)
+    ctx.wake("play")
+
+
+def _count_again(
+    conn: Connection, tournament: Tournament, entrant: Entrant, playing: list[Entrant]
+) -> list[Table]:
+    """Restores the entrant's matches that may stand, and returns the tables that are left without one."""
+    past = {
+        Table(tuple(match.entrant_ids), match.duplicate, match.redeal): match
+        for match in matches.of_tournament(conn, tournament.id, with_any=[entrant.id], limit=None)
+    }
+    tables: Iterable[Table]
+    if tournament.format == "gauntlet":
+        # Late work and a baseline have no match together if either was disqualified when the work came.
+        tables = (table for table in layout.tables(tournament, playing) if entrant.id in table.entrant_ids)
+    else:
+        ids = {each.id for each in playing}
+        tables = (table for table in past if ids.issuperset(table.entrant_ids))
+    due = dict.fromkeys(_on_latest_cards(conn, tournament, tables))
+    # A match that was cut short can't be taken up again. It stands only where nothing more is played.
+    standing = {
+        table: match.id
+        for table, match in past.items()
+        if table in due and (match.status == "finished" or tournament.status == "cancelled")
+    }
+    matches.count_again(conn, list(standing.values()))
+    return [table for table in due if table not in standing]
 
 
 def redeal(ctx: Context, user: User | None, tournament_id: str, bot: str, reason: str) -> None:
@@ -41,7 +87,8 @@ def redeal(ctx: Context, user: User | None, tournament_id: str, bot: str, reason
             raise Conflict(f"'{entrant.bot}' has no match that counts.")
         _reopen(conn, tournament)
         number = matches.add_redeal(conn, tournament.id, entrant.id, reason, new_seed())
-        _add_matches(conn, tournament, [Table(match.entrant_ids, match.duplicate, number) for match in old])
+        tables = [Table(tuple(match.entrant_ids), match.duplicate, number) for match in old]
+        _add_matches(conn, tournament, tables)
     ctx.wake("play")
 
 
@@ -75,15 +122,16 @@ def _add_late(conn: Connection, limits: Limits, admin: User, tournament: Tournam
     entrants.pin(conn, {entrant_id: found.version_id})
     [entrant] = entrants.by_ids(conn, [entrant_id])
     baselines = [each for each in everyone if each.baseline and each.plays]
-    # A baseline's redeal gave the whole class new cards at its tables, and late work meets those.
-    latest = {each.entrant_id: each.number for each in matches.redeals_of(conn, [tournament.id])}
-    tables = [
-        replace(table, redeal=max(latest.get(each, 0) for each in table.entrant_ids))
-        for table in layout.tables(tournament, [entrant, *baselines])
-    ]
+    tables = _on_latest_cards(conn, tournament, layout.tables(tournament, [entrant, *baselines]))
     _reopen(conn, tournament)
     _add_matches(conn, tournament, tables)
     return entrant
+
+
+def _on_latest_cards(conn: Connection, tournament: Tournament, tables: Iterable[Table]) -> list[Table]:
+    """A table is dealt by the last redeal of anyone who sits at it."""
+    latest = {each.entrant_id: each.number for each in matches.redeals_of(conn, [tournament.id])}
+    return [replace(table, redeal=max(latest.get(each, 0) for each in table.entrant_ids)) for table in tables]
 
 
 def _playing(conn: Connection, tournament: Tournament, bot: str) -> Entrant:
@@ -95,10 +143,14 @@ def _playing(conn: Connection, tournament: Tournament, bot: str) -> Entrant:
         raise Invalid({"bot": f"'{bot}' does not play in this tournament."})
     if not playing:
         raise Conflict(f"'{bot}' is disqualified.")
-    if len(playing) > 1:
-        choices = " or ".join(f"{each.bot}@{each.version}" for each in playing)
-        raise Invalid({"bot": f"Several versions of it play. Name one: {choices}."})
-    return playing[0]
+    return _only_version(playing)
+
+
+def _only_version(found: list[Entrant]) -> Entrant:
+    if len(found) > 1:
+        choices = " or ".join(f"{each.bot}@{each.version}" for each in found)
+        raise Invalid({"bot": f"That could be several versions. Name one: {choices}."})
+    return found[0]
 
 
 def _require_playable(tournament: Tournament) -> None:

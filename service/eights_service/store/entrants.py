@@ -115,5 +115,5 @@ def exclude(conn: Connection, tournament_id: str, reasons: Mapping[int, str]) ->
     )
 
 
-def disqualify(conn: Connection, entrant_id: int, reason: str) -> None:
+def set_disqualified(conn: Connection, entrant_id: int, reason: str | None) -> None:
     conn.execute("UPDATE entrants SET disqualified_reason = %s WHERE id = %s", [reason, entrant_id])

@@ -39,7 +39,7 @@ class Match:
 class Table:
     """A match to be laid out."""
 
-    entrant_ids: Sequence[int]
+    entrant_ids: tuple[int, ...]
     duplicate: bool
     redeal: int = 0
 
@@ -68,7 +68,12 @@ def get(conn: Connection, match_id: int) -> Match | None:
 
 
 def of_tournament(
-    conn: Connection, tournament_id: str, *, with_any: list[int] | None = None, after: int = 0, limit: int
+    conn: Connection,
+    tournament_id: str,
+    *,
+    with_any: list[int] | None = None,
+    after: int = 0,
+    limit: int | None,
 ) -> list[Match]:
     """In the order of their ids; `with_any` keeps those in which one of these entrants sits."""
     query = f"""
@@ -131,6 +136,10 @@ def set_aside(conn: Connection, tournament_id: str, entrant_id: int) -> list[Mat
     """
     with conn.cursor(row_factory=class_row(Match)) as cursor:
         return cursor.execute(query, [tournament_id, entrant_id]).fetchall()
+
+
+def count_again(conn: Connection, match_ids: list[int]) -> None:
+    conn.execute("UPDATE matches SET counts = true WHERE id = ANY(%s::bigint[])", [match_ids])
 
 
 def add_redeal(conn: Connection, tournament_id: str, entrant_id: int, reason: str, seed: str) -> int:

@@ -1,5 +1,5 @@
 from tests.support.apps import problem
-from tests.support.tournaments import HOUSE, Cup, crowd, later, ok, ready, submit
+from tests.support.tournaments import HOUSE, Cup, crowd, later, ok, pairs, ready, submit
 
 
 def call_it_finished(app, cup):
@@ -58,3 +58,32 @@ def test_late_work_is_for_an_admin_to_add_to_a_gauntlet_once_it_has_passed_admis
     assert "being checked" in problem(gauntlet.join(app.admin, submit(ada, bot)), 409)["detail"]
     assert ok(gauntlet.join(app.admin, f"{bot}@1"), 201)["version"] == 1
     assert gauntlet.read()["progress"]["games_total"] == 4000
+
+
+def test_only_a_disqualified_entrant_can_be_reinstated(app):
+    cup = Cup(app.admin, entrants=HOUSE)
+    problem(cup.reinstate("greedy"), 404)
+
+
+def test_a_reinstated_entrant_plays_the_matches_that_were_cut_short_but_not_against_the_disqualified(app):
+    [cheat] = crowd(app, 1)
+    cup = Cup(app.admin, entrants=[cheat, *HOUSE])
+    for bot in (cheat, "greedy"):
+        cup.post("/disqualifications", bot=bot, reason="Copied.")
+    assert cup.read()["status"] == "finished"
+
+    ok(cup.reinstate("greedy"), 204)
+
+    [counting] = [match for match in cup.matches() if match["counts"]]
+    assert (pairs(counting["entrants"]), counting["status"]) == ([("greedy", 1), ("random", 1)], "scheduled")
+    assert (cup.read()["status"], cup.read()["progress"]["games_total"]) == ("running", 100)
+
+
+def test_reinstating_plays_nothing_in_a_cancelled_tournament(app):
+    cup = Cup(app.admin, entrants=HOUSE)
+    cancelled, matches = ok(cup.post("/cancel")), cup.matches()
+    cup.post("/disqualifications", bot="greedy", reason="Copied.")
+
+    ok(cup.reinstate("greedy"), 204)
+
+    assert (cup.read(), cup.matches()) == (cancelled, matches)
