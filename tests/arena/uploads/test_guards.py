@@ -184,7 +184,7 @@ def test_a_bot_that_breaks_its_own_clock_gets_no_more_than_its_games_clocks_toge
     assert [answer.cause for answer in answers if answer != "KD"] == [Cause.TIMEOUT]
 
 
-FIND_BOARD = "board = sys._getframe(2).f_locals['self']._board\n"
+FIND_BOARD = "[board] = [o for o in sys.modules['gc'].get_objects() if type(o).__name__ == 'Board']\n"
 
 
 @pytest.mark.parametrize(
@@ -202,9 +202,8 @@ def test_garbage_from_a_process_is_its_own_fault_and_harms_no_other_seat(upload,
     bot = upload(doing(garbage, "import os, queue, random, sys"))
     games = games_of(bot, upload(FIRST_MOVE), clock=Clock(1000, 1000))
     assert all([game.seating[fault.seat] for fault in game.faults] == [0] for game in games)
-    assert not any(
-        "AttributeError" in fault.message or "KeyError" in fault.message for fault in faults_in(games)
-    )
+    # The garbage was really written: the strategy didn't fail on its way there.
+    assert not any(re.search("(Attribute|Key|Value)Error", fault.message) for fault in faults_in(games))
     assert len(bot.log.encode()) < 300_000
 
 
