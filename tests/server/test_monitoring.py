@@ -26,7 +26,7 @@ def cluster(tmp_path_factory):
 
 @pytest.fixture
 def worker(cluster):
-    started = cluster.worker()
+    started = cluster.worker(EIGHTS_LOG_LEVEL="debug")
     wait_until(lambda: cluster.health()["status"] == "ok")
     yield started
     started.stop()
