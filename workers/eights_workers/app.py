@@ -2,10 +2,13 @@
 
 import signal
 from contextlib import closing
+from functools import partial
+from typing import Any
 
 from celery import Celery
 from celery.platforms import EX_OK
 from celery.worker import state
+from celery.worker.consumer import Consumer
 
 from eights_service.context import WORK_TASK, Context
 from eights_service.store.jobs import Queue
@@ -25,6 +28,17 @@ _CONFIGURATION = {
     "broker_channel_error_retry": True,
     "broker_transport_options": {"socket_keepalive": True},
 }
+_LONGEST_RECONNECT_PAUSE_SECONDS = 2
+
+
+class PromptConsumer(Consumer):  # type: ignore[misc]
+    """Celery's own pauses between tries grow to 32 s while Redis is away, and no setting shortens them."""
+
+    def ensure_connected(self, conn: Any) -> Any:
+        conn.ensure_connection = partial(
+            conn.ensure_connection, interval_max=_LONGEST_RECONNECT_PAUSE_SECONDS
+        )
+        return super().ensure_connected(conn)
 
 
 def consume(ctx: Context, worker: Worker, queue: Queue, stop: StopOrder) -> None:
@@ -42,6 +56,7 @@ def consume(ctx: Context, worker: Worker, queue: Queue, stop: StopOrder) -> None
         app.WorkController(
             hostname=f"{queue}@{worker.name}",
             queues=[queue],
+            consumer_cls=PromptConsumer,
             pool_cls="solo" if queue == "play" else "threads",
             concurrency=1 if queue == "play" else worker.http_slots,
             without_gossip=True,
