@@ -154,6 +154,24 @@ def test_a_key_belongs_to_one_user_and_one_request(app):
     assert "different request" in problem(other, 422)["errors"]["Idempotency-Key"]
 
 
+def test_a_key_is_kept_for_a_day(app):
+    player = app.player()
+
+    def version(key):
+        body = {"name": "daily", "source": SOURCE}
+        return player.post("/v1/bots", json=body, headers={"Idempotency-Key": key}).json()["version"]
+
+    def let_pass(time):
+        app.sql("UPDATE idempotency_keys SET created_at = created_at - %s::interval", time)
+
+    assert [version("monday-1"), version("monday-2")] == [1, 2]
+    let_pass("23 hours")
+    assert version("monday-1") == 1
+    let_pass("2 hours")
+    assert version("monday-1") == 3
+    assert not app.sql("SELECT FROM idempotency_keys WHERE key = 'monday-2'")
+
+
 def test_a_refused_request_does_not_use_up_its_key(app):
     player, key = app.player(), {"Idempotency-Key": "1"}
     problem(player.post("/v1/bots", json={"name": "greedy", "source": SOURCE}, headers=key), 409)

@@ -1,22 +1,30 @@
 """The keys with which users have created things."""
 
+from datetime import timedelta
+
 from eights_service.store.database import Connection
+
+KEPT_FOR = timedelta(days=1)
 
 
 def claim_key(conn: Connection, user_id: int, key: str, fingerprint: bytes) -> tuple[bytes, str] | None:
     """Take the key, or give the fingerprint and result of its first use.
 
-    Waits for a transaction that has just taken the same key, and takes it if that one rolls back.
+    Waits for a transaction that has just taken the same key, and takes it if that one rolls back. The user's
+    expired keys go first, so nobody has more than a day's.
     """
-    taken = conn.execute(
-        "INSERT INTO idempotency_keys (user_id, key, fingerprint) VALUES (%s, %s, %s) ON CONFLICT DO NOTHING",
+    conn.execute(
+        """DELETE FROM idempotency_keys WHERE (user_id, key) IN (
+               SELECT user_id, key FROM idempotency_keys WHERE user_id = %s AND created_at < now() - %s
+               FOR UPDATE SKIP LOCKED)""",
+        (user_id, KEPT_FOR),
+    )
+    [(first_fingerprint, result)] = conn.execute(
+        """INSERT INTO idempotency_keys (user_id, key, fingerprint) VALUES (%s, %s, %s)
+           ON CONFLICT (user_id, key) DO UPDATE SET key = excluded.key RETURNING fingerprint, result""",
         (user_id, key, fingerprint),
     )
-    if taken.rowcount:
-        return None
-    query = "SELECT fingerprint, result FROM idempotency_keys WHERE user_id = %s AND key = %s"
-    [(first_fingerprint, result)] = conn.execute(query, (user_id, key))
-    return first_fingerprint, result
+    return None if result is None else (first_fingerprint, result)
 
 
 def set_result(conn: Connection, user_id: int, key: str, result: str) -> None:
