@@ -10,10 +10,9 @@ from flask.json.provider import DefaultJSONProvider
 from werkzeug.routing import BaseConverter
 
 import eights_service.api
-from eights_service import web
+from eights_service import serving, web
 from eights_service.api.plumbing.document import new_api
 from eights_service.context import Context
-from eights_service.rates import RateLimiter
 from eights_service.settings import Settings
 
 
@@ -43,9 +42,7 @@ def create_app(settings: Settings) -> Flask:
     app.config["MAX_CONTENT_LENGTH"] = settings.limits.max_upload_bytes + settings.limits.max_body_bytes
     app.url_map.merge_slashes = False
     app.url_map.converters["user_name"] = _UserName
-    ctx = Context(settings)
-    app.extensions["eights.context"] = ctx
-    app.extensions["eights.rates"] = RateLimiter(ctx)
+    serving.equip(app, Context(settings))
     app.after_request(_forbid_sniffing)
 
     api = new_api(app)

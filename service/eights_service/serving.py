@@ -1,10 +1,20 @@
 """What the API and the pages share while they serve a request."""
 
-from flask import current_app, request
+from contextlib import ExitStack
+
+from flask import Flask, current_app, g, request
 
 from eights_service.context import Context
 from eights_service.operations.users import User
 from eights_service.rates import RateLimiter
+from eights_service.uploading import UploadQueue
+
+
+def equip(app: Flask, ctx: Context) -> None:
+    app.extensions["eights.context"] = ctx
+    app.extensions["eights.rates"] = RateLimiter(ctx)
+    app.extensions["eights.uploads"] = UploadQueue()
+    app.teardown_request(_let_go)
 
 
 def current_context() -> Context:
@@ -13,6 +23,25 @@ def current_context() -> Context:
 
 
 def count_request(user: User | None) -> None:
-    """Count this request against its caller's rate. Raises TooManyRequests."""
+    """Count this request against its caller's rate, and wait for its turn if it is large.
+
+    Raises TooManyRequests.
+    """
     limiter: RateLimiter = current_app.extensions["eights.rates"]
     limiter.admit(user, request.remote_addr)
+    # Only a user's body is read into memory past the ordinary limit.
+    if user and _may_be_large() and "held" not in g:
+        uploads: UploadQueue = current_app.extensions["eights.uploads"]
+        g.held = ExitStack()
+        g.held.enter_context(uploads.place(user.id))
+
+
+def _may_be_large() -> bool:
+    if request.content_length is None:
+        return "Transfer-Encoding" in request.headers
+    return request.content_length > current_context().settings.limits.max_body_bytes
+
+
+def _let_go(_error: BaseException | None) -> None:
+    if held := g.pop("held", None):
+        held.close()

@@ -2,6 +2,7 @@ import http.client
 import io
 import json
 import re
+import threading
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -10,6 +11,7 @@ from pathlib import Path
 
 import pytest
 
+from eights_service import uploading
 from eights_service.context import Context
 from eights_service.errors import TooManyRequests
 from eights_service.limits import Limits, setting_name
@@ -17,6 +19,7 @@ from eights_service.operations.users import User
 from eights_service.rates import RateLimiter
 from tests.support.apps import problem
 from tests.support.clients import HttpClient
+from tests.support.waiting import wait_until
 
 SOURCE = "def play(view):\n    return view.legal_moves[0]\n"
 ADA, GRACE = User(101, "ada", "player"), User(102, "grace", "player")
@@ -63,6 +66,33 @@ def test_a_client_that_sends_everything_before_it_reads_still_gets_its_refusal(s
     with closing(http.client.HTTPConnection(server.url.removeprefix("http://"), timeout=120)) as client:
         client.request("POST", "/v1/bots", bytes(2 * Limits().max_upload_bytes), headers)
         assert "EIGHTS_MAX_UPLOAD_BYTES" in json.load(client.getresponse())["detail"]
+
+
+def test_a_players_large_uploads_take_turns_and_keep_nobody_else_out(start_app, monkeypatch):
+    monkeypatch.setattr(uploading, "LONGEST_WAIT_SECONDS", 1)
+    app = start_app(max_body_bytes=1000)
+    eager, other = app.player(), app.player()
+    large, go_on = SOURCE + "#" * 2000, threading.Event()
+
+    def send_slowly(name):
+        def body():
+            yield b" "
+            go_on.wait()
+            yield json.dumps({"name": name, "source": large}).encode()
+
+        return eager.post("/v1/bots", data=body())
+
+    with ThreadPoolExecutor() as senders:
+        slow = [senders.submit(send_slowly, name) for name in ("first", "second")]
+        try:
+            wait_until(lambda: submit(eager, "greedy", large).status_code == 429)
+            assert submit(eager, "third", large).headers["Retry-After"]
+            assert submit(eager, "small").status_code == submit(other, "other", large).status_code == 201
+        finally:
+            go_on.set()
+
+    assert [each.result().status_code for each in slow] == [201, 201]
+    assert submit(eager, "third", large).status_code == 201
 
 
 def test_a_player_has_only_so_many_bots_even_when_they_come_at_once(start_app):

@@ -1,5 +1,6 @@
 """Submitting a bot, or its next version."""
 
+import threading
 from dataclasses import dataclass
 
 from eights.arena.uploads.bundle import BundleError, read_bundle
@@ -14,6 +15,9 @@ from eights_service.store import bots as store
 from eights_service.store import users, workers
 from eights_service.store.bots import Bot, Source
 from eights_service.store.database import Connection
+
+# A small archive can unpack to the whole limit, in memory.
+_UNPACKING = threading.Semaphore(2)
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,7 +56,8 @@ def _check_upload(source: Source, field: str, limits: Limits) -> None:
         setting = setting_name("max_upload_bytes")
         raise TooLarge(f"The upload is larger than {limits.max_upload_bytes:,} bytes ({setting}).")
     try:
-        read_bundle(source.content, source.filename, limits.bundles)
+        with _UNPACKING:
+            read_bundle(source.content, source.filename, limits.bundles)
     except BundleError as error:
         raise Invalid({field: str(error)}) from None
 
