@@ -43,8 +43,8 @@ class Desk:
         with self.ctx.db.connection() as conn:
             return tournaments.get(conn, tournament_id)
 
-    def claim(self, queue="play", worker=WORKER, stragglers=()):
-        return claim(self.ctx, worker, queue, stragglers)
+    def claim(self, queue="play", worker=WORKER, stragglers=(), idlers=()):
+        return claim(self.ctx, worker, queue, stragglers, idlers)
 
     def claim_all(self, queue="play", worker=WORKER):
         return list(iter(lambda: self.claim(queue, worker), None))

@@ -128,6 +128,36 @@ def test_a_slow_endpoint_holds_up_nobody_and_gets_no_more_than_its_max_concurren
     assert most_open == [2]
 
 
+def test_an_endpoint_with_one_place_plays_on_while_its_opponent_thinks(cluster):
+    let_go, one_thread, overlaps = threading.Event(), threading.Lock(), []
+
+    def ponder(exchange):
+        let_go.wait()
+        first_moves(exchange)
+
+    def serve_one_at_a_time(exchange):
+        overlaps.append(one_thread.locked())
+        with one_thread:
+            time.sleep(0.002)
+        first_moves(exchange)
+
+    with StubEndpoint() as slow, StubEndpoint(serve_one_at_a_time) as narrow:
+        work.admitted(cluster.admin, "dreamer", url=slow.url, max_concurrency=3)
+        work.admitted(cluster.admin, "narrow", url=narrow.url, max_concurrency=1)
+        slow.behaviour = ponder
+        slow.received.clear()
+        held = work.schedule(cluster.admin, ["dreamer", "narrow"], games_per_match=6, move_time_ms=60_000)
+        try:
+            wait_until(lambda: len(slow.received) >= 2, what="a second job to seat the narrow one")
+            work.outcome(cluster, work.schedule(cluster.admin, ["narrow", "greedy"], games_per_match=2))
+            assert work.games_done(cluster, held) == 0
+        finally:
+            let_go.set()
+        work.outcome(cluster, held)
+
+    assert not any(overlaps)
+
+
 def test_work_that_keeps_failing_ends_as_failed_and_an_admin_can_retry_it(cluster, uploads):
     with connect(cluster.database_url) as conn:
         conn.execute("ALTER TABLE games ADD CONSTRAINT broken CHECK (cardinality(totals) <> 3) NOT VALID")

@@ -5,15 +5,17 @@ from collections import OrderedDict
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from functools import partial
+from weakref import WeakValueDictionary
 
 from eights.arena.endpoints import AddressGuard, HttpBot
 from eights.arena.match import HouseBot
 from eights.arena.players import Bot
 from eights.arena.uploads import Bundle, Sandbox, UploadedBot
 from eights_service.context import Context
-from eights_service.operations import fetching
+from eights_service.operations import fetching, outages
 from eights_service.store.admissions import Candidate
 from eights_service.store.pieces import Seated
+from eights_workers.gates import Gate
 
 _CACHED_BYTES = 64 * 2**20
 _CACHED_BUNDLES = 1000
@@ -31,6 +33,7 @@ class BotMaker:
         self._bundles: OrderedDict[int, Bundle] = OrderedDict()
         self._cached_bytes = 0
         self._lock = threading.Lock()
+        self._gates: WeakValueDictionary[int, Gate] = WeakValueDictionary()
 
     @contextmanager
     def bot(self, version: Seated | Candidate) -> Iterator[Bot]:
@@ -42,16 +45,24 @@ class BotMaker:
                 bot = UploadedBot(self._sandbox, self._bundle(version.version_id))
             yield bot
         else:
-            endpoint = partial(fetching.endpoint_of, self._ctx, version.name)
-            if isinstance(version, Candidate):
-                called = HttpBot(endpoint, self._guard, patience=_ADMISSION_PATIENCE_SECONDS)
-            else:
-                called = HttpBot(endpoint, self._guard)
-            with closing(called):
+            with closing(self._http_bot(version)) as called:
                 yield called
+            url, down = called.endpoint.url, called.down_seconds
+            outages.note(self._ctx, version.bot_id, url, was_up=called.was_up, down_seconds=down)
 
     def close(self) -> None:
         self._sandbox.close()
+
+    def _http_bot(self, version: Seated | Candidate) -> HttpBot:
+        endpoint = partial(fetching.endpoint_of, self._ctx, version.name)
+        limit = fetching.max_concurrency_of(self._ctx, version.name)
+        with self._lock:
+            gate = self._gates.setdefault(version.bot_id, Gate(limit))
+            gate.limit = limit
+        if isinstance(version, Candidate):
+            return HttpBot(endpoint, self._guard, gate.entered, patience=_ADMISSION_PATIENCE_SECONDS)
+        dead = outages.is_dead(self._ctx, version.bot_id, endpoint().url)
+        return HttpBot(endpoint, self._guard, gate.entered, presumed_dead=dead)
 
     def _bundle(self, version_id: int) -> Bundle:
         if version_id not in self._bundles:

@@ -17,7 +17,7 @@ from eights.engine.deals import ANYONE, Dealing, label
 from eights_service.context import Context
 from eights_service.logs import log_context
 from eights_service.operations import committing, leases
-from eights_service.operations.claiming import Check, Piece, Straggler
+from eights_service.operations.claiming import Check, Idler, Piece, Straggler
 from eights_service.operations.committing import Played
 from eights_service.store.database import DatabaseUnavailable
 from eights_workers.bots import BotMaker, log_of
@@ -29,6 +29,8 @@ _COMMIT_TRIES = 60
 _COMMIT_PAUSE_SECONDS = 0.5
 # A worker that stalls at every attempt must still get to the end.
 _MOST_ATTEMPTS_SPOILED = 3
+_IDLE_AFTER_SECONDS = 2.0
+_IDLE_SHARE = 1 / 4
 
 # House bots think in this process. Many at once would keep the threads that read endpoints' replies from
 # running, and those replies are on the clock.
@@ -74,6 +76,18 @@ class Run:
         seconds = {entrant_id: watch.seconds for entrant_id, watch in self._watches.items()}
         slowest = max(self.claimed.match.entrant_ids, key=lambda entrant_id: seconds.get(entrant_id, 0))
         return Straggler(self.claimed.match.tournament_id, slowest)
+
+    def idlers(self) -> list[Idler]:
+        """The bots that have spent most of this piece waiting for another. Any thread may ask."""
+        seconds = {entrant_id: watch.seconds for entrant_id, watch in self._watches.items()}
+        longest = max(seconds.values(), default=0)
+        if not isinstance(self.claimed, Piece) or longest < _IDLE_AFTER_SECONDS:
+            return []
+        return [
+            Idler(self.claimed.job.id, entrant.bot_id)
+            for entrant in self.claimed.table
+            if seconds[entrant.entrant_id] < longest * _IDLE_SHARE
+        ]
 
     def _play(self, piece: Piece, lease: Lease) -> None:
         with ExitStack() as stack:

@@ -1,6 +1,7 @@
 """What a wake-up sets going: a slot claims jobs and does them until there are none left for it."""
 
 import logging
+import threading
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 
 from eights_service.context import Context
@@ -32,6 +33,7 @@ class Slots:
         self._bots = BotMaker(ctx)
         self._threads = ThreadPoolExecutor(_MOST_STRAGGLERS + 1, "job")
         self._in_hand: dict[Future[None], Run] = {}
+        self._calling: dict[int, Run] = {}
 
     def drain(self) -> None:
         try:
@@ -47,9 +49,17 @@ class Slots:
         self._bots.close()
 
     def _drain_http(self) -> None:
-        while not self._stop.given and (claimed := claim(self._ctx, self._worker, "http")):
+        while not self._stop.given and (claimed := self._claim_http()):
             sweeping.nudge(self._ctx, "http")
-            self._do(self._run_of(claimed))
+            run = self._calling[threading.get_ident()] = self._run_of(claimed)
+            try:
+                self._do(run)
+            finally:
+                del self._calling[threading.get_ident()]
+
+    def _claim_http(self) -> Piece | Check | None:
+        idlers = {idler for run in self._calling.copy().values() for idler in run.idlers()}
+        return claim(self._ctx, self._worker, "http", idlers=idlers)
 
     def _drain_play(self) -> None:
         """Does one job at a time, but lets a long one go on in the background.

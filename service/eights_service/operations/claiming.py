@@ -23,7 +23,7 @@ from eights_service.store.tournaments import Tournament
 from eights_service.store.workers import Worker
 
 # Of one worker's HTTP slots. The rest stay free for whoever comes next, however long the others wait.
-_MOST_FOR_A_TOURNAMENT = 3 / 4
+_OPEN_TO_ALL = 3 / 4
 _MOST_FOR_A_BOT = 1 / 2
 
 
@@ -58,13 +58,25 @@ class Straggler:
     entrant_id: int
 
 
+@dataclass(frozen=True, slots=True)
+class Idler:
+    """A bot that sits in one of the worker's jobs, but is mostly waiting there for a slower one."""
+
+    job_id: int
+    bot_id: int
+
+
 def claim(
-    ctx: Context, worker: Worker, queue: Queue, stragglers: Collection[Straggler] = ()
+    ctx: Context,
+    worker: Worker,
+    queue: Queue,
+    stragglers: Collection[Straggler] = (),
+    idlers: Collection[Idler] = (),
 ) -> Piece | Check | None:
     """Leases the next job to the worker, or returns None if there is none that it may take now."""
     with ctx.db.transaction() as conn:
         jobs.take_turn(conn, queue)
-        return _Claim(conn, worker, queue, stragglers, ctx.settings.lease_seconds).make()
+        return _Claim(conn, worker, queue, stragglers, idlers, ctx.settings.lease_seconds).make()
 
 
 class _Claim:
@@ -74,6 +86,7 @@ class _Claim:
         worker: Worker,
         queue: Queue,
         stragglers: Collection[Straggler],
+        idlers: Collection[Idler],
         seconds: float,
     ) -> None:
         self._conn = conn
@@ -86,7 +99,7 @@ class _Claim:
         self._leased = [job for job in known if job.lease]
         self._waiting = [job for job in known if not job.lease and job.free]
         self._mine = [job for job in self._leased if job.worker == worker.name]
-        self._full_bots = self._find_full_bots() if queue == "http" else set()
+        self._full_bots = self._find_full_bots(idlers) if queue == "http" else set()
 
     def make(self) -> Piece | Check | None:
         for tournament in self._in_fair_order():
@@ -99,19 +112,27 @@ class _Claim:
         load = Counter(job.tournament_id for job in self._leased)
         order: list[Running | None] = [None, *pieces.running_tournaments(self._conn)]
         order.sort(key=lambda t: (load[t.id], t.games_done > 0, random.random()) if t else (load[None],))
-        if self._queue == "play":
+        if self._queue == "play" or len(self._mine) < int(self._worker.http_slots * _OPEN_TO_ALL):
             return order
-        mine = Counter(job.tournament_id for job in self._mine)
-        most = max(1, int(self._worker.http_slots * _MOST_FOR_A_TOURNAMENT))
-        return [t for t in order if mine[t.id if t else None] < most]
+        served = {job.tournament_id for job in self._mine}
+        return [t for t in order if (t.id if t else None) not in served]
 
-    def _find_full_bots(self) -> set[int]:
-        """Endpoints that may sit in no further job. A job has one request open at a time."""
+    def _find_full_bots(self, idlers: Collection[Idler]) -> set[int]:
+        """Endpoints that may sit in no further job here.
+
+        A job has one request open at a time, so an endpoint's jobs are held to its `max_concurrency`. While
+        one worker has them all, its gate keeps that limit, and those in which it idles need not count.
+        """
         everywhere = Counter(bot for job in self._leased for bot in set(job.bot_ids))
         here = Counter(bot for job in self._mine for bot in set(job.bot_ids))
         most = max(1, int(self._worker.http_slots * _MOST_FOR_A_BOT))
-        limits = pieces.concurrency_limits(self._conn, everywhere)
-        return {bot for bot, limit in limits.items() if everywhere[bot] >= limit or here[bot] >= most}
+        mine = {job.id for job in self._mine}
+        busy = here - Counter(idler.bot_id for idler in idlers if idler.job_id in mine)
+        return {
+            bot
+            for bot, limit in pieces.concurrency_limits(self._conn, everywhere).items()
+            if busy[bot] >= min(limit, most) or here[bot] < everywhere[bot] >= limit
+        }
 
     def _again(self, tournament_id: str | None, barred_entrants: set[int]) -> Job | None:
         for job in self._waiting:

@@ -21,8 +21,17 @@ def bundle_of(ctx: Context, version_id: int) -> Bundle:
 
 def endpoint_of(ctx: Context, name: str) -> Endpoint:
     """As it is now: its owner may move it at any time."""
+    stored = _stored_endpoint(ctx, name)
+    return Endpoint(stored.url, stored.secret, stored.batch_size)
+
+
+def max_concurrency_of(ctx: Context, name: str) -> int:
+    return _stored_endpoint(ctx, name).max_concurrency
+
+
+def _stored_endpoint(ctx: Context, name: str) -> bots.EndpointSettings:
     with ctx.db.connection() as conn:
         bot = bots.find_bot(conn, name)
     if bot is None or bot.endpoint is None:
         raise LookupError(f"{name} is not an HTTP bot.")
-    return Endpoint(bot.endpoint.url, bot.endpoint.secret, bot.endpoint.batch_size)
+    return bot.endpoint

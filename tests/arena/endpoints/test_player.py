@@ -243,6 +243,19 @@ def test_one_outage_is_waited_out_once_and_not_for_each_request(serve):
     assert len(stub.received) <= 5
 
 
+def test_an_endpoint_presumed_dead_is_waited_for_only_once_it_has_been_seen_up(serve):
+    stub = serve(lambda e: first_moves(e) if len(stub.received) in (2, 5) else e.reply(b"", 503))
+    bot = bot_at(stub.url, presumed_dead=True)
+
+    assert answer_of(bot).message == "The endpoint has been down for minutes: it answered with status 503."
+    assert not bot.was_up
+    assert bot.down_seconds is not None
+
+    assert [answer_of(bot), answer_of(bot)] == ["4D", "4D"]
+    assert bot.was_up
+    assert bot.down_seconds is None
+
+
 @pytest.mark.parametrize(
     "old", [{"up": False}, {"behaviour": lambda e: e.reply(b"", 404)}], ids=["down", "404"]
 )
@@ -256,7 +269,7 @@ def test_the_gate_is_held_for_each_request_and_its_wait_is_not_the_bots_time(ser
     seen = []
 
     @contextmanager
-    def gate():
+    def gate(checkpoint):
         before = len(stub.received)
         time.sleep(1.2 if before else 0)
         yield

@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 from eights_service.operations import scheduling
-from eights_service.operations.claiming import Check, Straggler
+from eights_service.operations.claiming import Check, Idler, Straggler
 from eights_service.operations.committing import commit_piece
 from tests.support.jobs import WORKER, names, play
 
@@ -127,7 +127,32 @@ def test_neither_one_endpoint_nor_one_tournament_fills_a_workers_http_slots(desk
     assert len(desk.claim_all("http", worker)) == 4
 
     desk.start([desk.endpoint(f"team-{number}") for number in range(8)], games_per_match=1000)
-    assert len(desk.claim_all("http", replace(worker, name="another"))) == 4 + 6
+    assert len(desk.claim_all("http", replace(worker, name="another"))) == 6
+
+
+def test_slow_tournaments_together_leave_http_slots_for_a_newcomer(desk):
+    worker = replace(WORKER, http_slots=8)
+    for name in ("slow", "slower"):
+        desk.start([desk.endpoint(name, max_concurrency=64), "greedy"], games_per_match=1000)
+    assert len(desk.claim_all("http", worker)) == 6
+
+    desk.start([desk.endpoint("quick"), "greedy"], games_per_match=1000)
+
+    assert [names(piece) for piece in desk.claim_all("http", worker)] == [{"quick", "greedy"}]
+
+
+def test_an_endpoint_that_idles_gets_another_job_only_from_a_worker_that_has_all_its_jobs(desk):
+    desk.start([desk.endpoint("remote", max_concurrency=2), "greedy"], games_per_match=1000)
+    elsewhere = replace(WORKER, name="elsewhere")
+    here, there = desk.claim("http"), desk.claim("http", elsewhere)
+    [bot_id] = [entrant.bot_id for entrant in here.table if entrant.name == "remote"]
+    idlers = [Idler(here.job.id, bot_id)]
+    assert desk.claim("http", idlers=idlers) is None
+
+    commit_piece(desk.ctx, there, play(there))
+
+    assert [bool(desk.claim("http", idlers=idlers)) for _ in range(3)] == [True, True, False]
+    assert desk.claim("http", elsewhere) is None
 
 
 def test_a_match_that_is_held_for_long_does_not_hold_up_other_claims(desk):

@@ -22,27 +22,33 @@ _LONGEST_PAUSE = 2.0
 _CHECKPOINT_SECONDS = 0.5
 _STRIKES = (Cause.TIMEOUT, Cause.UNREACHABLE)
 
+Checkpoint = Callable[[], None]
+
 
 class HttpBot:
     """A bot behind a URL. Its players share one connection, so use it from one thread.
 
     `endpoint` is read now and after every failed request, since its owner may move it. `gate` is entered
-    around each request, and left while waiting to try again. One outage is waited out for `patience`
-    seconds in all, however many requests it fails.
+    around each request, and left while waiting to try again; while it waits, it calls the checkpoint that it
+    is given. One outage is waited out for `patience` seconds in all, however many requests it fails. An
+    endpoint that is `presumed_dead` is tried, but not waited for until it has been seen up.
     """
 
     def __init__(
         self,
         endpoint: Callable[[], Endpoint],
         guard: AddressGuard,
-        gate: Callable[[], AbstractContextManager[object]] = nullcontext,
+        gate: Callable[[Checkpoint], AbstractContextManager[object]] = nullcontext,
         *,
         patience: float = PATIENCE_SECONDS,
+        presumed_dead: bool = False,
     ) -> None:
         self._read_endpoint = endpoint
         self._gate = gate
         self._patience = patience
+        self._presumed_dead = presumed_dead
         self._down_since: float | None = None
+        self.was_up = False
         self._connection = Connection(guard)
         self.endpoint = endpoint()
         weakref.finalize(self, self._connection.close)
@@ -50,11 +56,16 @@ class HttpBot:
     def sit(self, sitting: Sitting) -> "HttpPlayer":
         return HttpPlayer(self, sitting)
 
+    @property
+    def down_seconds(self) -> float | None:
+        """How long the present outage has been seen to last. None if the last request found it up."""
+        return None if self._down_since is None else time.monotonic() - self._down_since
+
     def close(self) -> None:
         """Hang up now, rather than when the bot is collected."""
         self._connection.close()
 
-    def request(self, body: bytes, turns: int, limit_ms: int, checkpoint: Callable[[], None]) -> list[str]:
+    def request(self, body: bytes, turns: int, limit_ms: int, checkpoint: Checkpoint) -> list[str]:
         """The endpoint's answer to each turn in `body`. Raises RequestFailed."""
         message_id = new_message_id()
         pause = _FIRST_PAUSE
@@ -62,7 +73,7 @@ class HttpBot:
         while True:
             checkpoint()
             try:
-                with self._gate():
+                with self._gate(checkpoint):
                     reply = self._connection.post(
                         self.endpoint.url, self._headers(message_id, body), body, limit_ms, checkpoint
                     )
@@ -72,14 +83,17 @@ class HttpBot:
                 pause = min(pause * 2, _LONGEST_PAUSE)
                 self.endpoint = self._read_endpoint()
             except RequestFailed:
-                self._down_since = None
+                self._see_it_up()
                 # Only once, or an owner who keeps moving the endpoint could hold the game for ever.
                 if followed or not self._has_moved():
                     raise
                 followed = True
             else:
-                self._down_since = None
+                self._see_it_up()
                 return moves
+
+    def _see_it_up(self) -> None:
+        self.was_up, self._presumed_dead, self._down_since = True, False, None
 
     def _headers(self, message_id: str, body: bytes) -> dict[str, str]:
         secret = self.endpoint.secret
@@ -90,10 +104,10 @@ class HttpBot:
         if self._down_since is None:
             self._down_since = now
         left = self._down_since + self._patience - now
-        if left <= 0:
+        if left <= 0 or self._presumed_dead:
             self.endpoint = self._read_endpoint()
-            message = f"The endpoint was down for {self._patience:g} s: {down.message}."
-            raise RequestFailed(Cause.UNREACHABLE, message) from None
+            how_long = "has been down for minutes" if left > 0 else f"was down for {self._patience:g} s"
+            raise RequestFailed(Cause.UNREACHABLE, f"The endpoint {how_long}: {down.message}.") from None
         return left
 
     def _has_moved(self) -> bool:
@@ -135,7 +149,7 @@ class HttpPlayer:
                 chair.answer(move)
 
 
-def _sleep(seconds: float, checkpoint: Callable[[], None]) -> None:
+def _sleep(seconds: float, checkpoint: Checkpoint) -> None:
     end = time.monotonic() + seconds
     while (left := end - time.monotonic()) > 0:
         time.sleep(min(left, _CHECKPOINT_SECONDS))
