@@ -5,15 +5,29 @@ from tests.store.snapshots import FOLDER, Snapshot, answer_to, fingerprint, upgr
 from tests.support.work import RANDOM_BOT, schedule
 
 TAKEN = sorted(file.stem for file in FOLDER.glob("*.json"))
+# Worked out afresh at each reading, so a release may improve them.
+ESTIMATES = {
+    "first_place",
+    "interval",
+    "rank_range",
+    "rating",
+    "rating_interval",
+    "significant",
+    "win_rate_interval",
+}
 
 
 def cut_to(new, old):
-    """`new` without the fields that `old` lacks, since a release may add some."""
+    """`new` without estimates, and without the fields that `old` lacks, since a release may add some."""
     if isinstance(new, dict) and isinstance(old, dict):
-        return {field: cut_to(value, old[field]) for field, value in new.items() if field in old}
+        return {
+            field: cut_to(value, old[field])
+            for field, value in new.items()
+            if field in old.keys() - ESTIMATES
+        }
     if isinstance(new, list) and isinstance(old, list) and len(new) == len(old):
         return list(map(cut_to, new, old))
-    return pytest.approx(new) if isinstance(new, float) else new
+    return new
 
 
 def test_every_migration_has_data_written_under_it():
@@ -32,6 +46,6 @@ def test_data_written_under_an_earlier_schema_reads_the_same_and_can_be_added_to
     assert snapshot.answers
     with upgraded(snapshot, stores) as player:
         for path, then in snapshot.answers.items():
-            assert cut_to(answer_to(player, path), then) == then, path
+            assert cut_to(answer_to(player, path), then) == cut_to(then, then), path
         assert player.post("/v1/bots", json={"name": "newer", "source": RANDOM_BOT}).status_code == 201
         assert schedule(player, ["mine", "greedy"])
