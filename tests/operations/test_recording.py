@@ -212,7 +212,7 @@ def test_a_tournaments_results_go_with_it_and_no_others(ctx):
 
 
 def copies(games, count):
-    return [replace(games[at % len(games)], deal=at // 2) for at in range(count)]
+    return [games[at % len(games)]._replace(deal=at // 2) for at in range(count)]
 
 
 def test_a_classic_game_takes_under_a_kilobyte_with_its_indexes_and_tallies(ctx):
@@ -236,7 +236,7 @@ def test_an_export_holds_every_game_in_memory_that_does_not_grow(ctx, monkeypatc
         peaks.append(tracemalloc.get_traced_memory()[1])
         tracemalloc.stop()
         assert lines - other_lines == (sum(len(game.points) for game in played) if other_lines else count)
-    assert peaks[2] < 1.5 * peaks[1]
+    assert peaks[2] - peaks[1] < 50_000  # holding the further games would take over 150,000
 
 
 def test_a_long_replay_is_sent_in_chunks_that_make_one_line(ctx):
