@@ -106,3 +106,11 @@ def test_a_view_can_be_copied_and_pickled():
     view = game.view()
     assert view.history
     assert copy.deepcopy(view) == pickle.loads(pickle.dumps(view)) == View.from_json(view.to_json()) == view
+
+
+def test_a_view_holds_the_largest_numbers_that_any_rules_allow():
+    options = {"decks": 2, "extra_cards": ["XX"] * 56, "target_score": 10_000}
+    most = {"debt": 52 * 5000, "turn": 200 * 5000 * 10, "round": 200, "totals": [9999, 9999]}
+    deck = Rules().with_options(options).deck
+    view = View.of(deck[1:-1], deck[0], rules=options, hand_sizes=[158, 1], **most)
+    assert Game.from_view(view).view() == view

@@ -31,8 +31,8 @@ MOVE_COUNT: Final = 10
 HAND_SIZE: Final = 11
 ID_SIZE: Final = 12
 DEBT: Final = 13
-TURN: Final = 15
-HEAD_SIZE: Final = 19
+TURN: Final = 17
+HEAD_SIZE: Final = 21
 
 # mypyc reads a module's own constants directly, but looks an imported name up each time.
 _CARDS: Final = CARDS
@@ -67,9 +67,8 @@ def pack_view(
     put(out, len(legal))
     put(out, hand.size)
     put(out, len(game_id))
-    _put_pair(out, now.debt)
-    _put_pair(out, turn & 0xFFFF)
-    _put_pair(out, turn >> 16)
+    _put_four(out, now.debt)
+    _put_four(out, turn)
     for move in legal:
         _put_pair(out, move)
     for card in hand.cards():
@@ -86,6 +85,15 @@ def pack_view(
 def _put_pair(out: BytesWriter, number: i64) -> None:
     put(out, number & 255)
     put(out, number >> 8)
+
+
+def _put_four(out: BytesWriter, number: i64) -> None:
+    _put_pair(out, number & 0xFFFF)
+    _put_pair(out, number >> 16)
+
+
+def _four(packed: bytes, place: int) -> int:
+    return _pair(packed, place) | _pair(packed, place + 2) << 16
 
 
 def _pair(packed: bytes, place: int) -> int:
@@ -135,11 +143,11 @@ def read_history(packed: bytes) -> list[Event]:
 
 
 def read_turn(packed: bytes) -> int:
-    return _pair(packed, TURN) | _pair(packed, TURN + 2) << 16
+    return _four(packed, TURN)
 
 
 def read_debt(packed: bytes) -> int:
-    return _pair(packed, DEBT)
+    return _four(packed, DEBT)
 
 
 def read_suit(packed: bytes) -> str | None:
