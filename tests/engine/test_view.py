@@ -11,7 +11,9 @@ from tests.support.positions import Position
 
 
 def view_after(position, moves):
-    return Game._over(position.after(moves).game, "id", [0] * position.game.seats).view()
+    game = Game(position.game.seats)
+    game._state, game._id = position.after(moves).game, "id"
+    return game.view()
 
 
 def test_a_view_holds_the_documented_fields_and_nothing_else():
