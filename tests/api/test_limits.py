@@ -61,11 +61,12 @@ def test_sizes_are_refused_just_past_their_limits_however_they_are_sent(start_ap
     assert refusal(upload(packed.getvalue()), 422) == "limit"
 
 
-def test_a_client_that_sends_everything_before_it_reads_still_gets_its_refusal(server):
-    headers = {"Authorization": f"Bearer {server.admin_token}"}
+@pytest.mark.parametrize(("token", "cause"), [(None, "EIGHTS_MAX_UPLOAD_BYTES"), ("mistyped", "token")])
+def test_a_client_that_sends_everything_before_it_reads_still_gets_its_refusal(server, token, cause):
+    headers = {"Authorization": f"Bearer {token or server.admin_token}"}
     with closing(http.client.HTTPConnection(server.url.removeprefix("http://"), timeout=120)) as client:
         client.request("POST", "/v1/bots", bytes(2 * Limits().max_upload_bytes), headers)
-        assert "EIGHTS_MAX_UPLOAD_BYTES" in json.load(client.getresponse())["detail"]
+        assert cause in json.load(client.getresponse())["detail"]
 
 
 def test_a_players_large_uploads_take_turns_and_keep_nobody_else_out(start_app, monkeypatch):

@@ -21,6 +21,7 @@ log = logging.getLogger(__name__)
 
 MEDIA_TYPE = "application/problem+json"
 _RETRY_SECONDS = 2
+_REFUSED_UNREAD = (HTTPStatus.UNAUTHORIZED, HTTPStatus.REQUEST_ENTITY_TOO_LARGE, HTTPStatus.TOO_MANY_REQUESTS)
 _DISCARD_SECONDS = 10
 _CHUNK_BYTES = 64 * 1024
 _API_PATHS = ("/v1", "/health", "/metrics", "/openapi.json")
@@ -65,7 +66,7 @@ def _answer(error: Exception) -> Response:
         response.content_type = MEDIA_TYPE
     response.status_code = problem.status
     response.headers.update(problem.headers)
-    if problem.status == HTTPStatus.REQUEST_ENTITY_TOO_LARGE and request.content_length:
+    if problem.status in _REFUSED_UNREAD and request.content_length:
         response.call_on_close(partial(_discard, request.input_stream, request.content_length))
     return response
 
