@@ -3,6 +3,7 @@
 import json
 import re
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -22,7 +23,7 @@ def rows(run):
 def test_the_starter_bot_is_admitted_without_a_warning_and_beats_random(eights):
     eights("new")
     assert eights("check --json").json == {"status": "ready", "rejection": None, "warnings": []}
-    assert rows(eights("play bot.py random --games 300 --seed 1 --json"))["bot"]["win_rate_interval"][0] > 0.5
+    assert rows(eights("play bot.py random --games 200 --seed 1 --json"))["bot"]["win_rate_interval"][0] > 0.5
 
 
 def test_new_never_overwrites_a_file(eights):
@@ -92,6 +93,31 @@ def test_a_forfeit_is_explained_with_its_position_and_fails_the_command(eights, 
         assert words in run.err
 
 
+def test_a_broken_bots_matches_are_cut_short_and_the_others_are_played_out(eights):
+    Path("bot.py").write_text("def play(view)")
+    run = eights("play bot.py greedy random --games 100 --in-process --json", code=1)
+    assert {name: row["games"] for name, row in rows(run).items()} == {
+        "bot": 16,
+        "greedy": 108,
+        "random": 108,
+    }
+    assert "bot forfeited most of its first games" in run.err
+
+
+def test_a_bot_that_seldom_forfeits_plays_every_game(eights, write_bot):
+    write_bot("assert view.turn > 1 or random.random() > 0.2", top="import random")
+    row = rows(eights("play --games 40 --seed 1 --in-process --json", code=1))["bot"]
+    assert row["games"] == 40
+    assert row["fault_count"] > 0
+
+
+def test_a_progress_bar_is_shown_on_a_terminal_and_nowhere_else(eights, monkeypatch):
+    assert eights("play greedy random --games 20").err == ""
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    assert "20/20" in eights("play greedy random --games 20").err
+
+
 def test_an_endpoint_that_is_not_there_forfeits(eights):
     run = eights("play --games 20 --json", f"http://127.0.0.1:{free_port()}/", code=1)
     assert "connection refused" in run.json["first_faults"][0]["message"]
@@ -124,6 +150,7 @@ def test_breakpoint_stops_in_the_authors_own_file(write_bot):
     assert "(Pdb) 42" in run.stderr
     assert run.returncode == 130
     assert "Traceback" not in run.stderr
+    assert run.stdout == ""
 
 
 def test_where_there_is_no_sandbox_files_run_in_this_process_and_it_says_so(eights, write_bot, monkeypatch):

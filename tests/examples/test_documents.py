@@ -35,8 +35,11 @@ def as_script(document, url, token):
     return "\n".join(["set -e -o pipefail", *steps])
 
 
-def follow(document, user, folder, **settings):
-    """Run a document in one shell, typing the user's token when it is asked for. Gives what it printed."""
+def follow(document, user, folder, bot="mine", **settings):
+    """Run a document in one shell, typing the user's token when it is asked for. Gives what it printed.
+
+    `bot` is written in place of the name `mine`, which only one user of a server can have.
+    """
     shutil.copytree(ROOT / "examples", folder / "examples")
     environment = clean_environment(
         PATH=f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
@@ -45,17 +48,16 @@ def follow(document, user, folder, **settings):
         no_proxy="127.0.0.1",
         **settings,
     )
-    script = as_script((ROOT / document).read_text(), user.url, user.token)
+    script = as_script(re.sub(r"\bmine\b", bot, (ROOT / document).read_text()), user.url, user.token)
     options = {"cwd": folder, "env": environment, "capture_output": True, "text": True, "timeout": 900}
     run = subprocess.run(["bash", "-c", script], input=f"{user.token}\n", **options)
     assert run.returncode == 0, run.stdout + run.stderr
     return run.stdout
 
 
-def test_the_readmes_commands_upload_a_bot_and_print_its_standings(start_server, tmp_path):
-    server = start_server()
+def test_the_readmes_commands_upload_a_bot_and_print_its_standings(server, tmp_path):
     printed = follow("README.md", server.admin, tmp_path)
-    (cup,) = server.admin.get("/v1/tournaments").json()["items"]
+    (cup,) = server.admin.get("/v1/tournaments?limit=1").json()["items"]
     standings = server.admin.get(f"/v1/tournaments/{cup['id']}/standings")
     assert standings.text.strip() in printed
     assert standings.json()["final"]
@@ -63,13 +65,12 @@ def test_the_readmes_commands_upload_a_bot_and_print_its_standings(start_server,
     assert "First place is settled" in printed
 
 
-def test_the_tutorial_takes_a_player_from_the_starter_to_a_duel(start_server, tmp_path):
-    server = start_server()
-    printed = follow("docs/tutorial.md", server.player(), tmp_path)
+def test_the_tutorial_takes_a_player_from_the_starter_to_a_duel(server, tmp_path):
+    printed = follow("docs/tutorial.md", server.player(), tmp_path, bot="learner")
     assert re.search(r"1 +greedy .*\n +2 +bot .*\nFirst place is settled", printed)
     assert re.search(r"1 +better ", printed)
     assert "better.py is ready" in printed
-    assert "Verdict: mine@1 is the better bot" in printed
+    assert "Verdict: learner@1 is the better bot" in printed
 
 
 def test_the_client_guides_example_prints_standings(server, tmp_path):

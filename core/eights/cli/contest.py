@@ -1,6 +1,7 @@
 """A round robin on this machine, scored by the same code as a server's."""
 
 import time
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
@@ -20,12 +21,13 @@ Table = tuple[Seated, ...]
 # A piece starts small, so that the progress bar moves, and grows, since each one loads the bots again.
 _FIRST_PIECE, _SLOW_PIECE, _LARGEST_PIECE = 4, 32, 2048
 _QUICK_SECONDS = 1.0
+_BROKEN_SHARE = 0.75
 _STALLS = (Cause.TIMEOUT, Cause.UNREACHABLE)
 
 
 @dataclass
 class Contest:
-    """`first_faults` holds each bot's first fault, by its name."""
+    """By bots' names: `first_faults`, and in `broken` those that had a match cut short."""
 
     entrants: Sequence[Seated]
     table_size: int
@@ -33,6 +35,7 @@ class Contest:
     clock: Clock
     seed: str
     first_faults: dict[str, Fault] = field(default_factory=dict)
+    broken: set[str] = field(default_factory=set)
     _tallies: dict[Table, MatchTally] = field(default_factory=dict)
 
     def tables(self) -> list[Table]:
@@ -40,7 +43,10 @@ class Contest:
         return [tuple(self.entrants[place] for place in table) for table in schedule]
 
     def play(self, table: Table, deals: int) -> Iterator[list[PlayedGame]]:
-        """Play and count a table's match, giving its games a piece at a time."""
+        """Play and count a table's match, giving its games a piece at a time.
+
+        It ends early if a bot forfeits most of the first piece: a thousand more forfeits would tell nothing.
+        """
         done, size = 0, _FIRST_PIECE
         while done < deals:
             piece, started = range(done, min(done + size, deals)), time.monotonic()
@@ -49,6 +55,9 @@ class Contest:
             self._tallies[table] = so_far.plus(tally) if so_far else tally
             self._note_faults(table, games)
             yield games
+            if not done and piece.stop < deals and (broken := _forfeiting_most(table, games)):
+                self.broken |= broken
+                return
             done = piece.stop
             if any(fault.cause in _STALLS for game in games for fault in game.faults):
                 size = _LARGEST_PIECE  # A bot that stalls is waited for anew in each piece.
@@ -77,6 +86,11 @@ class Contest:
         for game in games:
             for fault in game.faults:
                 self.first_faults.setdefault(table[game.seating[fault.seat]].name, fault)
+
+
+def _forfeiting_most(table: Table, games: list[PlayedGame]) -> set[str]:
+    forfeits = Counter(table[game.seating[fault.seat]].name for game in games for fault in game.faults)
+    return {name for name, number in forfeits.items() if number >= _BROKEN_SHARE * len(games)}
 
 
 def _names(entrants: Sequence[Seated]) -> list[EntrantName]:

@@ -89,6 +89,8 @@ def play(
     for name, fault in contest.first_faults.items():
         terminal.note(f"\n{name}'s first fault ({fault.cause}):", "bold red")
         terminal.note(f"{fault.message}\n{reports.position(fault.view)}", "")
+        if name in contest.broken:
+            terminal.note(f"{name} forfeited most of its first games, so the rest were not played.")
     if contest.first_faults:
         exit_failed()
 
@@ -113,11 +115,11 @@ def _rank(contest: Contest, games: int, as_json: bool, *, hide_progress: bool) -
     except KeyboardInterrupt:
         _show_standings(contest, as_json, finished=False)
         raise
-    _show_standings(contest, as_json, finished=True)
+    _show_standings(contest, as_json, finished=not contest.broken)
 
 
 def _show_standings(contest: Contest, as_json: bool, *, finished: bool) -> None:
-    document = {
+    document: dict[str, Any] = {
         "final": True,
         "status": "finished" if finished else "cancelled",
         **contest.standings(finished=finished).to_json(),
@@ -126,7 +128,7 @@ def _show_standings(contest: Contest, as_json: bool, *, finished: bool) -> None:
     }
     if as_json:
         terminal.say_json(document)
-    else:
+    elif any(row["games"] for row in document["items"]):
         terminal.show(reports.standings_table(Standings.from_json(document)))
         terminal.say(f"To repeat: --seed {contest.seed}", "dim")
 
