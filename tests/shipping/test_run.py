@@ -68,6 +68,11 @@ def test_it_compiles_once_and_never_runs_a_stale_build(checkout):
     assert "The engine is not compiled" in uncompiled.stderr
 
 
+def test_bytecode_is_kept_even_where_the_shell_forbids_it(checkout):
+    ran = run(checkout, PYTHONDONTWRITEBYTECODE="1", EIGHTS_COMPILE="false")
+    assert list(checkout.glob("core/eights/__pycache__/rules.*.pyc")), ran.stderr
+
+
 def test_no_network_on_the_first_start_is_said_briefly(checkout):
     (checkout / "requirements.txt").write_text("flask==0.12\n")
     with refusing_port() as port:
