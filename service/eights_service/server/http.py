@@ -17,6 +17,7 @@ from gunicorn.app.base import BaseApplication
 from gunicorn.glogging import Logger
 
 from eights_service.server import ServerError
+from eights_service.server.slow_clients import ImpatientWorker
 from eights_service.settings import Settings
 
 if TYPE_CHECKING:
@@ -64,7 +65,7 @@ def serve(settings: Settings, listener: socket.socket) -> None:
     options = {
         "bind": f"fd://{listener.detach()}",
         "workers": settings.api_processes,
-        "worker_class": "gthread",
+        "worker_class": ImpatientWorker,
         "threads": threads,
         "worker_connections": threads + _IDLE_CONNECTIONS,
         "keepalive": 75,  # Longer than the minute after which proxies commonly drop an idle connection.
