@@ -26,7 +26,8 @@ __all__ = ["ACTIONS", "CrazyEightsEnv", "env"]
 ACTIONS: Final[tuple[Move, ...]] = MOVES
 """The move that each action number stands for, the same under all rules."""
 
-_LARGEST: Final = 65_535
+_LARGEST: Final = 260_000
+"""The greatest debt that any rules allow, which no other number in a view reaches."""
 
 
 class CrazyEightsEnv(AECEnv):  # type: ignore[misc]
