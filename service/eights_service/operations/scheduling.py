@@ -15,7 +15,7 @@ from eights_service.operations.starting import start_if_quick
 from eights_service.operations.terms import Proposal, Request, lay_over, settle
 from eights_service.operations.tournaments import lock_managed
 from eights_service.operations.users import User, require_admin, require_user
-from eights_service.store import entrants, matches, tournaments, users
+from eights_service.store import entrants, tournaments, users
 from eights_service.store.database import Connection
 from eights_service.store.entrants import Entrant
 from eights_service.store.tournaments import Terms, Tournament
@@ -106,7 +106,6 @@ def cancel(ctx: Context, user: User | None, tournament_id: str) -> None:
         if tournament.status == "finished":
             raise Conflict("The tournament has finished.")
         if tournament.status != "cancelled":
-            matches.cancel_unfinished(conn, tournament.id)
             tournaments.end(conn, tournament.id, "cancelled")
 
 

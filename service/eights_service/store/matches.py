@@ -54,12 +54,15 @@ class Redeal:
     seed: str = field(repr=False)
 
 
-_COLUMNS = """
-    id, tournament_id, entrant_ids, duplicate, redeal, deals_total, deals_cut, deals_done, status, counts
+_UNFINISHED = "status IN ('scheduled', 'running', 'failed')"
+# A cancelled tournament's matches are not rewritten: there may be half a million of them.
+_COLUMNS = f"""
+    id, tournament_id, entrant_ids, duplicate, redeal, deals_total, deals_cut, deals_done, counts,
+    CASE WHEN {_UNFINISHED} AND (SELECT t.status FROM tournaments t WHERE t.id = tournament_id) = 'cancelled'
+        THEN 'cancelled' ELSE status END AS status
 """
 _ROWS_PER_COPY = 10_000
 _WORTH_ANALYZING = 1000
-_UNFINISHED = "status IN ('scheduled', 'running', 'failed')"
 
 
 def get(conn: Connection, match_id: int) -> Match | None:
@@ -112,11 +115,6 @@ def add(conn: Connection, tournament_id: str, tables: Iterable[Table], deals: in
     if count >= _WORTH_ANALYZING:
         # Until autovacuum comes round, workers would claim their work by plans made for a small table.
         conn.execute("ANALYZE (SKIP_LOCKED) matches")
-
-
-def cancel_unfinished(conn: Connection, tournament_id: str) -> None:
-    query = f"UPDATE matches SET status = 'cancelled' WHERE tournament_id = %s AND {_UNFINISHED}"
-    conn.execute(query, [tournament_id])
 
 
 def any_unfinished(conn: Connection, tournament_id: str) -> bool:

@@ -120,3 +120,14 @@ def test_an_endpoint_that_moved_during_its_admission_is_checked_again(desk):
     assert not commit_check(desk.ctx, check, Admission(ready=False, rejection="404", warnings=()), "")
 
     assert desk.claim("http").candidate.url.endswith("/moved")
+
+
+def test_cancelling_rewrites_no_match(desk):
+    tournament = desk.start(["greedy", "random", "counter"])
+    row_versions = "SELECT xmin::text FROM matches ORDER BY id"
+    before = desk.sql(row_versions)
+
+    scheduling.cancel(desk.ctx, desk.admin, tournament)
+
+    assert desk.sql(row_versions) == before
+    assert desk.claim() is None
