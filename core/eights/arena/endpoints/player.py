@@ -141,6 +141,9 @@ class HttpPlayer:
         except RequestFailed as failure:
             if failure.cause in _STRIKES:
                 strikes.add(failure.cause, failure.message)
+            # It has had all its tries, and each further one may take a whole connection timeout.
+            while self._bot.down_seconds is not None and not strikes.out:
+                strikes.add(failure.cause, failure.message)
             for chair in chairs:
                 chair.forfeit(failure.cause, failure.message, failure.answer)
         else:
