@@ -1,4 +1,5 @@
 import shutil
+from contextlib import ExitStack
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -6,6 +7,7 @@ from playwright.sync_api import expect, sync_playwright
 from eights_service.settings import Settings
 from tests.support.apps import serving_app
 from tests.support.endpoints import StubEndpoint
+from tests.support.pages import Visitor
 from tests.support.worlds import World
 
 _NO_CALLS_HOME = (
@@ -13,6 +15,7 @@ _NO_CALLS_HOME = (
     *("--disable-background-networking", "--disable-component-update", "--disable-sync"),
 )
 _PATIENCE_MS = 90_000
+_DESKTOP = {"width": 1280, "height": 720}
 
 
 @pytest.fixture(scope="session")
@@ -31,31 +34,48 @@ def browser(chromium):
         yield playwright.chromium.launch(executable_path=chromium, args=_NO_CALLS_HOME)
 
 
+@pytest.fixture(scope="module")
+def spare_pages(browser):
+    """A new profile costs Chromium more than most tests do, so pages are wiped and used again."""
+    return []
+
+
 @pytest.fixture
-def open_page(browser):
-    """Open a page in a new profile. A script's error, or anything that the policy blocks, fails the test."""
-    profiles, complaints = [], []
+def open_page(browser, spare_pages):
+    """Open a page in a clean profile. A script's error, or anything the policy blocks, fails the test."""
+    pages, complaints = [], []
+    listening = ExitStack()
 
     def note(message):
         # The status of a page that is meant to be an error is logged too.
         if message.type == "error" and "Failed to load resource" not in message.text:
             complaints.append(message.text)
 
-    def open_at(site, path, token=None, **options):
-        profiles.append(profile := browser.new_context(base_url=site.url, **options))
-        profile.set_default_timeout(_PATIENCE_MS)
-        page = profile.new_page()
-        page.on("console", note)
-        page.on("pageerror", complaints.append)
-        page.on("request", lambda sent: sent.url.startswith(site.url) or complaints.append(sent.url))
+    def open_at(site, path, token=None, viewport=_DESKTOP, color_scheme="light"):
+        pages.append(page := spare_pages.pop() if spare_pages else browser.new_page())
+        page.set_default_timeout(_PATIENCE_MS)
+        page.set_viewport_size(viewport)
+        page.emulate_media(color_scheme=color_scheme)
+        for event, listener in (
+            ("console", note),
+            ("pageerror", lambda error: complaints.append(error)),
+            ("request", lambda sent: sent.url.startswith(site.url) or complaints.append(sent.url)),
+        ):
+            page.on(event, listener)
+            listening.callback(page.remove_listener, event, listener)
         if token:
-            profile.add_cookies([{"name": "eights_session", "value": token, "url": site.url}])
-        page.goto(path)
+            session = Visitor(site.url, token).cookies["eights_session"]
+            page.context.add_cookies([{"name": "eights_session", "value": session, "url": site.url}])
+        page.goto(site.url + path)
         return page
 
-    yield open_at
-    for profile in profiles:
-        profile.close()
+    with listening:
+        yield open_at
+    for page in pages:
+        page.evaluate("localStorage.clear()")
+        page.goto("about:blank")
+        page.context.clear_cookies()
+        spare_pages.append(page)
     assert complaints == []
 
 

@@ -2,6 +2,8 @@
 
 import pytest
 
+from eights_service.operations import sessions
+from tests.support.clients import HttpClient
 from tests.support.pages import Visitor, errors_on
 
 BOT = {"way": "source", "source": "def play(view): ..."}
@@ -17,10 +19,36 @@ def test_a_session_dies_when_its_token_is_renewed_or_its_user_disabled(site):
     assert visitors[0].send_form("/sign-in", token=site.player().token).status_code == 303
 
 
-def test_signing_out_ends_the_session(site):
+@pytest.mark.parametrize("path", ["/sign-out", "/sign-in"])
+def test_signing_out_or_in_again_ends_that_session_and_its_copies_but_no_other(site, path):
+    token = site.player().token
+    visitor, copy, elsewhere = Visitor(site.url, token), Visitor(site.url), Visitor(site.url, token)
+    copy.cookies.update(visitor.cookies)
+    assert copy.get("/submit").status_code == 200
+    visitor.send_form(path, token=token)
+    assert [each.get("/submit").status_code for each in (copy, elsewhere)] == [401, 200]
+
+
+def test_a_session_expires(site):
     visitor = Visitor(site.url, site.player().token)
-    visitor.send_form("/sign-out")
-    assert visitor.get("/submit").status_code == 401
+    for days, status in (29, 200), (1, 401):
+        site.sql("UPDATE sessions SET expires_at = expires_at - make_interval(hours => %s)", 24 * days)
+        assert visitor.get("/submit").status_code == status
+
+
+def test_a_user_keeps_only_their_newest_sessions(site, monkeypatch):
+    monkeypatch.setattr(sessions, "MOST_PER_USER", 2)
+    token = site.player().token
+    visitors = [Visitor(site.url, site.admin_token), *(Visitor(site.url, token) for _ in range(3))]
+    assert [visitor.get("/submit").status_code for visitor in visitors] == [200, 401, 200, 200]
+
+
+def test_a_session_is_no_token_and_a_token_is_no_session(site):
+    token = site.player().token
+    secret = Visitor(site.url, token).cookies["eights_session"]
+    assert HttpClient(site.url, secret).get("/v1/me").status_code == 401
+    assert Visitor(site.url).send_form("/sign-in", token=secret).status_code == 401
+    assert Visitor(site.url).get("/submit", cookies={"eights_session": token}).status_code == 401
 
 
 def test_the_cookie_is_hidden_from_scripts_and_other_sites_and_means_nothing_to_the_api(site):

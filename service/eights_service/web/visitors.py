@@ -1,12 +1,10 @@
 """Who is looking at a page, and the guards on every page's request and response.
 
-The session cookie holds the visitor's token and is checked at each request, so it dies with the token.
-The API never reads it.
+A browser sends its cookies to every port of a host, so the cookie holds a session's secret and never a token.
 """
 
 import hmac
 import secrets
-from contextlib import suppress
 from datetime import timedelta
 
 from flask import Response, g, request
@@ -15,13 +13,13 @@ from werkzeug.wrappers import Response as AnyResponse
 
 from eights_service.errors import Forbidden, Invalid, TooLarge, Unauthorized
 from eights_service.limits import setting_name
-from eights_service.operations.users import Credentials, User, authenticate
+from eights_service.operations import sessions
+from eights_service.operations.users import Credentials, User
 from eights_service.schemas.fields import unstorable
 from eights_service.serving import count_request, current_context
 
 SESSION_COOKIE = "eights_session"
 GUEST_COOKIE = "eights_guest"
-SESSION_LIFE = timedelta(days=30)
 
 PAGE_HEADERS = {
     # Firefox judges <use href> by default-src, so that can't be 'none'.
@@ -45,10 +43,8 @@ def visitor() -> User | None:
 
 
 def identify() -> None:
-    if "visitor" not in g and (token := request.cookies.get(SESSION_COOKIE)):
-        g.visitor = None
-        with suppress(Unauthorized):
-            g.visitor = authenticate(current_context(), token)
+    if "visitor" not in g and (secret := request.cookies.get(SESSION_COOKIE)):
+        g.visitor = sessions.user_of(current_context(), secret)
 
 
 def receive() -> None:
@@ -66,16 +62,18 @@ def see_off(response: Response) -> Response:
     if "guest_secret" in g:
         _set_cookie(response, GUEST_COOKIE, g.pop("guest_secret"))
     if "new_session" in g:
-        _set_cookie(response, SESSION_COOKIE, g.new_session, SESSION_LIFE)
+        _set_cookie(response, SESSION_COOKIE, g.new_session, sessions.LIFE)
     return response
 
 
 def begin_session(credentials: Credentials) -> None:
     """The page that answers this request is already the user's."""
-    g.visitor, g.new_session = credentials.user, credentials.token
+    _forget_session()
+    g.visitor, g.new_session = credentials.user, sessions.begin(current_context(), credentials)
 
 
 def end_session(response: AnyResponse) -> None:
+    _forget_session()
     response.delete_cookie(SESSION_COOKIE)
 
 
@@ -87,6 +85,11 @@ def form_token() -> str:
     return hmac.new(secret.encode(errors="replace"), b"form", "sha256").hexdigest()
 
 
+def _forget_session() -> None:
+    if secret := request.cookies.get(SESSION_COOKIE):
+        sessions.end(current_context(), secret)
+
+
 def _check_form_is_ours() -> None:
     # SameSite alone would let in another port of this host, where someone's HTTP bot may be listening.
     if request.headers.get("Sec-Fetch-Site", "same-origin") not in ("same-origin", "none"):
@@ -95,7 +98,7 @@ def _check_form_is_ours() -> None:
     if hmac.compare_digest(sent, form_token().encode()):
         return
     if visitor() is None and SESSION_COOKIE in request.cookies:
-        raise Unauthorized("The token that this browser signed in with no longer works.")
+        raise Unauthorized("This browser is no longer signed in.")
     raise Forbidden(
         "This form is out of date, or cookies are off. Go back, reload the page and send it again."
     )
