@@ -1,6 +1,7 @@
 """Who may see each page and send each form, and that nothing private shows to anyone else on the way."""
 
 import re
+from functools import cache
 
 import pytest
 
@@ -80,9 +81,13 @@ TABLE = {
 }
 
 
+_signed_in_once = cache(Visitor)
+
+
 def send(url, token, request):
     method, path, *fields = request.split()
-    visitor = Visitor(url, token)
+    # These forms change who the visitor is.
+    visitor = (Visitor if path.startswith("/sign-") else _signed_in_once)(url, token)
     if method == "GET":
         return visitor.get(path)
     return visitor.send_form(path, **dict(field.split("=") for field in fields))
@@ -126,6 +131,13 @@ def test_the_owner_does_see_what_the_others_must_not(world):
         assert world.mark in owner.get(f"/bots/{path}").text
     assert world.secret in owner.get(f"/bots/{world.endpoint}").text
     assert owner.get(f"/bots/{world.bot}/versions/1/source").text == world.source
+
+
+def test_a_count_of_faults_leads_to_them_for_those_who_may_see_them(world):
+    for token, linked in (None, False), (world.other.token, False), (world.owner.token, True):
+        page = Visitor(world.server.url, token).get(f"/tournaments/{world.finished}").text
+        assert "badge fault" in page
+        assert (f"/bots/{world.bot}/faults" in page) == linked
 
 
 def test_a_private_tournament_shows_a_player_their_own_row_alone(world):

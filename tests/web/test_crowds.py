@@ -23,6 +23,8 @@ def test_the_projector_shows_everyone_in_order_without_scrolling(site, open_page
     assert page.evaluate("document.documentElement.scrollHeight") == PROJECTOR["height"]
     assert names.evaluate_all("all => all.every(name => name.scrollWidth <= name.clientWidth)")
     assert names.first.evaluate("name => parseFloat(getComputedStyle(name).fontSize)") >= 22
+    scales = page.locator(".axis").all_text_contents()
+    assert scales == scales[:1] * 3
 
 
 def test_each_interval_is_drawn_to_the_scale_of_the_axis(site, open_page, crowd):

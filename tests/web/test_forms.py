@@ -60,6 +60,17 @@ def test_a_refused_bot_is_explained_beside_the_field_and_not_stored(site, admin,
     assert site.admin.get(f"/v1/bots/{name}").status_code == 404
 
 
+@pytest.mark.parametrize(
+    ("path", "fields"),
+    [
+        ("/submit", {"name": "", "source": "", "move_time_ms": "soon"}),
+        ("/schedule", {"name": "", "rules": "{", "starts_at": "soon", "games_per_match": "many"}),
+    ],
+)
+def test_several_mistakes_are_shown_at_once(admin, path, fields):
+    assert set(errors_on(admin.send_form(path, **fields))) == set(fields)
+
+
 def test_a_body_past_the_limit_is_refused_by_the_name_of_the_limit(admin):
     page = admin.send_form("/submit", {"file": ("big.py", b"#" * 1_100_000)}, name="big", way="file")
     assert page.status_code == 413
@@ -121,6 +132,18 @@ def test_a_refused_entry_is_explained_beside_the_field_on_a_page_that_holds_stil
     )
     assert "no bot named 'nobody'" in errors_on(page)["bot"]
     assert "data-refresh" not in page.text
+
+
+def test_a_player_who_has_used_their_entries_is_offered_a_new_version_and_no_second_entry(site, admin):
+    path = f"/tournaments/{scheduled(site, admin, open='true')['id']}"
+    player = Visitor(site.url, site.player().token)
+    for name in "first-choice", "second-choice":
+        player.send_form("/submit", name=name, source=SOURCE)
+    assert 'value="second-choice"' in player.get(path).text
+    player.send_form(f"{path}/join", bot="first-choice")
+    page = player.get(path).text
+    assert "/submit?revise=first-choice" in page
+    assert "second-choice" not in page
 
 
 def test_a_refused_sign_up_is_explained_beside_the_field(site):

@@ -70,7 +70,7 @@ def test_a_newcomer_signs_up_mends_a_bot_and_follows_it_down_to_a_replay(server,
     follow(page, re.compile("^Game "))
     expect(page.locator(".hand .card")).to_have_count(10)
 
-    page.goto("/bots/newcomer")
+    page.goto(f"{server.url}/bots/newcomer")
     expect(page.get_by_role("row", name="First try")).to_contain_text("of 2")
 
 
@@ -88,7 +88,7 @@ def test_a_player_signs_in_to_join_while_the_room_watches_the_projector(server, 
     expect(page.get_by_role("row", name="joiner")).to_be_visible()
 
     organiser = open_page(server, f"/tournaments/{tournament}", server.admin_token)
-    organiser.on("dialog", lambda question: question.accept())
+    organiser.once("dialog", lambda question: question.accept())
     press(organiser, "Start now")
     expect(room.locator("#board")).to_contain_text(re.compile("Finished.*joiner", re.S))
     expect(room.locator("#board .range")).to_have_count(2)
@@ -106,12 +106,27 @@ def test_a_bot_is_submitted_as_a_file_or_by_its_url(server, open_page):
     expect(page.locator("#admission")).to_contain_text("was admitted")
 
     with StubEndpoint() as endpoint:
-        page.goto("/submit")
+        page.goto(f"{server.url}/submit")
         page.get_by_label("Name", exact=True).fill("from-a-url")
         page.get_by_label("A URL").check()
         page.get_by_label("URL", exact=True).fill(endpoint.url)
         press(page, "Submit")
         expect(page.locator("#admission")).to_contain_text("was admitted")
+
+
+def test_a_file_past_the_limit_is_refused_beside_its_field_and_what_was_typed_stays(site, open_page):
+    page = open_page(site, "/submit", site.admin_token)
+    page.get_by_label("Name", exact=True).fill("heavy")
+    page.get_by_label("A file").check()
+    file = page.get_by_label("File", exact=True)
+    file.set_input_files({"name": "bot.py", "mimeType": "text/x-python", "buffer": b"#" * 1_100_000})
+    press(page, "Submit")
+    expect(file).to_have_accessible_description(re.compile("1,100,000 bytes, and the most is 2,000"))
+    expect(page.get_by_label("Name", exact=True)).to_have_value("heavy")
+
+    page.get_by_label("Pasted code").check()
+    press(page, "Submit")
+    expect(page.locator("#admission")).to_contain_text("Being checked")
 
 
 def test_users_text_stays_text_on_every_page_that_shows_it(server, open_page):
@@ -134,10 +149,10 @@ def play(view):
         ),
         *("/bots", "/bots/marked-up/versions", "/bots/marked-up/faults", "/bots/marked-up/logs"),
     ):
-        page.goto(path)
+        page.goto(server.url + path)
         expect(page.get_by_role("main")).to_contain_text(MARKUP)
         assert page.locator("main img").count() == 0
-    page.goto("/submit?revise=marked-up")
+    page.goto(f"{server.url}/submit?revise=marked-up")
     expect(page.get_by_label("Python code")).to_have_value(source)
 
 
@@ -145,7 +160,7 @@ def test_the_theme_follows_the_system_until_it_is_switched_and_is_then_remembere
     page = open_page(server, "/", color_scheme="dark")
     expect(page.locator("body")).to_have_css("background-color", "rgb(16, 23, 20)")
     page.get_by_role("button", name="Switch between light and dark").click()
-    page.goto("/bots")
+    page.goto(f"{server.url}/bots")
     expect(page.locator("body")).to_have_css("background-color", "rgb(247, 243, 234)")
 
 
@@ -164,7 +179,7 @@ def test_every_page_fits_a_phone_and_labels_its_controls(world, open_page):
         ),
         *(cup, f"{cup}/crosstable", f"{cup}/matches", f"{cup}/rules", f"/games/{world.game}"),
     ):
-        page.goto(path)
+        page.goto(world.server.url + path)
         assert page.evaluate("document.documentElement.scrollWidth") <= 360, path
         unlabelled = page.locator("input:not([type=hidden]), select, textarea, button").evaluate_all(
             "all => all.filter(c => !c.labels.length && !c.ariaLabel)"

@@ -1,5 +1,6 @@
 """The replay, in a real browser, against the game as the API gives it."""
 
+import math
 import re
 
 import pytest
@@ -41,6 +42,19 @@ def hand_on_show(page, seat):
     return sorted(
         page.locator(f".place.seat-{seat} .card").evaluate_all("all => all.map(c => c.dataset.card)")
     )
+
+
+def centre_of(part):
+    box = part.bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+def seats_clockwise(page):
+    """From seat 0, in the order in which they lie around the middle of the table."""
+    x, y = centre_of(page.locator(".middle"))
+    places = {seat: centre_of(page.locator(f".place.seat-{seat}")) for seat in range(8)}
+    seats = sorted(places, key=lambda seat: math.atan2(places[seat][1] - y, places[seat][0] - x))
+    return seats[seats.index(0) :] + seats[: seats.index(0)]
 
 
 def expect_at(page, game, number, move):
@@ -89,7 +103,7 @@ def test_the_address_links_to_the_move_and_the_seat_on_show(server, open_page, g
     page.get_by_label("Whose cards to show").select_option("1")
     expect(page).to_have_url(re.compile(r"\?round=2&move=5&seat=1$"))
 
-    page.goto(f"/games/{game['id']}?round=999&move=nonsense&seat=9")
+    page.goto(f"{server.url}/games/{game['id']}?round=999&move=nonsense&seat=9")
     expect_at(page, game, len(game["rounds"]), 0)
 
 
@@ -125,6 +139,12 @@ def test_a_table_of_eight_shows_the_named_suit_the_direction_and_the_debt(server
     _, taking = go_to_the_first(lambda event: event["type"] == "play" and event["card"][0] == "K")
     expect(page.locator(".sign.debt")).to_have_text("2 cards owed")
     expect(page.locator(".place.moving")).to_have_attribute("data-seat", str(taking["seat"]))
+
+    for width, height in (1280, 600), (360, 740):
+        page.set_viewport_size({"width": width, "height": height})
+        page.evaluate("scrollTo(0, 0)")
+        expect(page.get_by_role("button", name="Play")).to_be_in_viewport(ratio=1)
+        assert seats_clockwise(page) == list(range(8))
 
 
 def test_a_fault_is_marked_where_it_happened(world, open_page):

@@ -62,6 +62,30 @@ def test_a_tournament_cancelled_before_its_start_has_pages_that_say_why_they_are
     assert "No games yet" in pages["/crosstable"]
 
 
+def test_the_front_page_sorts_tournaments_by_status_and_shows_how_far_a_running_one_is(site):
+    running = made_up_round_robin(site.ctx, ["hare", "tortoise"], 40, name="Under way")
+    site.sql("UPDATE tournaments SET games_done = 10 WHERE id = %s", running)
+    ahead = schedule(site.admin, ["greedy"], open=True, name="Ahead")
+    site.admin.post(f"/v1/tournaments/{schedule(site.admin, [], open=True, name='Called off')}/cancel")
+    order = (
+        "Running Under way.*10 of 40 games.*Upcoming Ahead Open to join.*Finished Called off.*How to enter"
+    )
+    assert re.search(order, words_on(site, "/"))
+    assert '<progress max="40" value="10"' in Visitor(site.url).get(f"/tournaments/{running}").text
+    assert f"Join at {site.url}/tournaments/{ahead}" in words_on(site, f"/tournaments/{ahead}/projector")
+
+
+def test_the_score_sheet_and_its_chart_hold_every_round(world):
+    game = world.admin.get(f"/v1/games/{world.game}").json()
+    page = Visitor(world.server.url).get(f"/games/{world.game}").text
+    cells = re.findall(r'<small>\+(\d+)</small><span class="total">(\d+)<', page)
+    assert [tuple(map(int, cell)) for cell in cells] == [
+        cell for round in game["rounds"] for cell in zip(round["points"], round["totals"], strict=True)
+    ]
+    lines = re.findall(r'<polyline points="([^"]*)"', page)
+    assert [len(line.split()) for line in lines] == [len(game["rounds"]) + 1] * len(game["seats"])
+
+
 def test_a_crosstable_too_large_for_a_page_is_shown_a_part_at_a_time(site):
     cup = made_up_round_robin(site.ctx, [f"bot{number}" for number in range(66)], 2, matches_per_entrant=2)
     visitor = Visitor(site.url)

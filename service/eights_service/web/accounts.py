@@ -5,12 +5,11 @@ import re
 from flask import Blueprint, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from eights_service.errors import Forbidden, Unauthorized
+from eights_service.errors import Forbidden, Invalid, Unauthorized
 from eights_service.operations import invites, users
-from eights_service.schemas.fields import load
 from eights_service.schemas.users import SignUpSchema
 from eights_service.serving import current_context
-from eights_service.web.forms import Form, see_other
+from eights_service.web.forms import Form, load_form, see_other
 from eights_service.web.visitors import begin_session, end_session
 
 blueprint = Blueprint("accounts", __name__)
@@ -28,8 +27,9 @@ def sign_in_form() -> str:
 def sign_in() -> ResponseReturnValue:
     form = Form.sent("token")
     with form.catching({Unauthorized: "token"}):
-        form.require("token")
-        token = form.values["token"].strip()
+        token = form.values.get("token", "").strip()
+        if not token:
+            raise Invalid(form.blanks("token"))
         begin_session(users.Credentials(users.authenticate(current_context(), token), token))
         onward = form.values.get("next", "")
         return see_other(onward if _OUR_PATH.fullmatch(onward) else url_for("web.home.front"))
@@ -45,8 +45,8 @@ def sign_up_form() -> str:
 def sign_up() -> ResponseReturnValue:
     form = Form.sent("code", "name")
     with form.catching({Forbidden: "code"}):
-        form.require("code", "name")
-        credentials = invites.sign_up(current_context(), **load(SignUpSchema(), form.filled("code", "name")))
+        given = load_form(SignUpSchema(), form.filled("code", "name"), form.blanks("code", "name"))
+        credentials = invites.sign_up(current_context(), **given)
         begin_session(credentials)
         return render_template("signed_up.html", credentials=credentials), 201
     return render_template("sign_up.html", form=form), form.status

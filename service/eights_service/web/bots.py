@@ -6,18 +6,17 @@ from typing import Any
 from flask import Blueprint, render_template, request, send_file, url_for
 from flask.typing import ResponseReturnValue
 
-from eights_service.errors import Invalid, NotFound, TooLarge
+from eights_service.errors import NotFound, TooLarge
 from eights_service.operations import bots, submitting
 from eights_service.operations.appearances import list_appearances
 from eights_service.operations.faults import list_faults
 from eights_service.operations.tournaments import get_visible, sees_all
 from eights_service.operations.users import User, require_user
 from eights_service.schemas.bots import SubmissionFormSchema
-from eights_service.schemas.fields import load
 from eights_service.schemas.files import Upload
 from eights_service.serving import current_context
 from eights_service.web.choices import joinable_tournaments, own_bots
-from eights_service.web.forms import Form, query_paging, see_other
+from eights_service.web.forms import Form, load_form, query_paging, see_other
 from eights_service.web.visitors import visitor
 
 blueprint = Blueprint("bots", __name__)
@@ -93,9 +92,8 @@ def submit() -> ResponseReturnValue:
     user, form = require_user(visitor()), Form.sent("file", "source", *_FOR_EVERY_WAY, *_FOR_AN_ENDPOINT)
     way = form.values.get("way", "source")
     with form.catching({TooLarge: way}):
-        form.require("name", *(() if way == "file" else ("url" if way == "url" else "source",)))
-        submission = load(SubmissionFormSchema(), {**form.filled(*_FOR_EVERY_WAY), **_player(form, way)})
-        return see_other(url_for(".show", name=submitting.submit(current_context(), user, submission).name))
+        bot = submitting.submit(current_context(), user, _submission(form, way))
+        return see_other(url_for(".show", name=bot.name))
     return _submit_page(user, form), form.status
 
 
@@ -117,17 +115,22 @@ def _as_last_submitted(user: User, name: str) -> dict[str, str]:
     return {"name": bot.name, "source": upload.content.decode(errors="replace")}
 
 
-def _player(form: Form, way: str) -> dict[str, Any]:
-    """The fields of the one way that was chosen: a browser sends the hidden ones too."""
+def _submission(form: Form, way: str) -> Any:
+    """From the fields of the one way that was chosen: a browser sends the hidden ones too."""
+    given: dict[str, object] = {**form.filled(*_FOR_EVERY_WAY)}
+    mistakes = form.blanks("name")
     if way == "url":
-        return form.filled(*_FOR_AN_ENDPOINT)
-    if way != "file":
+        given |= {"url": "", **form.filled(*_FOR_AN_ENDPOINT)}
+        mistakes |= form.blanks("url")
+    elif way != "file":
         # A browser sends every line break as CRLF, whatever was pasted.
-        return {"source": form.values["source"].replace("\r\n", "\n")}
-    file = request.files.get("file")
-    if file is None or not file.filename:
-        raise Invalid({"file": "Choose a file."})
-    return {"file": Upload(file.read(), file.filename)}
+        given["source"] = form.values.get("source", "").replace("\r\n", "\n")
+        mistakes |= form.blanks("source")
+    elif file := request.files.get("file"):
+        given["file"] = Upload(file.read(), file.filename)
+    else:
+        given["file"], mistakes["file"] = Upload(b"", None), "Choose a file."
+    return load_form(SubmissionFormSchema(), given, mistakes)
 
 
 def _submit_page(user: User, form: Form) -> str:

@@ -1,7 +1,7 @@
 """What a form offers a user to choose from. The operations judge what is chosen."""
 
 from eights_service.operations.bots import HOUSE, Bot, list_bots
-from eights_service.operations.tournaments import Tournament, list_visible, manages
+from eights_service.operations.tournaments import Overview, Tournament, list_visible, manages
 from eights_service.operations.users import User
 from eights_service.paging import MAX_PAGE_SIZE, Paging
 from eights_service.serving import current_context
@@ -19,6 +19,12 @@ def enterable_bots(user: User, *, house: bool) -> list[Bot]:
     if user.is_admin:
         return list(list_bots(ctx, user, _ALL).items)
     return own_bots(user) + list(list_bots(ctx, user, _ALL, kind=HOUSE).items if house else ())
+
+
+def bots_to_join_with(user: User, overview: Overview) -> list[Bot]:
+    tournament, entered = overview.tournament, {each.bot_id for each in overview.everyone}
+    candidates = enterable_bots(user, house=manages(user, tournament))
+    return [bot for bot in candidates if bot.id not in entered and bot.kind in tournament.allowed_kinds]
 
 
 def joinable_tournaments(user: User) -> list[Tournament]:

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from http import HTTPStatus
-from typing import Self
+from typing import Any, Self
 
 from flask import redirect, request
 from werkzeug.datastructures import MultiDict
@@ -11,7 +11,7 @@ from werkzeug.wrappers import Response
 
 from eights_service.errors import Conflict, Forbidden, Invalid, NotFound, Refusal, TooLarge, Unauthorized
 from eights_service.paging import Paging
-from eights_service.schemas.fields import MAX_ID, FormValue
+from eights_service.schemas.fields import MAX_ID, FormValue, Schema, load
 
 
 class Form:
@@ -37,9 +37,8 @@ class Form:
         texts = {name: self.values.get(name, "").strip() for name in names}
         return {name: FormValue(text) for name, text in texts.items() if text}
 
-    def require(self, *names: str) -> None:
-        if blank := [name for name in names if name not in self.filled(name)]:
-            raise Invalid(dict.fromkeys(blank, "Fill this in."))
+    def blanks(self, *required: str) -> dict[str, str]:
+        return {name: "Fill this in." for name in required if not self.filled(name)}
 
     @contextmanager
     def catching(self, blame: Mapping[type[Refusal], str] | None = None) -> Iterator[None]:
@@ -68,6 +67,17 @@ class Form:
             return
         message = f"{inner}: {message}" if inner and not inner.isdigit() else message
         self.errors[field] = f"{self.errors.get(field, '')} {message}".strip()
+
+
+def load_form(schema: Schema, given: Mapping[str, object], mistakes: Mapping[str, str]) -> Any:
+    """Like `load`, but it adds the `mistakes` already found, so that the form shows them all at once."""
+    try:
+        loaded = load(schema, given)
+    except Invalid as refusal:
+        raise Invalid({**refusal.errors, **mistakes}) from None
+    if mistakes:
+        raise Invalid(mistakes)
+    return loaded
 
 
 def see_other(address: str) -> Response:

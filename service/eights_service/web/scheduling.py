@@ -1,7 +1,9 @@
 """The form that schedules a tournament."""
 
 import json
+from collections.abc import Callable
 from datetime import datetime
+from functools import partial
 from typing import Any, cast
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
@@ -14,11 +16,11 @@ from eights_service.operations import scheduling
 from eights_service.operations.forecasts import Forecast, forecast
 from eights_service.operations.terms import DEFAULTS, FORMAT_DEFAULTS, Proposal
 from eights_service.operations.users import User, require_user
-from eights_service.schemas.fields import load, unstorable
+from eights_service.schemas.fields import unstorable
 from eights_service.schemas.tournaments import NewTournamentSchema
 from eights_service.serving import current_context
 from eights_service.web.choices import enterable_bots
-from eights_service.web.forms import Form, see_other
+from eights_service.web.forms import Form, load_form, see_other
 from eights_service.web.visitors import visitor
 
 blueprint = Blueprint("scheduling", __name__)
@@ -77,18 +79,23 @@ def _proposal(form: Form) -> Proposal:
     """The request that the API would have been sent, leaving out the fields of the formats not chosen."""
     values = form.values
     format = values.get("format", DEFAULTS["format"])
-    given: dict[str, Any] = {"name": "", **form.filled(*_FOR_EVERY_FORMAT, *_BY_FORMAT.get(format, ()))}
+    given: dict[str, Any] = {**form.filled(*_FOR_EVERY_FORMAT, *_BY_FORMAT.get(format, ()))}
     given["entrants"] = values.getlist("entrants") + values.get("versions", "").replace(",", " ").split()
     if format == "gauntlet":
         given["baselines"] = values.getlist("baselines")
     if kind := values.get("allowed_kinds"):
         given["allowed_kinds"] = [kind]
-    if rules := values.get("rules", "").strip():
-        given["rules"] = _options(rules)
-    if starts_at := values.get("starts_at", "").strip():
-        given["starts_at"] = _start_time(starts_at, values.get("time_zone", "").strip())
-    form.require("name")
-    return cast(Proposal, load(NewTournamentSchema(), given))
+    mistakes = form.blanks("name")
+    readers: dict[str, Callable[[str], object]] = {
+        "rules": _options,
+        "starts_at": partial(_start_time, zone=values.get("time_zone", "").strip()),
+    }
+    for field, text in form.filled(*readers).items():
+        try:
+            given[field] = readers[field](text)
+        except Invalid as refusal:
+            mistakes |= refusal.errors
+    return cast(Proposal, load_form(NewTournamentSchema(), given, mistakes))
 
 
 def _options(text: str) -> object:

@@ -17,8 +17,8 @@ from eights_service.schemas.fields import load
 from eights_service.schemas.tournaments import EntrySchema
 from eights_service.serving import current_context
 from eights_service.web import charts, downloads
-from eights_service.web.choices import enterable_bots
-from eights_service.web.forms import Form, query_number, query_paging, see_other
+from eights_service.web.choices import bots_to_join_with
+from eights_service.web.forms import Form, load_form, query_number, query_paging, see_other
 from eights_service.web.visitors import visitor
 
 blueprint = Blueprint("tournaments", __name__, url_prefix="/tournaments/<tournament_id>")
@@ -81,10 +81,8 @@ def rules(tournament_id: str) -> str:
 def join(tournament_id: str) -> ResponseReturnValue:
     user, form = require_user(visitor()), Form.sent("bot")
     with form.catching():
-        form.require("bot")
-        rulings.add_entrant(
-            current_context(), user, tournament_id, load(EntrySchema(), form.filled("bot"))["bot"]
-        )
+        entry = load_form(EntrySchema(), form.filled("bot"), form.blanks("bot"))
+        rulings.add_entrant(current_context(), user, tournament_id, entry["bot"])
         return _back_to(tournament_id)
     return _standings_page(tournament_id, form), form.status
 
@@ -131,20 +129,13 @@ def _ranking(overview: tournaments.Overview) -> dict[str, Any]:
 def _standings_page(tournament_id: str, form: Form) -> str:
     overview, user = _overview(tournament_id), visitor()
     tournament = overview.tournament
-    choices: list[str] = []
-    if user and tournament.status == "scheduled":
-        entered = {each.bot_id for each in overview.everyone}
-        candidates = enterable_bots(user, house=tournaments.manages(user, tournament))
-        choices = [
-            bot.name for bot in candidates if bot.id not in entered and bot.kind in tournament.allowed_kinds
-        ]
     return _render(
         "standings.html",
         overview,
         # A refresh would wipe out the reason why joining was refused.
         every=2 if form.status == HTTPStatus.OK else 0,
         form=form,
-        choices=choices,
+        choices=bots_to_join_with(user, overview) if user and tournament.status == "scheduled" else [],
         downloads=downloads.offered(user, tournament),
         refresh_url=url_for(".standings", tournament_id=tournament_id),
         **_ranking(overview),

@@ -44,9 +44,27 @@ async function keepFresh() {
   }
 }
 
+// The server refuses a body past its limit unread, so it could not send back what was typed.
+// A control that the chosen way hides is disabled while the form is read, so its content isn't sent at all.
+function fitsTheLimit(control) {
+  control.disabled = control.offsetParent === null;
+  if (control.disabled) setTimeout(() => (control.disabled = false));
+  const size = control.files ? (control.files[0]?.size ?? 0) : new Blob([control.value]).size;
+  const limit = Number(control.dataset.maxBytes);
+  if (control.disabled || size <= limit) return true;
+  const notes = document.getElementById(`${control.id}-notes`);
+  const textContent = `This is ${size.toLocaleString("en")} bytes, and the most is ${limit.toLocaleString("en")} (EIGHTS_MAX_UPLOAD_BYTES).`;
+  notes.querySelector(".error")?.remove();
+  notes.prepend(Object.assign(document.createElement("p"), { className: "error", textContent }));
+  control.setAttribute("aria-invalid", "true");
+  control.focus();
+  return false;
+}
+
 document.addEventListener("submit", (event) => {
-  const question = event.target.dataset.confirm;
-  if (question && !confirm(question)) event.preventDefault();
+  const form = event.target;
+  const fits = [...form.querySelectorAll("[data-max-bytes]")].every(fitsTheLimit);
+  if (!fits || (form.dataset.confirm && !confirm(form.dataset.confirm))) event.preventDefault();
 });
 
 document.addEventListener("change", ({ target }) => {
