@@ -12,6 +12,7 @@ from itertools import chain, islice
 from eights_service.errors import Invalid
 from eights_service.limits import setting_name
 from eights_service.names import clean_user_name, name_key
+from eights_service.spreadsheets import unguarded
 from eights_service.store.users import ADMIN, PLAYER
 
 _HEADINGS = {
@@ -177,7 +178,7 @@ def _person(row: int, cells: list[str], header: _Header) -> Person:
             "This row has more cells than the header. Put a name with a comma in quotation marks."
         )
     given = dict.fromkeys(_HEADINGS, "") | {
-        column: cells[place] for column, place in header.places.items() if place < len(cells)
+        column: unguarded(cells[place]) for column, place in header.places.items() if place < len(cells)
     }
     if any("\n" in value for value in given.values()):
         raise ValueError("A cell runs on over several lines. Is a quotation mark left open?")

@@ -40,6 +40,11 @@ def stream_csv(header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> Iterato
     yield buffer.getvalue().encode()
 
 
+def unguarded(cell: str) -> str:
+    """A cell of one of our own files, without the `'` that `stream_csv` gave it."""
+    return cell[1:] if cell[1:] and _as_text(cell[1:]) == cell else cell
+
+
 def _as_text(text: str) -> str:
     risky = text.startswith(("\t", "\r", "\n")) or text.lstrip().startswith(_FORMULA_STARTS)
     return f"'{text}" if risky or _CONVERTED.fullmatch(text) else text

@@ -155,3 +155,11 @@ def test_a_row_in_doubt_stops_the_whole_import(app, last_rows, said):
 
 def test_a_name_is_never_a_formula_in_the_list_of_tokens(app):
     assert rows_of(send(app, "name\n=SUM(A1)\n"))[0]["name"] == "'=SUM(A1)"
+
+
+def test_the_list_of_tokens_can_itself_be_imported_and_adds_nobody(app):
+    tokens = send(app, "name\n007\n=Sum\n't Hooft\n")
+    again = rows_of(send(app, tokens.content))
+    assert [(row["name"], row["status"]) for row in again] == [
+        (name, "existing") for name in ("'007", "'=Sum", "'t Hooft")
+    ]
