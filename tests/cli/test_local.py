@@ -164,6 +164,19 @@ def test_where_there_is_no_sandbox_files_run_in_this_process_and_it_says_so(eigh
     assert rows(run)["bot-2"]["games"] == 4
 
 
+def test_playing_needs_nothing_that_macos_or_windows_lacks(write_bot):
+    write_bot()
+    elsewhere = (
+        "import os, sys, click, numpy, rich.console, urllib3;"
+        "sys.platform = 'darwin'; del os.fork;"
+        "sys.modules.update(dict.fromkeys(['fcntl', 'resource', 'pwd', 'pyseccomp', 'py_landlock']));"
+        "from eights.cli.main import main; sys.exit(main(['--help']) or main(['play', '--games', '4']))"
+    )
+    run = subprocess.run([sys.executable, "-c", elsewhere], capture_output=True, text=True, timeout=120)
+    assert run.returncode == 0, run.stderr
+    assert "There is no sandbox here" in run.stderr
+
+
 def test_an_interruption_shows_the_standings_so_far(eights, monkeypatch):
     whole_match = Contest.play
 
