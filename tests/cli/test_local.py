@@ -167,7 +167,7 @@ def test_where_there_is_no_sandbox_files_run_in_this_process_and_it_says_so(eigh
 def test_playing_needs_nothing_that_macos_or_windows_lacks(write_bot):
     write_bot()
     elsewhere = (
-        "import os, sys, click, numpy, rich.console, urllib3;"
+        "import os, sys, urllib.request, click, numpy, rich.console, urllib3;"
         "sys.platform = 'darwin'; del os.fork;"
         "sys.modules.update(dict.fromkeys(['fcntl', 'resource', 'pwd', 'pyseccomp', 'py_landlock']));"
         "from eights.cli.main import main; sys.exit(main(['--help']) or main(['play', '--games', '4']))"
