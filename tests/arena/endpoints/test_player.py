@@ -240,7 +240,7 @@ def test_one_outage_is_waited_out_once_and_not_for_each_request(serve):
     )
     stub.received.clear()
     assert causes(play(bot, deals=10)) == [Cause.UNREACHABLE] * 20
-    assert len(stub.received) <= 5
+    assert len(stub.received) == 1
 
 
 def test_an_endpoint_presumed_dead_is_waited_for_only_once_it_has_been_seen_up(serve):
