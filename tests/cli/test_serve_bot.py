@@ -103,6 +103,11 @@ def test_a_reply_says_so_when_its_connection_will_be_closed(endpoint):
     assert "Connection" not in endpoint.get("/", headers={"Connection": "keep-alive"}).headers
 
 
+def test_a_served_file_may_import_what_an_upload_may_not(write_bot):
+    write_bot("assert urllib3.util.parse_url('http://model/').host == 'model'", top="import urllib3")
+    assert bot_server.ServedGames(LocalBot("bot.py")).answer([View.of("2D 7H", "7D")]) == ["2D"]
+
+
 def test_a_file_that_does_not_load_is_not_served(eights):
     Path("bot.py").write_text("def play(view:\n")
     assert "SyntaxError" in eights("serve-bot --port 0", code=1).err

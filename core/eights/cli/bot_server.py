@@ -44,7 +44,7 @@ class ServedGames:
     """A strategy's games by their ids, each with its own globals. Thread-safe."""
 
     def __init__(self, bot: LocalBot) -> None:
-        self._local = LocalGames(bot)
+        self._local = LocalGames(bot, any_module=True)
         self._games: OrderedDict[str, _Game] = OrderedDict()
         self._slots = count()
         self._reported: set[str] = set()

@@ -32,14 +32,14 @@ class Loader:
         bundle: Bundle,
         source_paths: Mapping[str, str],
         setting_up: Callable[[], AbstractContextManager[object]],
-        also_offered: frozenset[str],
+        also_offered: Callable[[str], bool],
     ) -> None:
         self.modules: dict[str, ModuleType] = {}
         """The modules of the game being decided."""
         self._bundle = bundle
         self._source_paths = source_paths
         self._setting_up = setting_up
-        self._offered = OFFERED | also_offered if also_offered else OFFERED
+        self._also_offered = also_offered
         self._code: dict[str, CodeType] = {}
         self._files = _module_files(bundle)
         self._paths = {name: path_of(file) for name, file in self._files.items() if file}
@@ -79,7 +79,7 @@ class Loader:
                     self._module(f"{name}.{child}")
             return module if fromlist else self.modules[top]
         # C code imports its helpers through its caller's `__import__`; only it passes an empty list.
-        if name in self._offered or (fromlist is not None and not fromlist):
+        if name in OFFERED or self._also_offered(name) or (fromlist is not None and not fromlist):
             return builtins.__import__(name, None, None, fromlist or ())
         raise ModuleNotFoundError(
             f"{name!r} is not in the upload, and is not among the modules offered to bots "

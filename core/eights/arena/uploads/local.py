@@ -57,13 +57,20 @@ class LocalPlayer:
 
 
 class LocalGames:
-    """A local bot's games, side by side, each in a numbered slot. Thread-safe."""
+    """A local bot's games, side by side, each in a numbered slot. Thread-safe.
 
-    def __init__(self, bot: LocalBot) -> None:
+    With `any_module` it may import whatever is installed, and not only what an upload may.
+    """
+
+    def __init__(self, bot: LocalBot, *, any_module: bool = False) -> None:
         self._bot = bot
         self._terminal = sys.stderr
         with _one_at_a_time:
-            self._runtime = Runtime(bot.bundle, real_paths=bot.real_paths, also_offered=_DEBUGGERS)
+            self._runtime = Runtime(
+                bot.bundle,
+                real_paths=bot.real_paths,
+                also_offered=lambda module: any_module or module in _DEBUGGERS,
+            )
         output = Output(self._print)
         self._patches = [
             *self._runtime.patches,

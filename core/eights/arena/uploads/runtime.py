@@ -42,7 +42,7 @@ class Runtime:
         *,
         setting_up: Callable[[], AbstractContextManager[object]] = nullcontext,
         real_paths: Mapping[str, str] | None = None,
-        also_offered: frozenset[str] = frozenset(),
+        also_offered: Callable[[str], bool] = lambda module: False,
     ) -> None:
         """`setting_up` surrounds work that is done once. `real_paths` tells a debugger where files are."""
         self.quickest_load = math.inf
