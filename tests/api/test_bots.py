@@ -85,13 +85,12 @@ def test_versions_sent_at_once_get_a_number_each(app):
     assert sorted(answer["version"] for answer in answers) == [1, 2, 3, 4, 5, 6]
 
 
-def test_a_name_that_is_someone_elses_or_of_another_kind_is_a_conflict(app):
+def test_a_name_that_is_someone_elses_is_a_conflict(app):
     owner = app.player()
     submit(owner, "Café")
     assert "someone else" in problem(submit(app.player(), "CAFE\u0301"), 409)["detail"]
     assert "someone else" in problem(submit(app.admin, "Café"), 409)["detail"]
     assert "house bot" in problem(submit(owner, "Greedy"), 409)["detail"]
-    assert "uploaded" in problem(submit(owner, "Café", url=URL), 409)["detail"]
 
 
 @pytest.mark.parametrize("name", ["八", "हिन्दी", "Бот-2.0_b", "8", "x" * 64])

@@ -101,13 +101,11 @@ def _own_bot(conn: Connection, owner: User, submission: Submission) -> int:
     if bot.owner_id != owner.id:
         holder = "a house bot" if bot.kind == store.HOUSE else "someone else's bot"
         raise Conflict(f"The name '{bot.name}' is taken by {holder}. Choose another.")
-    if bot.kind != submission.kind:
-        raise Conflict(
-            f"'{bot.name}' is an {bot.kind} bot, and so are all its versions. Choose another name."
-        )
     store.lock_bot(conn, bot.id)
     if change:
         store.set_endpoint(conn, bot.id, change.applied_to(bot.endpoint))
+    if bot.kind != submission.kind:
+        store.set_kind(conn, bot.id, submission.kind)
     if bot.retired_at:
         store.set_retired(conn, bot.id, False)
     return bot.id

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from psycopg.rows import class_row
 
+from eights_service.store.bots import VERSION_KIND
 from eights_service.store.database import Connection
 from eights_service.store.jobs import Queue
 
@@ -20,8 +21,9 @@ class Candidate:
     url: str | None = field(repr=False)
 
 
-_SELECT = """
-    SELECT v.id AS version_id, b.id AS bot_id, b.name, v.number, b.kind, v.move_time_ms, b.url
+_SELECT = f"""
+    SELECT v.id AS version_id, b.id AS bot_id, b.name, v.number, {VERSION_KIND} AS kind,
+        v.move_time_ms, b.url
     FROM versions v JOIN bots b ON b.id = v.bot_id
 """
 
@@ -35,7 +37,7 @@ def candidate(conn: Connection, version_id: int) -> Candidate:
 def next_candidate(conn: Connection, queue: Queue, without_bots: Collection[int]) -> Candidate | None:
     """The version that has waited longest and has no job yet. Owners with fewer under way go first."""
     query = f"""{_SELECT}
-        WHERE v.status = 'checking' AND b.kind = %s AND b.id <> ALL(%s::bigint[])
+        WHERE v.status = 'checking' AND {VERSION_KIND} = %s AND b.id <> ALL(%s::bigint[])
             AND NOT EXISTS (SELECT FROM jobs WHERE version_id = v.id)
         ORDER BY (
             SELECT count(*) FROM jobs j JOIN bots other ON other.id = j.bot_ids[1]

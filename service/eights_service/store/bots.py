@@ -12,6 +12,9 @@ HOUSE = "house"
 UPLOADED = "uploaded"
 HTTP = "http"
 KINDS = (HOUSE, UPLOADED, HTTP)
+# SQL for the kind of the version `v` of the bot `b`. A bot's own kind is that of its newest version.
+VERSION_KIND = """CASE WHEN v.id IS NULL OR b.kind = 'house' THEN b.kind
+    WHEN v.sha256 IS NULL THEN 'http' ELSE 'uploaded' END"""
 
 CHECKING = "checking"
 READY = "ready"
@@ -54,6 +57,7 @@ class Bot:
     owner: str | None
     retired_at: datetime | None
     endpoint: EndpointSettings | None
+    """Kept after a change to uploads, for the earlier versions that may still be playing."""
     version: Version
 
 
@@ -77,7 +81,7 @@ class Holdings:
 _VERSION = """v.id, v.number, v.status, v.rejection, v.warnings, v.note, v.sha256, v.filename, v.move_time_ms,
               v.submitted_at"""
 _BOTS = f"""
-    SELECT b.id, b.name, b.kind, b.owner_id, u.name, b.retired_at,
+    SELECT b.id, b.name, {VERSION_KIND}, b.owner_id, u.name, b.retired_at,
            b.url, b.secret, b.batch_size, b.max_concurrency, {_VERSION}
     FROM bots b
     LEFT JOIN users u ON u.id = b.owner_id
@@ -93,7 +97,7 @@ def _version(row: tuple[Any, ...]) -> Version:
 
 def _bot(row: tuple[Any, ...]) -> Bot:
     bot_id, name, kind, owner_id, owner, retired_at = row[:6]
-    endpoint = EndpointSettings(*row[6:10]) if kind == HTTP else None
+    endpoint = EndpointSettings(*row[6:10]) if row[6] is not None else None
     return Bot(bot_id, name, kind, owner_id, owner, retired_at, endpoint, _version(row[10:]))
 
 
@@ -169,6 +173,10 @@ def lock_bot(conn: Connection, bot_id: int) -> None:
 def set_endpoint(conn: Connection, bot_id: int, endpoint: EndpointSettings) -> None:
     query = "UPDATE bots SET url = %s, secret = %s, batch_size = %s, max_concurrency = %s WHERE id = %s"
     conn.execute(query, (*_endpoint_values(endpoint), bot_id))
+
+
+def set_kind(conn: Connection, bot_id: int, kind: str) -> None:
+    conn.execute("UPDATE bots SET kind = %s WHERE id = %s", (kind, bot_id))
 
 
 def set_retired(conn: Connection, bot_id: int, retired: bool) -> None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from psycopg.rows import class_row
 
+from eights_service.store.bots import VERSION_KIND
 from eights_service.store.database import Connection
 
 
@@ -41,13 +42,13 @@ class Pin:
 def look_up(conn: Connection, asked: Sequence[tuple[str, int | None]]) -> list[Candidate | None]:
     """Takes pairs of a name's key and a version's number; gives None where there is no such bot."""
     rows = conn.execute(
-        """
-        SELECT b.id, b.name, b.kind, b.owner_id, b.retired_at IS NOT NULL, v.id, v.number, v.status,
+        f"""
+        SELECT b.id, b.name, {VERSION_KIND}, b.owner_id, b.retired_at IS NOT NULL, v.id, v.number, v.status,
             v.move_time_ms, b.max_concurrency
         FROM unnest(%s::text[], %s::integer[]) WITH ORDINALITY asked (name_key, number, place)
         LEFT JOIN bots b USING (name_key)
         LEFT JOIN LATERAL (
-            SELECT id, number, status, move_time_ms FROM versions
+            SELECT id, number, status, sha256, move_time_ms FROM versions
             WHERE bot_id = b.id AND coalesce(number = asked.number, status <> 'rejected')
             ORDER BY number DESC LIMIT 1
         ) v ON true
@@ -76,15 +77,16 @@ def hold_entered_bots(conn: Connection, tournament_id: str) -> bool:
 
 def pins_at_start(conn: Connection, tournament_id: str) -> list[Pin]:
     """Baselines first, then those entered as a version, then the rest: the order in which they claim one."""
-    query = """
+    query = f"""
         SELECT e.id AS entrant_id, coalesce(b.retired_at <= t.starts_at, false) AS retired,
             v.id AS version_id, v.number AS version, v.status
         FROM entrants e
         JOIN tournaments t ON t.id = e.tournament_id
         JOIN bots b ON b.id = e.bot_id
         LEFT JOIN LATERAL (
-            SELECT id, number, status FROM versions
+            SELECT id, number, status FROM versions v
             WHERE bot_id = e.bot_id AND coalesce(id = e.asked_version_id, submitted_at <= t.starts_at)
+                AND {VERSION_KIND} = ANY(t.allowed_kinds)
             ORDER BY status = 'rejected', number DESC LIMIT 1
         ) v ON true
         WHERE t.id = %s

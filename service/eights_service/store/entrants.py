@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from psycopg.rows import class_row
 
+from eights_service.store.bots import VERSION_KIND
 from eights_service.store.database import Connection
 
 
@@ -42,9 +43,9 @@ class Entry:
     baseline: bool = False
 
 
-_SELECT = """
-    SELECT e.id, e.tournament_id, e.bot_id, b.name AS bot, b.kind, b.owner_id, u.name AS owner,
-        e.asked_version_id, e.version_id, v.number AS version, e.baseline, e.late,
+_SELECT = f"""
+    SELECT e.id, e.tournament_id, e.bot_id, b.name AS bot, {VERSION_KIND} AS kind, b.owner_id,
+        u.name AS owner, e.asked_version_id, e.version_id, v.number AS version, e.baseline, e.late,
         e.excluded_reason, e.disqualified_reason
     FROM entrants e
     JOIN bots b ON b.id = e.bot_id

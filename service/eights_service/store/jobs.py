@@ -7,6 +7,7 @@ from uuid import UUID
 
 from psycopg.rows import class_row
 
+from eights_service.store.bots import VERSION_KIND
 from eights_service.store.database import Connection
 
 Queue = Literal["play", "http"]
@@ -193,7 +194,7 @@ def queues_with_work(conn: Connection) -> list[Queue]:
     query = f"""
         SELECT queue FROM jobs WHERE lease IS NULL AND held_until <= now() AND {_WANTED_NOW}
         UNION
-        SELECT CASE b.kind WHEN 'http' THEN 'http' ELSE 'play' END
+        SELECT CASE {VERSION_KIND} WHEN 'http' THEN 'http' ELSE 'play' END
         FROM versions v JOIN bots b ON b.id = v.bot_id
         WHERE v.status = 'checking' AND NOT EXISTS (SELECT FROM jobs WHERE version_id = v.id)
         UNION

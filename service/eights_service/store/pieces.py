@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from psycopg.errors import LockNotAvailable
 from psycopg.rows import class_row
 
+from eights_service.store.bots import VERSION_KIND
 from eights_service.store.database import Connection
 from eights_service.store.jobs import Job, Queue
 
@@ -72,13 +73,14 @@ def entrants_with(
 ) -> set[int]:
     """Those that are one of these bots, uploads if `uploads`, or over `slower_than` seconds a deal."""
     rows = conn.execute(
-        """
+        f"""
         SELECT e.id FROM entrants e
         JOIN tournaments t ON t.id = e.tournament_id
         JOIN bots b ON b.id = e.bot_id
+        LEFT JOIN versions v ON v.id = e.version_id
         LEFT JOIN paces p ON p.entrant_id = e.id
         WHERE t.id = %s AND (
-            b.id = ANY(%s::bigint[]) OR (%s AND b.kind = 'uploaded')
+            b.id = ANY(%s::bigint[]) OR (%s AND {VERSION_KIND} = 'uploaded')
             OR p.setup_seconds + p.seconds_per_game * t.table_size > %s::double precision
         )
         """,
@@ -89,15 +91,16 @@ def entrants_with(
 
 def concurrency_limits(conn: Connection, bot_ids: Collection[int]) -> dict[int, int]:
     """The `max_concurrency` of those that are endpoints."""
-    query = "SELECT id, max_concurrency FROM bots WHERE id = ANY(%s::bigint[]) AND kind = 'http'"
+    query = "SELECT id, max_concurrency FROM bots WHERE id = ANY(%s::bigint[]) AND url IS NOT NULL"
     return dict(conn.execute(query, [list(bot_ids)]).fetchall())
 
 
 def seated(conn: Connection, entrant_ids: list[int]) -> list[Seated]:
     """In the order of the ids."""
     rows = conn.execute(
-        """
-        SELECT e.id, b.id, v.id, b.name, v.number, b.kind, b.batch_size, p.seconds_per_game, p.setup_seconds
+        f"""
+        SELECT e.id, b.id, v.id, b.name, v.number, {VERSION_KIND}, b.batch_size,
+            p.seconds_per_game, p.setup_seconds
         FROM entrants e
         JOIN bots b ON b.id = e.bot_id
         JOIN versions v ON v.id = e.version_id

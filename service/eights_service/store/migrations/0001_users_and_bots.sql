@@ -26,6 +26,7 @@ CREATE TABLE bots (
     id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
     name text NOT NULL,
     name_key text NOT NULL UNIQUE,
+    -- That of its newest version.
     kind text NOT NULL CHECK (kind IN ('house', 'uploaded', 'http')),
     owner_id bigint REFERENCES users,
     retired_at timestamptz,
@@ -34,8 +35,8 @@ CREATE TABLE bots (
     batch_size integer CHECK (batch_size BETWEEN 1 AND 256),
     max_concurrency integer CHECK (max_concurrency >= 1),
     CONSTRAINT only_house_bots_have_no_owner CHECK ((kind = 'house') = (owner_id IS NULL)),
-    CONSTRAINT only_http_bots_have_an_endpoint
-        CHECK (num_nonnulls(url, secret, batch_size, max_concurrency) = CASE kind WHEN 'http' THEN 4 ELSE 0 END)
+    CONSTRAINT an_endpoint_is_whole CHECK (num_nonnulls(url, secret, batch_size, max_concurrency) IN (0, 4)),
+    CONSTRAINT http_bots_have_an_endpoint CHECK (kind <> 'http' OR url IS NOT NULL)
 );
 CREATE INDEX bots_by_owner ON bots (owner_id);
 
