@@ -22,7 +22,7 @@ def source(tmp_path_factory):
     leftovers = shutil.ignore_patterns("__pycache__", "*.so", "*.egg-info", ".*")
     for folder in FOLDERS:
         shutil.copytree(ROOT / folder, copy / folder, ignore=leftovers)
-    for file in ("pyproject.toml", "setup.py", "README.md"):
+    for file in ("pyproject.toml", "setup.py", "README.md", ".gitignore"):
         shutil.copy(ROOT / file, copy)
     return copy
 
@@ -43,6 +43,19 @@ def test_the_wheel_holds_every_file_of_the_three_packages_and_nothing_else(sourc
         if path.is_file() and ".egg-info" not in str(path)
     }
     assert {name for name in zipfile.ZipFile(wheel).namelist() if ".dist-info/" not in name} == files
+
+
+def test_a_git_url_installs_the_same_files_as_the_wheel(source, wheel, tmp_path):
+    git = ["git", "-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"]
+    for arguments in (["init"], ["add", "."], ["commit", "-m", "Everything"]):
+        subprocess.run([*git, *arguments], cwd=source, check=True)
+    options = ["--no-build-isolation", "--no-deps", "--no-compile", "--target", tmp_path]
+    install = [sys.executable, "-m", "pip", "install", *options, f"git+{source.as_uri()}"]
+    subprocess.run(install, env=environment(EIGHTS_COMPILE="false"), check=True)
+    with zipfile.ZipFile(wheel) as built:
+        for name in built.namelist():
+            assert ".dist-info/" in name or (tmp_path / name).read_bytes() == built.read(name)
+    assert (tmp_path / "bin" / "eights-server").exists()
 
 
 def test_installed_from_the_wheel_the_server_does_the_main_job(wheel, tmp_path, stores):
