@@ -74,6 +74,8 @@ def lay_over(earlier: Request, proposal: Proposal, now: datetime) -> Request:
         if starts_at < now - _CLOCK_SKEW:
             raise Invalid({"starts_at": f"This time has passed: it is now {now:%Y-%m-%d %H:%M} UTC."})
         given["starts_at"] = max(starts_at, now).isoformat()
+    if {**earlier, **given}.get("format") == "duel" and "games_per_match" in given:
+        given.setdefault("max_games", given.pop("games_per_match"))  # A duel is one match.
     if "format" in given:
         earlier = {
             key: value for key, value in earlier.items() if key not in _foreign_fields(given["format"])
@@ -122,8 +124,6 @@ def _conflicts(values: Request) -> dict[str, str]:
     for field in sorted(_foreign_fields(values["format"]) & set(values)):
         formats = " or a ".join(name for name, own in FORMAT_DEFAULTS.items() if field in own)
         errors[field] = f"Only a {formats} has this, and the format is {values['format']}."
-    if "games_per_match" in errors:
-        errors["games_per_match"] = "A duel plays until it is decided. Set max_games to bound it."
     if values["format"] == "duel" and values["table_size"] != 2:
         errors["table_size"] = "A duel has two seats."
     if values["open"] and "seed" in values:

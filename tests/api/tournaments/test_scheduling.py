@@ -37,6 +37,12 @@ def test_games_are_rounded_up_so_that_seats_rotate_evenly(app):
     assert Cup(app.admin, entrants=HOUSE, format="duel", max_games=101).created["max_games"] == 102
 
 
+def test_a_duel_is_one_match_so_games_per_match_bounds_it_unless_max_games_does(app):
+    duel = {"entrants": HOUSE, "format": "duel", "games_per_match": 10}
+    assert Cup(app.admin, **duel).created["max_games"] == 10
+    assert Cup(app.admin, **duel, max_games=500).created["max_games"] == 500
+
+
 def test_rules_lie_over_the_named_ruleset(app):
     options = {"hand_size": 6, "effects": {"J": None, "3": {"skip": True}}}
 
@@ -86,7 +92,6 @@ def test_rules_under_which_a_game_drags_on_are_refused_but_200_ordinary_rounds_a
         ({"baselines": ["random"]}, "baselines", "Only a gauntlet"),
         ({"format": "gauntlet"}, "baselines", "needs baselines"),
         ({"format": "gauntlet", "baselines": ["random"]}, "entrants", "twice"),
-        ({"format": "duel", "games_per_match": 10}, "games_per_match", "max_games"),
         ({"format": "duel", "table_size": 3}, "table_size", "two seats"),
         ({"format": "duel", "matches_per_entrant": 3}, "matches_per_entrant", "round_robin"),
     ],
