@@ -150,6 +150,16 @@ def test_an_endpoint_keeps_its_secret_and_options_across_versions_and_changes(ap
     problem(player.get("/v1/bots/remote/versions/1/source"), 404)
 
 
+def test_a_slow_endpoints_move_time_can_be_changed_for_a_recheck_but_an_uploads_cannot(app):
+    player = app.player()
+    submit(player, "ponderer", url=URL, note=None, tournament=None, move_time_ms=None)
+    assert player.patch("/v1/bots/ponderer", json={"move_time_ms": 5000}).json()["move_time_ms"] == 5000
+    assert player.post("/v1/bots/ponderer/recheck").json()["move_time_ms"] == 5000
+    submit(player, "ponderer")
+    problem(player.patch("/v1/bots/ponderer", json={"move_time_ms": 9, "batch_size": 1}), 409)
+    assert player.get("/v1/bots/ponderer@1").json()["batch_size"] == 32
+
+
 def test_uploads_are_refused_with_the_reason_where_no_worker_has_a_sandbox(start_app):
     app = start_app()
     with app.ctx.db.connection() as conn:

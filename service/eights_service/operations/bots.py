@@ -110,7 +110,11 @@ def change_endpoint(ctx: Context, user: User | None, name: str, change: Endpoint
             raise Conflict(f"'{bot.name}' is not an HTTP bot. To change an upload, submit a new version.")
         endpoint = change.applied_to(bot.endpoint)
         store.set_endpoint(conn, bot.id, endpoint)
-    return replace(bot, endpoint=endpoint)
+        if change.move_time_ms is not None:
+            if bot.kind != HTTP:
+                raise Conflict(f"Version {bot.version.number} is an upload, and an upload never changes.")
+            store.set_move_time(conn, bot.version.id, change.move_time_ms)
+        return find(conn, name)
 
 
 def recheck(ctx: Context, user: User | None, reference: str) -> Bot:

@@ -22,6 +22,8 @@ class EndpointChange:
     secret: str | None = field(default=None, repr=False)
     batch_size: int | None = None
     max_concurrency: int | None = None
+    move_time_ms: int | None = None
+    """For the version's next admission. A submission has its own."""
 
     def check(self, settings: Settings) -> None:
         """Raises Invalid. It may look up a host name, so call it outside a transaction."""

@@ -23,6 +23,11 @@ MAX_MOVE_TIME_MS = 60_000
 _MAX_FILENAME = 100
 
 
+def _move_time(**options: Any) -> Integer:
+    description = "The time that a slow bot needs for a move in admission."
+    return Integer(description, min=1, max=MAX_MOVE_TIME_MS, **options)
+
+
 class _EndpointFields(Schema):
     url = Text("An HTTP bot's address, called exactly as given.", max_length=MAX_URL_LENGTH)
     secret = Text(
@@ -39,6 +44,8 @@ class _EndpointFields(Schema):
 class EndpointChangeSchema(_EndpointFields):
     """Loads an EndpointChange."""
 
+    move_time_ms = _move_time()
+
     @post_load
     def _record(self, given: dict[str, Any], **_: Any) -> EndpointChange:
         return EndpointChange(**given)
@@ -54,11 +61,9 @@ class _SubmissionFields(Schema):
         required=True,
     )
     source = Text("A strategy in one file of Python.")
-    note = Text("For yourself: what is new in this version.", max_length=1000)
-    move_time_ms = Integer(
-        "The time that a slow bot needs for a move in admission.", min=1, max=MAX_MOVE_TIME_MS
-    )
-    tournament = Text("The id of an open tournament to join.", max_length=100)
+    note = Text("For yourself: what is new in this version.", max_length=1000, allow_none=True)
+    move_time_ms = _move_time(allow_none=True)
+    tournament = Text("The id of an open tournament to join.", max_length=100, allow_none=True)
 
 
 class SubmissionSchema(_SubmissionFields, _EndpointFields):

@@ -211,6 +211,10 @@ def add_version(
     return int(number)
 
 
+def set_move_time(conn: Connection, version_id: int, move_time_ms: int) -> None:
+    conn.execute("UPDATE versions SET move_time_ms = %s WHERE id = %s", (move_time_ms, version_id))
+
+
 def check_again(conn: Connection, version_id: int) -> None:
     query = "UPDATE versions SET status = 'checking', rejection = NULL, warnings = '{}' WHERE id = %s"
     conn.execute(query, (version_id,))
