@@ -14,6 +14,12 @@ _NO_CALLS_HOME = (
     *("--disable-gpu", "--disable-quic", "--no-first-run"),
     *("--disable-background-networking", "--disable-component-update", "--disable-sync"),
 )
+# This list replaces Playwright's own, so it repeats those of its features that call home.
+_FEATURES_OFF = (
+    *("AimEnabled", "MediaRouter", "NetworkTimeServiceQuerying", "OptimizationHints", "PreconnectToSearch"),
+    # An address bar that nobody sees, and a new frame for each page, nearly double the cost of a visit.
+    *("WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "RenderDocument"),
+)
 _PATIENCE_MS = 90_000
 _DESKTOP = {"width": 1280, "height": 720}
 
@@ -31,7 +37,8 @@ def chromium():
 def browser(chromium):
     expect.set_options(timeout=_PATIENCE_MS)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=_NO_CALLS_HOME)
+        flags = [*_NO_CALLS_HOME, f"--disable-features={','.join(_FEATURES_OFF)}"]
+        yield playwright.chromium.launch(executable_path=chromium, args=flags)
 
 
 @pytest.fixture(scope="module")
