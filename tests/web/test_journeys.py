@@ -59,7 +59,8 @@ def test_a_newcomer_signs_up_mends_a_bot_and_follows_it_down_to_a_replay(server,
     press(page, "Schedule")
     expect(page.locator("#summary")).to_contain_text("Finished")
     rows = finished(server.admin, page.url.rpartition("/")[2])
-    expect(page.locator(".standings .rate")).to_have_text([f"{row['win_rate']:.1%}" for row in rows])
+    rates = [f"{row['win_rate']:.1%}{'*' if row['tie_break'] else ''}" for row in rows]
+    expect(page.locator(".standings .rate")).to_have_text(rates)
     with page.expect_download() as download:
         follow(page, "Standings (CSV)")
     saved = csv.DictReader(download.value.path().read_text("utf-8-sig").splitlines())
