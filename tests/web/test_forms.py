@@ -27,6 +27,15 @@ def test_pasted_code_is_stored_as_it_was_written_whatever_the_browser_did_to_its
     assert site.admin.get("/v1/bots/pasted/versions/1/source").text == SOURCE
 
 
+def test_the_form_for_a_next_version_starts_from_the_newest_one(world):
+    owner, name = Visitor(world.server.url, world.owner.token), world.new_name()
+    for way, given in ("url", world.url), ("source", SOURCE):
+        assert owner.send_form("/submit", name=name, way=way, **{way: given}).status_code == 303
+        page = owner.get(f"/submit?revise={name}").text
+        assert f'value="{way}" checked' in page
+        assert given in page
+
+
 def test_a_file_is_stored_byte_for_byte(site, admin):
     content = SOURCE.replace("\n", "\r\n").encode("utf-16")
     admin.send_form("/submit", {"file": ("My bot.py", content)}, name="saved", way="file", source="unused")

@@ -107,7 +107,7 @@ def _games_are_open(tournament_id: str) -> bool:
 def _as_last_submitted(user: User, name: str) -> dict[str, str]:
     """The form's fields for a bot's next version. Pasted code comes back to be edited."""
     bot = bots.get_bot(current_context(), user, name, retired_too=True)
-    if bot.endpoint:
+    if bot.endpoint and bot.kind == bots.HTTP:
         return {"name": bot.name, "way": "url", "url": bot.endpoint.url}
     upload = bots.get_source(current_context(), user, bot.name, bot.version.number, retired_too=True)
     if upload.filename:
