@@ -1,5 +1,6 @@
 """Scheduling tournaments over HTTP, and standing in for the admission where there are no workers."""
 
+from hashlib import sha256
 import csv
 import io
 import itertools
@@ -33,6 +34,7 @@ def pairs(entrants):
 class Cup:
     """A new tournament, and short ways to ask about it as whoever scheduled it."""
 
+from hashlib import sha256
     def __init__(self, client, **fields):
         self.client = client
         self.created = ok(propose(client, **fields), 201)
@@ -104,8 +106,9 @@ def crowd(app, count):
             INSERT INTO bots (name, name_key, kind, owner_id)
             SELECT name, name, 'uploaded', (SELECT min(id) FROM users) FROM unnest(%s::text[]) name
             RETURNING id
-        ) INSERT INTO versions (bot_id, number, status, source) SELECT id, 1, 'ready', %s FROM made""",
-        *(names, FIRST_MOVE.encode()),
+        ) INSERT INTO versions (bot_id, number, status, source, sha256)
+        SELECT id, 1, 'ready', %s, %s FROM made""",
+        *(names, FIRST_MOVE.encode(), sha256(FIRST_MOVE.encode()).hexdigest()),
     )
     return names
 

@@ -32,7 +32,10 @@ def note(ctx: Context, bot_id: int, url: str, *, was_up: bool, down_seconds: flo
             ctx.redis.delete(key)
         if down_seconds is not None:
             since = _now(ctx) - down_seconds
-            ctx.redis.pipeline().set(key, since, nx=True).expire(key, _REMEMBERED_SECONDS).execute()
+            together = ctx.redis.pipeline()
+            together.set(key, since, nx=True)
+            together.expire(key, _REMEMBERED_SECONDS)
+            together.execute()
 
 
 def _now(ctx: Context) -> float:
