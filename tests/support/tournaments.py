@@ -1,10 +1,10 @@
 """Scheduling tournaments over HTTP, and standing in for the admission where there are no workers."""
 
-from hashlib import sha256
 import csv
 import io
 import itertools
 from datetime import UTC, datetime, timedelta
+from hashlib import sha256
 
 from tests.support.waiting import wait_until
 
@@ -34,7 +34,6 @@ def pairs(entrants):
 class Cup:
     """A new tournament, and short ways to ask about it as whoever scheduled it."""
 
-from hashlib import sha256
     def __init__(self, client, **fields):
         self.client = client
         self.created = ok(propose(client, **fields), 201)
