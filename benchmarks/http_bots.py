@@ -1,4 +1,4 @@
-"""A turn of an HTTP bot on loopback, against kaggle-environments with HTTP agents. Both ends are counted."""
+"""A turn of an HTTP bot on loopback, against kaggle-environments with HTTP agents."""
 
 import subprocess
 import sys
@@ -11,12 +11,21 @@ from tests.support.clients import HttpClient
 from tests.support.work import admitted
 
 
-def _microseconds_per_turn(url: str, work: Callable[[], float]) -> float:
-    """`work` returns the caller's CPU seconds."""
-    turns_before, cpu_before = HttpClient(url).get("/").json()
-    caller = work()
-    turns, cpu = HttpClient(url).get("/").json()
-    return (caller + cpu - cpu_before) / (turns - turns_before) * 1e6
+class _Caller:
+    """Its CPU microseconds for a turn, and the endpoint's. `work` returns the caller's CPU seconds."""
+
+    def __init__(self, url: str, work: Callable[[], float]) -> None:
+        self._endpoint = HttpClient(url)
+        self._work = work
+        self.own_end: list[float] = []
+
+    def both_ends(self) -> float:
+        turns_before, cpu_before = self._endpoint.get("/").json()
+        own = self._work()
+        turns, cpu = self._endpoint.get("/").json()
+        per_turn = 1e6 / (turns - turns_before)
+        self.own_end.append(own * per_turn)
+        return (own + cpu - cpu_before) * per_turn
 
 
 def run(repeats: int) -> None:
@@ -25,13 +34,12 @@ def run(repeats: int) -> None:
         try:
             url = f"http://127.0.0.1:{int(endpoint.stdout.readline())}"
             admitted(server.admin, "endpoint", url=url, batch_size=64)
-            ours, theirs = in_turns(
-                repeats,
-                lambda: _microseconds_per_turn(
-                    url, lambda: play(server, ["endpoint", "random"], games_per_match=3000).cpu_seconds
-                ),
-                lambda: _microseconds_per_turn(url, lambda: kaggle_run(episodes=10, url=url)[0]),
+            service = _Caller(
+                url, lambda: play(server, ["endpoint", "random"], games_per_match=3000).cpu_seconds
             )
+            kaggle = _Caller(url, lambda: kaggle_run(episodes=20, url=url)[0])
+            ours, theirs = in_turns(repeats, service.both_ends, kaggle.both_ends)
         finally:
             endpoint.kill()
     report_ratio("kaggle-environments / service, cost of an HTTP turn", theirs, ours, "CPU µs")
+    report_ratio("  without the endpoint's own work", kaggle.own_end, service.own_end, "CPU µs")

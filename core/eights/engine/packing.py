@@ -5,7 +5,8 @@ After the head come the legal moves (2 bytes each), the hand, the hand sizes, th
 the game's id and the history. Wider numbers have their low byte first.
 """
 
-from typing import Final
+from collections.abc import Callable
+from typing import Any, Final, Generic, TypeVar, cast
 
 from librt.strings import BytesWriter
 from mypy_extensions import i64
@@ -15,6 +16,8 @@ from eights.engine.codes import MAX_SEATS, NO_CARD, PENALISED
 from eights.engine.events import Event, read_events
 from eights.engine.game import GameState
 from eights.engine.stock import put
+
+Value = TypeVar("Value")
 
 # Places in the head.
 SEAT: Final = 0
@@ -110,6 +113,24 @@ def _sizes_at(packed: bytes) -> int:
 
 def _id_at(packed: bytes) -> int:
     return _sizes_at(packed) + 3 * packed[SEATS]
+
+
+class Field(Generic[Value]):
+    """Unpacked when first read, since most bots read few fields; an ordinary attribute from then on."""
+
+    def __init__(self, read: Callable[[bytes], Value]) -> None:
+        self._read = read
+        self._name = ""
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name = name
+
+    def __get__(self, view: Any, owner: object) -> Value:
+        if view is None:
+            return cast(Value, self)
+        value = self._read(view._packed)
+        setattr(view, self._name, value)
+        return value
 
 
 def read_legal_moves(packed: bytes) -> list[Move]:

@@ -1,60 +1,42 @@
 """What a bot sees when it is asked for a move."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from operator import itemgetter
-from typing import Any, Final, Generic, Self, TypeVar
+from typing import Any, Final, Self
 
 from eights.engine import packing
 from eights.engine.cards import CARD_IDS, CARDS, MOVES, SUIT_NAMES, Card, Move, parse_suit
 from eights.engine.codes import NO_SUIT
 from eights.engine.effects import Effect
 from eights.engine.events import Event, read_events, write_events
+from eights.engine.packing import Field
 from eights.engine.round import Round
 from eights.engine.rules import Rules
 from eights.engine.rulesets import rules_from
 from eights.engine.stock import Dice, Stock, pile_of
 from eights.engine.tables import tables_for
 
-Value = TypeVar("Value")
-
-
-class _Field(Generic[Value]):
-    """Unpacked when first read, since most bots read few fields; an ordinary attribute from then on."""
-
-    def __init__(self, read: Callable[[bytes], Value]) -> None:
-        self._read = read
-
-    def __set_name__(self, owner: type, name: str) -> None:
-        self._name = name
-
-    def __get__(self, view: "View", owner: type | None = None) -> Value:
-        if view is None:
-            return self
-        value = self._read(view._packed)
-        setattr(view, self._name, value)
-        return value
-
 
 class View:
     """One seat's knowledge of a game. It is the bot's own copy: changing it affects nothing else."""
 
-    game = _Field(packing.read_game_id)
-    turn = _Field(packing.read_turn)
-    seat = _Field[int](itemgetter(packing.SEAT))
-    dealer = _Field[int](itemgetter(packing.DEALER))
-    round = _Field[int](itemgetter(packing.ROUND))
-    hand = _Field(packing.read_hand)
-    top_card = _Field(lambda packed: CARDS[packed[packing.TOP]])
-    suit = _Field(packing.read_suit)
-    legal_moves = _Field(packing.read_legal_moves)
-    hand_sizes = _Field(packing.read_hand_sizes)
-    totals = _Field(packing.read_totals)
-    stock_size = _Field[int](itemgetter(packing.STOCK_SIZE))
-    direction = _Field(lambda packed: 1 if packed[packing.CLOCKWISE] else -1)
-    drawn = _Field[int](itemgetter(packing.DRAWN))
-    debt = _Field(packing.read_debt)
-    starter = _Field(lambda packed: CARDS[packed[packing.STARTER]])
-    history = _Field[list[Event]](packing.read_history)
+    game = Field(packing.read_game_id)
+    turn = Field(packing.read_turn)
+    seat = Field[int](itemgetter(packing.SEAT))
+    dealer = Field[int](itemgetter(packing.DEALER))
+    round = Field[int](itemgetter(packing.ROUND))
+    hand = Field(packing.read_hand)
+    top_card = Field(lambda packed: CARDS[packed[packing.TOP]])
+    suit = Field(packing.read_suit)
+    legal_moves = Field(packing.read_legal_moves)
+    hand_sizes = Field(packing.read_hand_sizes)
+    totals = Field(packing.read_totals)
+    stock_size = Field[int](itemgetter(packing.STOCK_SIZE))
+    direction = Field(lambda packed: 1 if packed[packing.CLOCKWISE] else -1)
+    drawn = Field[int](itemgetter(packing.DRAWN))
+    debt = Field(packing.read_debt)
+    starter = Field(lambda packed: CARDS[packed[packing.STARTER]])
+    history = Field[list[Event]](packing.read_history)
     rules: Rules
     _packed: bytes
 
@@ -150,7 +132,7 @@ class View:
         return f"View({shown}, history=<{len(self.history)} events>)"
 
 
-FIELDS: Final = tuple(name for name, value in vars(View).items() if isinstance(value, _Field))
+FIELDS: Final = tuple(name for name, value in vars(View).items() if isinstance(value, Field))
 
 
 def _words(given: str | Iterable[str]) -> Iterable[str]:

@@ -5,7 +5,7 @@ The modules' functions are replaced by ones that follow `current`, so a change o
 
 import functools
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from eights.arena.uploads.patches import Patch
@@ -52,6 +52,8 @@ def patches() -> list[Patch]:
     python_methods = [name for name in random.__all__ if hasattr(random.Random, name) and name != "seed"]
     return [
         *(Patch(random, name, _on_python(getattr(random.Random, name))) for name in python_methods),
+        Patch(random, "choice", _choice),
+        Patch(random, "random", _random),
         *(Patch(numpy.random, name, _on_numpy(method)) for name, method in numpy_methods.items()),
         Patch(random, "seed", _on_python(_seed_from_game)),
         Patch(numpy.random, "seed", _seed_numpy),
@@ -66,6 +68,15 @@ def _on_python(method: Callable[..., Any]) -> Callable[..., Any]:
         return method(current.python, *args, **kwargs)
 
     return call
+
+
+# The two that most strategies call on every move, spared the packing of arguments.
+def _choice(seq: Sequence[Any]) -> Any:
+    return current.python.choice(seq)
+
+
+def _random() -> float:
+    return current.python.random()
 
 
 def _on_numpy(name: str) -> Callable[..., Any]:

@@ -1,6 +1,9 @@
 """An uploaded strategy at the table: one sandboxed process for a rotation, replaced when it is lost."""
 
+from collections.abc import Iterator
 from itertools import islice
+
+from mypy_extensions import mypyc_attr
 
 from eights.arena.players import Chair, Sitting
 from eights.arena.records import Cause
@@ -10,12 +13,13 @@ from eights.arena.uploads.mishaps import Mishap
 from eights.arena.uploads.output import Strategy
 from eights.arena.uploads.process import Process
 from eights.arena.uploads.sandbox import Sandbox
-from eights.arena.uploads.wire import MAX_TURNS
+from eights.arena.uploads.wire import MAX_TURNS, Turn
 
 _LOSSES_BORNE = 3
 """How often in one ask a process that we lost is replaced, before the work is given up."""
 
 
+@mypyc_attr(native_class=False)
 class UploadedBot(Strategy):
     def __init__(self, sandbox: Sandbox, bundle: Bundle) -> None:
         super().__init__()
@@ -72,8 +76,8 @@ class UploadedPlayer:
         reply = self._process.ask(
             [(chair.slot, chair.seed if chair.turn == 1 else None, chair.pack()) for chair in asked]
         )
-        for chair, move in zip(asked, reply.moves, strict=False):
-            chair.play(move)
+        for place, move in enumerate(reply.moves):
+            asked[place].play(move)
         answered = len(reply.moves)
         if answered:
             self._sitting.strikes.clear()
@@ -83,10 +87,7 @@ class UploadedPlayer:
 
     def _catch_up(self, process: Process, chair: Chair) -> bool:
         """False if the strategy failed on the way, which forfeits the chair's game."""
-        earlier = (
-            (chair.slot, None if number else chair.seed, packed)
-            for number, packed in enumerate(chair.earlier_turns())
-        )
+        earlier = _earlier_turns(chair)
         while turns := list(islice(earlier, MAX_TURNS)):
             reply = process.ask(turns)
             if reply.mishap:
@@ -101,3 +102,8 @@ class UploadedPlayer:
             self._sitting.strikes.add(mishap.cause, mishap.message)
         if fatal:
             self.close()
+
+
+def _earlier_turns(chair: Chair) -> Iterator[Turn]:
+    for number, packed in enumerate(chair.earlier_turns()):
+        yield chair.slot, None if number else chair.seed, packed
