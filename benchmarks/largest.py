@@ -7,7 +7,7 @@ from time import perf_counter
 from benchmarks.arena import fresh_server
 from benchmarks.reporting import report
 from eights_service.limits import Limits
-from tests.support.work import RANDOM_BOT, admitted, schedule
+from tests.support.work import RANDOM_BOT, schedule
 
 
 def run(repeats: int) -> None:
@@ -17,9 +17,10 @@ def run(repeats: int) -> None:
     seconds = []
     with fresh_server() as server:
         entrants = [f"bot-{number}" for number in range(limits.max_entrants)]
-        for name in entrants[:-1]:
+        for name in entrants:
             server.admin.post("/v1/bots", json={"name": name, "source": RANDOM_BOT}).raise_for_status()
-        admitted(server.admin, entrants[-1], source=RANDOM_BOT)
+        while server.admin.get(f"/v1/bots/{entrants[-1]}?wait=60").json()["status"] == "checking":
+            pass
         for _ in range(repeats):
             started = perf_counter()
             tournament = schedule(server.admin, entrants, games_per_match=games)
