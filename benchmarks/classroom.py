@@ -18,7 +18,12 @@ from tests.support.work import RANDOM_BOT, admitted
 STUDENTS = [f"student-{number}" for number in range(60)]
 SIMPLE_BOT = (Path(__file__).parents[1] / "examples" / "simple.py").read_text()
 MEGABYTE = 2**20
-_KINDS = {"postgres": "Postgres", "redis": "Redis", "fork_server": "sandbox", "eights_workers": "worker"}
+_KINDS = {
+    "redis-server": "Redis",
+    "postgres": "Postgres",
+    "fork_server": "sandbox",
+    "eights_workers": "worker",
+}
 
 
 class _MemoryWatch(threading.Thread):
