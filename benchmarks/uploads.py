@@ -3,11 +3,11 @@
 from itertools import combinations
 
 from benchmarks.arena import fresh_server, play
+from benchmarks.metering import Metered
 from benchmarks.peers import kaggle_run, openspiel_rounds_per_second
 from benchmarks.reporting import in_turns, report, report_ratio
 from eights import Rules
 from eights.arena.match import play_deals
-from eights.arena.players import Chair, Player, Sitting
 from eights.arena.records import Clock
 from eights.arena.uploads import LocalBot, read_bundle
 from eights.engine.deals import Dealing, label
@@ -18,33 +18,16 @@ GAMES = 1000
 SEED = "benchmark"
 
 
-class _Counted:
-    """The benchmark's bot in this process, counting the calls that it gets."""
-
-    def __init__(self) -> None:
-        self.calls = 0
-
-    def sit(self, sitting: Sitting) -> Player:
-        self._player = LocalBot(read_bundle(RANDOM_BOT.encode(), "bot.py")).sit(sitting)
-        return self
-
-    def choose(self, chairs: list[Chair]) -> None:
-        self.calls += len(chairs)
-        self._player.choose(chairs)
-
-    def close(self) -> None:
-        self._player.close()
-
-
 def _calls_and_rounds() -> tuple[int, int]:
     """The server doesn't count calls, but the same seed gives the same games here."""
-    bots, rounds = [_Counted(), _Counted()], 0
+    bundle = read_bundle(RANDOM_BOT.encode(), "bot.py")
+    bots, rounds = [Metered(LocalBot(bundle)), Metered(LocalBot(bundle))], 0
     for pair in combinations(ENTRANTS, 2):
         dealing = Dealing(SEED, [label(name, 1) for name in pair])
         rounds += sum(
             len(game.endings) for game in play_deals(bots, dealing, range(GAMES // 2), Rules(), Clock())
         )
-    return sum(bot.calls for bot in bots), rounds
+    return sum(bot.choices for bot in bots), rounds
 
 
 def _kaggle_microseconds_per_call() -> float:

@@ -1,7 +1,6 @@
 """How the house bots play."""
 
 from collections import Counter
-from statistics import fmean, stdev
 
 import pytest
 
@@ -14,6 +13,7 @@ from eights.engine.deals import Dealing
 from eights.engine.rulesets import RULESETS
 from eights.engine.stock import Dice
 from tests.support.random_rules import positions, random_game
+from tests.support.win_rates import win_rate_and_margin
 
 
 def move_of(name, hand, top, **fields):
@@ -21,12 +21,11 @@ def move_of(name, hand, top, **fields):
 
 
 def lowest_likely_win_rate(name, rival, ruleset, deals):
-    """The low end of the 95% interval, a deal's two games being one observation."""
+    """The low end of the 95% interval."""
     bots = [HouseBot(name), HouseBot(rival)]
     games = play_deals(bots, Dealing("house", [name, rival]), range(deals), RULESETS[ruleset].rules, Clock())
-    wins = [fmean(game.seating[seat] == 0 for seat in game.winner_seats) for game in games]
-    by_deal = [fmean(wins[first : first + 2]) for first in range(0, len(wins), 2)]
-    return fmean(by_deal) - 1.96 * stdev(by_deal) / deals**0.5
+    rate, margin = win_rate_and_margin(games)
+    return rate - margin
 
 
 @pytest.mark.parametrize(
