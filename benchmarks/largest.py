@@ -6,7 +6,7 @@ from time import perf_counter
 
 from benchmarks.arena import fresh_server
 from benchmarks.reporting import report
-from eights_service.limits import Limits
+from eights_service.config.limits import Limits
 from tests.support.work import RANDOM_BOT, schedule
 
 

@@ -4,7 +4,7 @@ from contextlib import ExitStack, closing
 
 import pytest
 
-from eights_service.settings import Settings
+from eights_service.config.settings import Settings
 from tests.support import waiting
 from tests.support.servers import Cluster, Server, serving
 from tests.support.stores import running_stores
@@ -30,7 +30,7 @@ def settings(stores, tmp_path):
 @pytest.fixture
 def ctx(settings):
     """A Context with the house bots and the admin, and no workers."""
-    from eights_service.context import Context
+    from eights_service.operations.context import Context
     from eights_service.operations.setup import prepare
 
     context = Context(settings)

@@ -12,7 +12,7 @@ import eights.client
 from eights import Rules
 from eights.client import ApiError, Client, ClientError, TournamentOptions, _transport
 from eights.client._decoding import Record
-from eights_service.schemas.tournaments import TournamentChangeSchema
+from eights_service.http.schemas.tournaments import TournamentChangeSchema
 from tests.support.work import RANDOM_BOT
 
 

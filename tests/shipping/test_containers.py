@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 
+from eights_service.config.settings import Settings
 from eights_service.server.command import main
 from eights_service.server.programs import POSTGRES_MAJOR
-from eights_service.settings import Settings
 
 ROOT = Path(__file__).parents[2]
 SECRETS = {"POSTGRES_PASSWORD": "p@ss/word", "EIGHTS_ADMIN_TOKEN": "a-long-token"}

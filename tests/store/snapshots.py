@@ -11,8 +11,8 @@ from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from eights_service.operations.users import digest
-from eights_service.settings import Settings
+from eights_service.config.settings import Settings
+from eights_service.operations.accounts.users import digest
 from eights_service.store import users
 from eights_service.store.database import connect
 from eights_service.store.migrate import migrate, migrations

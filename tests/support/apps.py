@@ -7,8 +7,8 @@ from dataclasses import replace
 
 from werkzeug.serving import WSGIRequestHandler, make_server
 
-from eights_service.app import create_app
-from eights_service.limits import Limits
+from eights_service.config.limits import Limits
+from eights_service.http.app import create_app
 from eights_service.operations.setup import prepare
 from tests.support.clients import Reachable
 

@@ -5,8 +5,8 @@ from contextlib import suppress
 
 import psutil
 
-from eights_service.context import Context
-from eights_service.settings import Settings
+from eights_service.config.settings import Settings
+from eights_service.operations.context import Context
 from tests.support import work
 from tests.support.servers import alive
 from tests.support.waiting import wait_until

@@ -1,11 +1,12 @@
 """Claiming and committing by hand, on a Context with no workers, so that a test decides what happens when."""
 
 from eights.arena.match import HouseBot, play_deals
-from eights_service.operations import scheduling, submitting
-from eights_service.operations.claiming import claim
-from eights_service.operations.committing import Played
-from eights_service.operations.endpoints import EndpointChange
-from eights_service.operations.starting import start_due
+from eights_service.operations.bots import submitting
+from eights_service.operations.bots.endpoints import EndpointChange
+from eights_service.operations.jobs.claiming import claim
+from eights_service.operations.jobs.committing import Played
+from eights_service.operations.tournaments import scheduling
+from eights_service.operations.tournaments.starting import start_due
 from eights_service.store import tournaments, users
 from eights_service.store.bots import Source
 from eights_service.store.workers import Worker

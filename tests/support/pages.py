@@ -4,7 +4,7 @@ import random
 import re
 from html import unescape
 
-from eights_service.operations.recording import record_games
+from eights_service.operations.results.recording import record_games
 from eights_service.store import matches
 from tests.support.clients import HttpClient
 from tests.support.jobs import Desk

@@ -10,9 +10,9 @@ from contextlib import contextmanager, suppress
 
 import psutil
 
+from eights_service.config.settings import variable_names
 from eights_service.server.home import Home
 from eights_service.server.parts import Part
-from eights_service.settings import variable_names
 from tests.support.clients import Reachable
 from tests.support.waiting import wait_until
 

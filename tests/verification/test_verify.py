@@ -7,7 +7,7 @@ import pytest
 
 from eights.engine.rulesets import RULESETS
 from eights.verification import CannotVerify, VerificationError, verify
-from eights_service.schemas.results import StandingsSchema
+from eights_service.http.schemas.results import StandingsSchema
 from tests.support.endpoints import StubEndpoint
 from tests.support.results import FAILING_BOT, FAILING_RULES, plain_figures, published, recount
 from tests.support.work import admitted, schedule

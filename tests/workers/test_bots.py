@@ -7,7 +7,7 @@ import pytest
 from eights import View
 from eights.arena.match import ask
 from eights.arena.records import Clock
-from eights_service.operations import outages
+from eights_service.operations.jobs import outages
 from eights_workers.bots import BotMaker
 from tests.support.endpoints import StubEndpoint, first_moves
 from tests.support.jobs import Desk

@@ -11,9 +11,9 @@ from eights.arena.endpoints import AddressGuard, HttpBot
 from eights.arena.match import HouseBot
 from eights.arena.players import Bot
 from eights.arena.uploads import Bundle, Sandbox, UploadedBot
-from eights_service.context import Context
-from eights_service.operations import fetching, outages
-from eights_service.store.admissions import Candidate
+from eights_service.operations.context import Context
+from eights_service.operations.jobs import fetching, outages
+from eights_service.store.admissions import UncheckedVersion
 from eights_service.store.pieces import Seated
 from eights_workers.gates import Gate
 
@@ -36,7 +36,7 @@ class BotMaker:
         self._gates: WeakValueDictionary[int, Gate] = WeakValueDictionary()
 
     @contextmanager
-    def bot(self, version: Seated | Candidate) -> Iterator[Bot]:
+    def bot(self, version: Seated | UncheckedVersion) -> Iterator[Bot]:
         """A bot for the length of one job."""
         if version.kind == "house":
             yield HouseBot(version.name)
@@ -53,13 +53,13 @@ class BotMaker:
     def close(self) -> None:
         self._sandbox.close()
 
-    def _http_bot(self, version: Seated | Candidate) -> HttpBot:
+    def _http_bot(self, version: Seated | UncheckedVersion) -> HttpBot:
         endpoint = partial(fetching.endpoint_of, self._ctx, version.name)
         limit = fetching.max_concurrency_of(self._ctx, version.name)
         with self._lock:
             gate = self._gates.setdefault(version.bot_id, Gate(limit))
             gate.limit = limit
-        if isinstance(version, Candidate):
+        if isinstance(version, UncheckedVersion):
             return HttpBot(endpoint, self._guard, gate.entered, patience=_ADMISSION_PATIENCE_SECONDS)
         dead = outages.is_dead(self._ctx, version.bot_id, endpoint().url)
         return HttpBot(endpoint, self._guard, gate.entered, presumed_dead=dead)

@@ -21,12 +21,12 @@ from multiprocessing.process import BaseProcess
 from celery.platforms import set_pdeathsig
 
 from eights.arena.uploads import Sandbox, SandboxUnavailable
-from eights_service.context import Context
-from eights_service.logs import configure_logging
-from eights_service.settings import Settings
+from eights_service.config.logs import configure_logging
+from eights_service.config.settings import Settings
+from eights_service.operations.context import Context
 from eights_service.store.workers import APPLICATION_NAME, Worker
 from eights_workers.app import consume
-from eights_workers.keeper import DRAIN_SECONDS, StopOrder
+from eights_workers.leases import DRAIN_SECONDS, StopOrder
 from eights_workers.sweeper import sweep_until_stopped
 
 _LISTEN_SECONDS = 0.25

@@ -14,14 +14,14 @@ from eights.arena.records import Cause, Clock
 from eights.arena.uploads import SandboxUnavailable
 from eights.bots.simple import Reflex
 from eights.engine.deals import ANYONE, Dealing, label
-from eights_service.context import Context
-from eights_service.logs import log_context
-from eights_service.operations import committing, leases
-from eights_service.operations.claiming import Check, Idler, Piece, Straggler
-from eights_service.operations.committing import Played
+from eights_service.config.logs import log_context
+from eights_service.operations.context import Context
+from eights_service.operations.jobs import committing, leases
+from eights_service.operations.jobs.claiming import Check, Idler, Piece, Straggler
+from eights_service.operations.jobs.committing import Played
 from eights_service.store.database import DatabaseUnavailable
 from eights_workers.bots import BotMaker, log_of
-from eights_workers.keeper import Abandoned, Keeper, Lease
+from eights_workers.leases import Abandoned, Lease, LeaseRenewer
 from eights_workers.stopwatch import Stopwatch
 
 _SIDE_BY_SIDE = 64
@@ -42,10 +42,10 @@ log = logging.getLogger(__name__)
 class Run:
     """One attempt at a claimed job."""
 
-    def __init__(self, ctx: Context, keeper: Keeper, bots: BotMaker, claimed: Piece | Check) -> None:
+    def __init__(self, ctx: Context, renewer: LeaseRenewer, bots: BotMaker, claimed: Piece | Check) -> None:
         self.claimed = claimed
         self._ctx = ctx
-        self._keeper = keeper
+        self._renewer = renewer
         self._bots = bots
         self._watches: dict[int, Stopwatch] = {}
 
@@ -54,7 +54,7 @@ class Run:
         job = self.claimed.job
         with log_context(**leases.ids_of(job)), suppress(DatabaseUnavailable):
             try:
-                with self._keeper.keeping(job) as lease:
+                with self._renewer.renewing(job) as lease:
                     if isinstance(self.claimed, Piece):
                         self._play(self.claimed, lease)
                     else:
@@ -131,14 +131,14 @@ class Run:
 
     def _check(self, check: Check, lease: Lease) -> None:
         usual = Clock()
-        clock = Clock(move_time_ms=check.candidate.move_time_ms or usual.move_time_ms)
-        with self._bots.bot(check.candidate) as bot:
+        clock = Clock(move_time_ms=check.version.move_time_ms or usual.move_time_ms)
+        with self._bots.bot(check.version) as bot:
             slow = clock.move_time_ms > usual.move_time_ms
             admission = admit(bot, clock, slow=slow, checkpoint=lease.checkpoint)
         if not admission.ready:
             _distrust_if_frozen(lease)
         if _persist(lease, lambda: committing.commit_check(self._ctx, check, admission, log_of(bot))):
-            log.info("version checked", extra={"bot": check.candidate.name, "ready": admission.ready})
+            log.info("version checked", extra={"bot": check.version.name, "ready": admission.ready})
 
 
 def dealing_of(piece: Piece) -> Dealing:

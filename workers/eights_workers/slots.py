@@ -4,14 +4,14 @@ import logging
 import threading
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 
-from eights_service.context import Context
-from eights_service.operations import sweeping
-from eights_service.operations.claiming import Check, Piece, claim
+from eights_service.operations.context import Context
+from eights_service.operations.jobs import sweeping
+from eights_service.operations.jobs.claiming import Check, Piece, claim
 from eights_service.store.database import DatabaseUnavailable
 from eights_service.store.jobs import Queue
 from eights_service.store.workers import Worker
 from eights_workers.bots import BotMaker
-from eights_workers.keeper import Keeper, StopOrder
+from eights_workers.leases import LeaseRenewer, StopOrder
 from eights_workers.running import Run
 
 STRAGGLER_SECONDS = 4.0
@@ -29,7 +29,7 @@ class Slots:
         self._worker = worker
         self._queue = queue
         self._stop = stop
-        self._keeper = Keeper(ctx, stop)
+        self._renewer = LeaseRenewer(ctx, stop)
         self._bots = BotMaker(ctx)
         self._threads = ThreadPoolExecutor(_MOST_STRAGGLERS + 1, "job")
         self._in_hand: dict[Future[None], Run] = {}
@@ -50,7 +50,7 @@ class Slots:
 
     def _drain_http(self) -> None:
         while not self._stop.given and (claimed := self._claim_http()):
-            sweeping.nudge(self._ctx, "http")
+            sweeping.wake_if_idle(self._ctx, "http")
             run = self._calling[threading.get_ident()] = self._run_of(claimed)
             try:
                 self._do(run)
@@ -76,7 +76,7 @@ class Slots:
                 future = self._threads.submit(self._do, run)
                 self._in_hand[future] = run
                 if not others_woken:
-                    sweeping.nudge(self._ctx, "play")
+                    sweeping.wake_if_idle(self._ctx, "play")
                     others_woken = True
                 slow = isinstance(claimed, Piece) and claimed.slow
                 wait([future], _LOOK_AGAIN_SECONDS if slow else STRAGGLER_SECONDS)
@@ -92,7 +92,7 @@ class Slots:
         return claim(self._ctx, self._worker, "play", stragglers)
 
     def _run_of(self, claimed: Piece | Check) -> Run:
-        return Run(self._ctx, self._keeper, self._bots, claimed)
+        return Run(self._ctx, self._renewer, self._bots, claimed)
 
     def _do(self, run: Run) -> None:
         run()

@@ -6,11 +6,11 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 
-from eights_service.context import Context
-from eights_service.operations import sweeping
+from eights_service.operations.context import Context
+from eights_service.operations.jobs import sweeping
 from eights_service.store.database import DatabaseUnavailable
 from eights_service.store.workers import Worker
-from eights_workers.keeper import StopOrder
+from eights_workers.leases import StopOrder
 
 _BEATS_PER_LEASE = 5
 _LISTEN_SECONDS = 0.25
@@ -24,7 +24,7 @@ def sweep_until_stopped(ctx: Context, worker: Worker, stop: StopOrder) -> None:
     threading.Thread(target=_repeat, args=sweeps, name="sweeper", daemon=True).start()
     _repeat(lambda: sweeping.beat(ctx, worker), ctx.settings.lease_seconds / _BEATS_PER_LEASE, stop)
     with suppress(DatabaseUnavailable):
-        sweeping.sign_off(ctx, worker)
+        sweeping.unregister(ctx, worker)
 
 
 def _repeat(step: Callable[[], None], seconds: float, stop: StopOrder) -> None:

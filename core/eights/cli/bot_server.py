@@ -18,8 +18,7 @@ from typing import Any
 from standardwebhooks import Webhook, WebhookVerificationError
 
 from eights.arena.endpoints.protocol import PROTOCOL
-from eights.arena.uploads import LocalBot, LocalGames, Mishap
-from eights.arena.uploads.mishaps import ON_LOADING
+from eights.arena.uploads import ON_LOADING, LocalBot, LocalGames, Mishap
 from eights.cli import terminal
 from eights.engine.cards import MOVES
 from eights.engine.events import Event, read_events, write_events

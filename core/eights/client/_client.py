@@ -319,7 +319,7 @@ class Client:
 def _upload_of(path: Path) -> tuple[str, bytes]:
     if not path.is_dir():
         return path.name, path.read_bytes()
-    from eights.arena.uploads.bundle import BundleError, zip_folder  # only here is the arena needed
+    from eights.arena.uploads import BundleError, zip_folder  # only here is the arena needed
 
     try:
         return f"{path.resolve().name}.zip", zip_folder(path)

@@ -1,9 +1,9 @@
 """A small tournament among the house bots, so that a new server has something to show."""
 
 from eights.bots.house import HOUSE_BOTS
-from eights_service.context import Context
-from eights_service.operations import scheduling
+from eights_service.operations.context import Context
 from eights_service.operations.setup import ADMIN_NAME
+from eights_service.operations.tournaments import scheduling
 from eights_service.store import users
 
 _GAMES_PER_MATCH = 100

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from eights_service.errors import Invalid
-from eights_service.operations.users import User
+from eights_service.model.errors import Invalid
+from eights_service.model.users import User
 from eights_service.store import idempotency as store
 from eights_service.store.database import Connection
 

@@ -3,8 +3,9 @@
 from dataclasses import replace
 
 from eights.bots.house import HOUSE_BOTS
-from eights_service.context import Context
-from eights_service.operations.users import ADMIN, User, digest, enrol, issue_token
+from eights_service.model.users import ADMIN, User
+from eights_service.operations.accounts.users import digest, enrol, issue_token
+from eights_service.operations.context import Context
 from eights_service.store import bots, users
 from eights_service.store.database import Connection
 

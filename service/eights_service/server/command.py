@@ -8,9 +8,9 @@ from typing import Any
 
 import click
 
-from eights_service.logs import configure_logging
+from eights_service.config.logs import configure_logging
+from eights_service.config.settings import Settings, SettingsError, misspelt_variables
 from eights_service.server import ServerError
-from eights_service.settings import Settings, SettingsError, misspelt_variables
 from eights_service.store.database import DatabaseUnavailable
 from eights_service.store.migrate import SchemaError
 

@@ -16,9 +16,9 @@ from typing import TYPE_CHECKING, Any
 from gunicorn.app.base import BaseApplication
 from gunicorn.glogging import Logger
 
+from eights_service.config.settings import Settings
 from eights_service.server import ServerError
 from eights_service.server.slow_clients import ImpatientWorker
-from eights_service.settings import Settings
 
 if TYPE_CHECKING:
     from flask import Flask
@@ -60,7 +60,7 @@ def serve(settings: Settings, listener: socket.socket) -> None:
     metrics = os.environ["PROMETHEUS_MULTIPROC_DIR"] = tempfile.mkdtemp(prefix="eights-metrics-")
     # numpy reads this one. The ratings' matrices are small, and its threads would only spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    from eights_service.app import create_app
+    from eights_service.http.app import create_app
 
     options = {
         "bind": f"fd://{listener.detach()}",
@@ -104,7 +104,7 @@ class _OurLog(Logger):  # type: ignore[misc]
 
 
 def _release_waiters_on_sigterm(worker: Any) -> None:
-    from eights_service.api.plumbing.waiting import release_waiters
+    from eights_service.http.api.plumbing.waiting import release_waiters
 
     def drain(number: int, frame: FrameType | None) -> None:
         worker.handle_exit(number, frame)

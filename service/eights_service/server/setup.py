@@ -2,13 +2,13 @@
 
 from contextlib import closing, suppress
 
-from eights_service.context import Context
-from eights_service.errors import Invalid
+from eights_service.config.settings import Settings
+from eights_service.model.errors import Invalid
+from eights_service.operations.context import Context
 from eights_service.operations.demo import schedule_demo
 from eights_service.operations.setup import prepare, renew_admin_token
 from eights_service.server import ServerError
 from eights_service.server.stores import require_current_schema
-from eights_service.settings import Settings
 from eights_service.store.migrate import migrate, migrations
 
 

@@ -6,10 +6,10 @@ from dataclasses import replace
 
 import redis
 
+from eights_service.config.settings import Settings
 from eights_service.server import ServerError
 from eights_service.server.embedded import Postgres
 from eights_service.server.home import Home
-from eights_service.settings import Settings
 from eights_service.store.database import connect
 from eights_service.store.migrate import pending
 

@@ -21,7 +21,7 @@ class _Restarts:
     not_before: float = 0.0
     pause: float = _FIRST_PAUSE_SECONDS
 
-    def take_turn(self, now: float) -> bool:
+    def lock_queue(self, now: float) -> bool:
         if now < self.not_before:
             return False
         if now > self.not_before + _LONGEST_PAUSE_SECONDS:
@@ -38,7 +38,7 @@ class Supervisor:
     def revive(self) -> None:
         """Start again each part that has ended, if its turn has come."""
         for part, restarts in self._restarts.items():
-            if not part.running and restarts.take_turn(time.monotonic()):
+            if not part.running and restarts.lock_queue(time.monotonic()):
                 log.warning("starting a part again", extra={"part": part.name, "exit_code": part.exit_code})
                 try:
                     part.start()

@@ -10,6 +10,7 @@ from contextlib import ExitStack, suppress
 
 import urllib3
 
+from eights_service.config.settings import Settings
 from eights_service.server import ServerError
 from eights_service.server.embedded import Postgres, Redis
 from eights_service.server.home import Home
@@ -18,7 +19,6 @@ from eights_service.server.parts import Part
 from eights_service.server.setup import set_up
 from eights_service.server.stores import require_redis, store_variables, with_embedded_urls
 from eights_service.server.supervisor import Supervisor, drain
-from eights_service.settings import Settings
 
 _COMMAND = [sys.executable, "-P", "-m", "eights_service.server"]
 _LOOPBACK = "127.0.0.0/8,::1/128"

@@ -11,7 +11,7 @@ from eights_service.store.jobs import Queue
 
 
 @dataclass(frozen=True, slots=True)
-class Candidate:
+class UncheckedVersion:
     version_id: int
     bot_id: int
     name: str
@@ -28,13 +28,13 @@ _SELECT = f"""
 """
 
 
-def candidate(conn: Connection, version_id: int) -> Candidate:
-    with conn.cursor(row_factory=class_row(Candidate)) as cursor:
+def get(conn: Connection, version_id: int) -> UncheckedVersion:
+    with conn.cursor(row_factory=class_row(UncheckedVersion)) as cursor:
         [found] = cursor.execute(_SELECT + "WHERE v.id = %s", [version_id])
     return found
 
 
-def next_candidate(conn: Connection, queue: Queue, without_bots: Collection[int]) -> Candidate | None:
+def next_unchecked(conn: Connection, queue: Queue, without_bots: Collection[int]) -> UncheckedVersion | None:
     """The version that has waited longest and has no job yet. Owners with fewer under way go first."""
     query = f"""{_SELECT}
         WHERE v.status = 'checking' AND {VERSION_KIND} = %s AND b.id <> ALL(%s::bigint[])
@@ -45,7 +45,7 @@ def next_candidate(conn: Connection, queue: Queue, without_bots: Collection[int]
         ), v.id
         LIMIT 1
     """
-    with conn.cursor(row_factory=class_row(Candidate)) as cursor:
+    with conn.cursor(row_factory=class_row(UncheckedVersion)) as cursor:
         return cursor.execute(
             query, ["http" if queue == "http" else "uploaded", list(without_bots)]
         ).fetchone()

@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
-from eights_service.names import name_key
-from eights_service.paging import Paging
+from eights_service.model.names import name_key
+from eights_service.model.paging import Paging
 from eights_service.store.database import Connection
 
 HOUSE = "house"

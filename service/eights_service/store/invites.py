@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from eights_service.paging import Paging
+from eights_service.model.paging import Paging
 from eights_service.store.database import Connection
 
 

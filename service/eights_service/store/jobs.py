@@ -80,7 +80,7 @@ _WANTED_NOW = _in_a_tournament_that_is("'running'")
 _WANTED_EVER = _in_a_tournament_that_is("'running', 'failed'")
 
 
-def take_turn(conn: Connection, queue: Queue) -> None:
+def lock_queue(conn: Connection, queue: Queue) -> None:
     """Lets one transaction at a time claim from a queue, so that each sees the leases of all before it."""
     conn.execute("SELECT pg_advisory_xact_lock('jobs'::regclass::oid::integer, %s)", [QUEUES.index(queue)])
 
@@ -177,7 +177,7 @@ def remove_admission(conn: Connection, version_id: int) -> None:
     conn.execute("DELETE FROM jobs WHERE version_id = %s", [version_id])
 
 
-def forgive(conn: Connection, tournament_id: str) -> None:
+def reset_attempts(conn: Connection, tournament_id: str) -> None:
     """Gives a tournament's pieces a clean record, and ends their pauses."""
     conn.execute(
         """

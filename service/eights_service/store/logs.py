@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from eights_service.limits import Limits
-from eights_service.paging import Paging
+from eights_service.config.limits import Limits
+from eights_service.model.paging import Paging
 from eights_service.store.database import Connection
 
 _CUT = "\n[The log was cut here.]\n"

@@ -2,8 +2,8 @@
 
 from datetime import timedelta
 
+from eights_service.model.users import User
 from eights_service.store.database import Connection
-from eights_service.store.users import User
 
 
 def add(conn: Connection, secret_sha256: bytes, user_id: int, token_sha256: bytes, life: timedelta) -> None:

@@ -9,20 +9,20 @@ from eights_service.store.database import Connection
 
 
 @dataclass(frozen=True, slots=True)
-class Pupil:
+class Student:
     user_id: int
     name: str
     email: str | None
 
 
 @dataclass(frozen=True, slots=True)
-class Submission:
+class PinnedVersion:
     entrant_id: int
     sha256: str | None
     submitted_at: datetime
 
 
-def pupils(conn: Connection, tournament_id: str) -> list[Pupil]:
+def students(conn: Connection, tournament_id: str) -> list[Student]:
     """By name: every player who is not disabled, and anyone else who has an entrant."""
     query = """
         SELECT id AS user_id, name, email FROM users
@@ -32,16 +32,16 @@ def pupils(conn: Connection, tournament_id: str) -> list[Pupil]:
         )
         ORDER BY name_key
     """
-    with conn.cursor(row_factory=class_row(Pupil)) as cursor:
+    with conn.cursor(row_factory=class_row(Student)) as cursor:
         return cursor.execute(query, [tournament_id]).fetchall()
 
 
-def pinned(conn: Connection, tournament_id: str) -> list[Submission]:
+def pinned(conn: Connection, tournament_id: str) -> list[PinnedVersion]:
     query = """
         SELECT e.id AS entrant_id, v.sha256, v.submitted_at
         FROM entrants e JOIN versions v ON v.id = e.version_id WHERE e.tournament_id = %s
     """
-    with conn.cursor(row_factory=class_row(Submission)) as cursor:
+    with conn.cursor(row_factory=class_row(PinnedVersion)) as cursor:
         return cursor.execute(query, [tournament_id]).fetchall()
 
 

@@ -35,7 +35,7 @@ def add(conn: Connection, match: Match, tally: MatchTally) -> None:
     conn.execute(_ADD, [match.id, *_arrays(entrants), match.id, *_arrays(pairs), match.tournament_id])
 
 
-def freeze(conn: Connection) -> None:
+def read_at_one_moment(conn: Connection) -> None:
     """As a transaction's first statement, makes all its reads see one moment."""
     conn.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
 

@@ -1,30 +1,9 @@
 """Users and their tokens' hashes."""
 
-from dataclasses import dataclass
-from datetime import datetime
-
-from eights_service.names import name_key
-from eights_service.paging import Paging
+from eights_service.model.names import name_key
+from eights_service.model.paging import Paging
+from eights_service.model.users import User
 from eights_service.store.database import Connection
-
-ADMIN = "admin"
-PLAYER = "player"
-ROLES = (ADMIN, PLAYER)
-
-
-@dataclass(frozen=True, slots=True)
-class User:
-    id: int
-    name: str
-    role: str
-    email: str | None = None
-    disabled: bool = False
-    created_at: datetime | None = None
-
-    @property
-    def is_admin(self) -> bool:
-        return self.role == ADMIN
-
 
 _COLUMNS = "id, name, role, email, disabled, created_at"
 

@@ -6,14 +6,24 @@ In the sandbox:     fork_server > seal, child > meter; wire is what both sides s
 Around a strategy:  runtime > loader, files, generators, mishaps, output; used by child and by local
 """
 
-from eights.arena.uploads.bundle import Bundle, BundleError, BundleLimits, read_bundle, read_path, zip_folder
+from eights.arena.uploads.bundle import (
+    MEGABYTE,
+    Bundle,
+    BundleError,
+    BundleLimits,
+    read_bundle,
+    read_path,
+    zip_folder,
+)
 from eights.arena.uploads.launcher import SandboxUnavailable
 from eights.arena.uploads.local import LocalBot, LocalGames
-from eights.arena.uploads.mishaps import Mishap
+from eights.arena.uploads.mishaps import ON_LOADING, Mishap
 from eights.arena.uploads.player import UploadedBot
 from eights.arena.uploads.sandbox import Sandbox
 
 __all__ = [
+    "MEGABYTE",
+    "ON_LOADING",
     "Bundle",
     "BundleError",
     "BundleLimits",

@@ -1,0 +1,1 @@
+"""The Flask application: the API, the pages, and what they share."""

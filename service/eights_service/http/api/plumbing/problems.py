@@ -1,0 +1,107 @@
+"""Every error as an RFC 9457 problem."""
+
+import logging
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import partial
+from http import HTTPStatus
+from typing import IO
+
+import psycopg
+from flask import Flask, Response, current_app, jsonify, request
+from marshmallow import fields
+from werkzeug.exceptions import HTTPException, MethodNotAllowed, NotFound
+
+from eights_service.http.schemas.fields import Integer, Schema, Text
+from eights_service.model.errors import Invalid, Refusal
+
+log = logging.getLogger(__name__)
+
+MEDIA_TYPE = "application/problem+json"
+_RETRY_SECONDS = 2
+_REFUSED_UNREAD = (HTTPStatus.UNAUTHORIZED, HTTPStatus.REQUEST_ENTITY_TOO_LARGE, HTTPStatus.TOO_MANY_REQUESTS)
+_DISCARD_SECONDS = 10
+_CHUNK_BYTES = 64 * 1024
+_API_PATHS = ("/v1", "/health", "/metrics", "/openapi.json")
+
+
+class ProblemSchema(Schema):
+    type = Text(required=True)
+    title = Text("The status in words.", required=True)
+    status = Integer(required=True)
+    detail = Text("What is wrong, and what to do about it.", required=True)
+    errors = fields.Dict(
+        Text(), Text(), metadata={"description": "On a 422, a message by field. A nested field is dotted."}
+    )
+
+
+@dataclass(frozen=True, slots=True)
+class _Problem:
+    status: int
+    detail: str
+    headers: dict[str, str] = field(default_factory=dict)
+    errors: dict[str, str] | None = None
+
+
+def register(app: Flask) -> None:
+    """Answer every error with a problem or, outside the API, with the page that `eights.error_page` makes."""
+    app.register_error_handler(Exception, _answer)
+
+
+def _answer(error: Exception) -> Response:
+    problem = _explain(error)
+    error_page: Callable[[int, str], str] | None = current_app.extensions.get("eights.error_page")
+    if error_page and _wants_a_page():
+        response = current_app.make_response(error_page(problem.status, problem.detail))
+    else:
+        body = {
+            "type": "about:blank",
+            "title": HTTPStatus(problem.status).phrase,
+            "status": problem.status,
+            "detail": problem.detail,
+        }
+        response = jsonify(body if problem.errors is None else {**body, "errors": problem.errors})
+        response.content_type = MEDIA_TYPE
+    response.status_code = problem.status
+    response.headers.update(problem.headers)
+    if problem.status in _REFUSED_UNREAD and request.content_length:
+        response.call_on_close(partial(_discard, request.input_stream, request.content_length))
+    return response
+
+
+def _discard(body: IO[bytes], length: int) -> None:
+    """Many clients read no answer until they have sent everything, and would see only a broken pipe."""
+    deadline = time.monotonic() + _DISCARD_SECONDS
+    with suppress(OSError):
+        while length > 0 and time.monotonic() < deadline and (chunk := body.read(min(length, _CHUNK_BYTES))):
+            length -= len(chunk)
+
+
+def _wants_a_page() -> bool:
+    if request.path.startswith(_API_PATHS):
+        return False
+    return request.url_rule is not None or "text/html" in request.headers.get("Accept", "")
+
+
+def _explain(error: Exception) -> _Problem:
+    if isinstance(error, Refusal):
+        headers = {"WWW-Authenticate": "Bearer"} if error.status == HTTPStatus.UNAUTHORIZED else {}
+        if error.retry_after is not None:
+            headers["Retry-After"] = str(error.retry_after)
+        return _Problem(
+            error.status, error.detail, headers, error.errors if isinstance(error, Invalid) else None
+        )
+    if isinstance(error, MethodNotAllowed):
+        allowed = ", ".join(sorted(error.valid_methods or ()))
+        return _Problem(405, f"This address takes {allowed}, not {request.method}.", {"Allow": allowed})
+    if isinstance(error, NotFound):
+        return _Problem(404, "There is nothing at this address. The API's routes are listed at /docs.")
+    if isinstance(error, HTTPException):
+        return _Problem(error.code or 500, error.description or error.name)
+    if isinstance(error, psycopg.OperationalError):
+        log.warning("The database is away: %s", type(error).__name__)
+        return _Problem(503, "The database is away. Try again shortly.", {"Retry-After": str(_RETRY_SECONDS)})
+    log.error("Unexpected error", exc_info=error)
+    return _Problem(500, "Something went wrong on the server. Its log has the details.")

@@ -1,0 +1,153 @@
+"""The list of bots, a bot's pages, and the form that submits one."""
+
+from io import BytesIO
+from typing import Any
+
+from flask import Blueprint, render_template, request, send_file, url_for
+from flask.typing import ResponseReturnValue
+
+from eights_service.http.schemas.bots import SubmissionFormSchema
+from eights_service.http.schemas.files import Upload
+from eights_service.http.serving import current_context
+from eights_service.http.web.choices import joinable_tournaments, own_bots
+from eights_service.http.web.forms import Form, load_form, query_paging, see_other
+from eights_service.http.web.visitors import visitor
+from eights_service.model.errors import NotFound, TooLarge
+from eights_service.model.users import User
+from eights_service.operations.access import require_user
+from eights_service.operations.bots import catalog, submitting
+from eights_service.operations.bots.faults import list_faults
+from eights_service.operations.results.appearances import list_appearances
+from eights_service.operations.tournaments.viewing import get_visible, sees_all
+
+blueprint = Blueprint("bots", __name__)
+
+STARTER = '''def play(view):
+    """Shed the costliest plain card, and keep the eights for later."""
+    plain = [move for move in view.legal_moves if move.card and move.card.rank != "8"]
+    if plain:
+        return max(plain, key=lambda move: view.points(move.card))
+    return view.legal_moves[0]
+'''
+
+_FOR_EVERY_WAY = ("name", "note", "tournament", "move_time_ms")
+_FOR_AN_ENDPOINT = ("url", "secret", "batch_size", "max_concurrency")
+
+
+@blueprint.get("/bots")
+def index() -> str:
+    user = visitor()
+    page = catalog.list_bots(current_context(), user, query_paging(200))
+    return render_template("bots.html", page=page, own=own_bots(user) if user else [])
+
+
+@blueprint.get("/bots/<name>")
+def show(name: str) -> str:
+    return _render(
+        "bot.html", name, page=list_appearances(current_context(), visitor(), name, query_paging(10))
+    )
+
+
+@blueprint.get("/bots/<name>/versions")
+def versions(name: str) -> str:
+    page = catalog.list_versions(current_context(), visitor(), name, query_paging(50), retired_too=True)
+    return _render("bot_versions.html", name, page=page)
+
+
+@blueprint.get("/bots/<name>/versions/<int(max=999999999):number>/source")
+def source(name: str, number: int) -> ResponseReturnValue:
+    upload = catalog.get_source(current_context(), visitor(), name, number, retired_too=True)
+    filename = upload.filename or ("bot.zip" if upload.content.startswith(b"PK\x03\x04") else "bot.py")
+    return send_file(BytesIO(upload.content), "application/octet-stream", True, filename)
+
+
+@blueprint.get("/bots/<name>/faults")
+def faults(name: str) -> str:
+    page = list_faults(current_context(), visitor(), name, query_paging(20), retired_too=True)
+    replayable = {each for each in {fault.tournament_id for fault in page.items} if _games_are_open(each)}
+    return _render("bot_faults.html", name, page=page, replayable=replayable)
+
+
+@blueprint.get("/bots/<name>/logs")
+def logs(name: str) -> str:
+    page = catalog.list_logs(current_context(), visitor(), name, query_paging(10), retired_too=True)
+    return _render("bot_logs.html", name, page=page)
+
+
+@blueprint.post("/bots/<name>/recheck")
+def recheck(name: str) -> ResponseReturnValue:
+    return see_other(url_for(".show", name=catalog.recheck(current_context(), visitor(), name).name))
+
+
+@blueprint.get("/submit")
+def submit_form() -> str:
+    user = require_user(visitor())
+    start = {"way": "source", "source": STARTER, "tournament": request.args.get("tournament", "")}
+    if name := request.args.get("revise"):
+        start |= _as_last_submitted(user, name)
+    return _submit_page(user, Form.blank(start))
+
+
+@blueprint.post("/submit")
+def submit() -> ResponseReturnValue:
+    user, form = require_user(visitor()), Form.sent("file", "source", *_FOR_EVERY_WAY, *_FOR_AN_ENDPOINT)
+    way = form.values.get("way", "source")
+    with form.catching({TooLarge: way}):
+        bot = submitting.submit(current_context(), user, _submission(form, way))
+        return see_other(url_for(".show", name=bot.name))
+    return _submit_page(user, form), form.status
+
+
+def _games_are_open(tournament_id: str) -> bool:
+    try:
+        return sees_all(visitor(), get_visible(current_context(), visitor(), tournament_id))
+    except NotFound:
+        return False
+
+
+def _as_last_submitted(user: User, name: str) -> dict[str, str]:
+    """The form's fields for a bot's next version. Pasted code comes back to be edited."""
+    bot = catalog.get_bot(current_context(), user, name, retired_too=True)
+    if bot.endpoint and bot.kind == catalog.HTTP:
+        return {"name": bot.name, "way": "url", "url": bot.endpoint.url}
+    upload = catalog.get_source(current_context(), user, bot.name, bot.version.number, retired_too=True)
+    if upload.filename:
+        return {"name": bot.name, "way": "file"}
+    return {"name": bot.name, "source": upload.content.decode(errors="replace")}
+
+
+def _submission(form: Form, way: str) -> Any:
+    """From the fields of the one way that was chosen: a browser sends the hidden ones too."""
+    given: dict[str, object] = {**form.filled(*_FOR_EVERY_WAY)}
+    mistakes = form.blanks("name")
+    if way == "url":
+        given |= {"url": "", **form.filled(*_FOR_AN_ENDPOINT)}
+        mistakes |= form.blanks("url")
+    elif way != "file":
+        # A browser sends every line break as CRLF, whatever was pasted.
+        given["source"] = form.values.get("source", "").replace("\r\n", "\n")
+        mistakes |= form.blanks("source")
+    elif file := request.files.get("file"):
+        given["file"] = Upload(file.read(), file.filename)
+    else:
+        given["file"], mistakes["file"] = Upload(b"", None), "Choose a file."
+    return load_form(SubmissionFormSchema(), given, mistakes)
+
+
+def _submit_page(user: User, form: Form) -> str:
+    tournaments = [(each.id, each.name) for each in joinable_tournaments(user)]
+    limit = current_context().settings.limits.max_upload_bytes
+    return render_template("submit.html", form=form, tournaments=tournaments, upload_limit=limit)
+
+
+def _render(template: str, name: str, **values: Any) -> str:
+    user = visitor()
+    bot = catalog.get_bot(current_context(), user, name, retired_too=True)
+    return render_template(
+        template,
+        bot=bot,
+        manages=catalog.manages(user, bot) and bot.kind != catalog.HOUSE,
+        owns=user is not None and user.id == bot.owner_id,
+        refresh_seconds=1 if bot.version.status == catalog.CHECKING else 0,
+        **values,
+    )

@@ -1,0 +1,58 @@
+"""The API's files, for a browser, which has a cookie and sends no token."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from flask import Blueprint, Response
+
+from eights_service.http.serving import current_context
+from eights_service.http.web.visitors import visitor
+from eights_service.model.errors import NotFound
+from eights_service.model.users import User
+from eights_service.operations.context import Context
+from eights_service.operations.results import exports, marking
+from eights_service.operations.results.standings import get_standings
+from eights_service.operations.tournaments.viewing import Tournament, sees_all
+from eights_service.sheets import spreadsheets
+
+blueprint = Blueprint("downloads", __name__)
+
+
+@dataclass(frozen=True, slots=True)
+class _File:
+    label: str
+    mimetype: str
+    chunks: Callable[[Context, User | None, str], Iterator[bytes]]
+
+
+def _standings_csv(ctx: Context, user: User | None, tournament_id: str) -> Iterator[bytes]:
+    return exports.standings_csv(get_standings(ctx, user, tournament_id))
+
+
+_FILES = {
+    "standings.csv": _File("Standings (CSV)", spreadsheets.MIMETYPE, _standings_csv),
+    "rounds.csv": _File("Every round (CSV)", spreadsheets.MIMETYPE, exports.rounds_csv),
+    "games.jsonl": _File("Every game (JSON Lines)", exports.JSON_LINES, exports.games_jsonl),
+    "gradebook.csv": _File("Gradebook (CSV)", spreadsheets.MIMETYPE, marking.gradebook_csv),
+    "sources.zip": _File("Sources (zip)", marking.ZIP, marking.sources_zip),
+}
+
+
+def offered(user: User | None, tournament: Tournament) -> dict[str, str]:
+    """A label for each file that this user would not be refused."""
+    names = ["standings.csv"]
+    if sees_all(user, tournament):
+        names += ["rounds.csv", "games.jsonl"]
+    if user and user.is_admin:
+        names += ["gradebook.csv", "sources.zip"]
+    return {name: _FILES[name].label for name in names}
+
+
+@blueprint.get("/tournaments/<tournament_id>/downloads/<name>")
+def download(tournament_id: str, name: str) -> Response:
+    if name not in _FILES:
+        raise NotFound("There is no such download.")
+    file = _FILES[name]
+    response = Response(file.chunks(current_context(), visitor(), tournament_id), mimetype=file.mimetype)
+    response.headers.set("Content-Disposition", "attachment", filename=f"{tournament_id}-{name}")
+    return response

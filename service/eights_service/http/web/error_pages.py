@@ -1,0 +1,35 @@
+"""Errors as pages."""
+
+from contextlib import suppress
+from http import HTTPStatus
+
+import psycopg
+from flask import Response, make_response, render_template, request
+
+from eights_service.http.web import visitors
+from eights_service.http.web.forms import Form
+
+_HEADINGS = {
+    HTTPStatus.FORBIDDEN: "Not yours to play",
+    HTTPStatus.NOT_FOUND: "That card isn't in the deck",
+    HTTPStatus.CONFLICT: "That can't be done just now",
+    HTTPStatus.REQUEST_ENTITY_TOO_LARGE: "Too large",
+    HTTPStatus.TOO_MANY_REQUESTS: "Too many requests",
+    HTTPStatus.INTERNAL_SERVER_ERROR: "A misdeal, and it's ours",
+    HTTPStatus.SERVICE_UNAVAILABLE: "Back in a moment",
+}
+
+
+def render(status: int, detail: str) -> Response:
+    """The page for an error. Where a token is needed it is the sign-in form, which leads back here."""
+    if request.url_rule is None:
+        detail = "There is no page at this address." if status == HTTPStatus.NOT_FOUND else detail
+        with suppress(psycopg.OperationalError):
+            visitors.identify()
+    if status == HTTPStatus.UNAUTHORIZED:
+        here = request.script_root + request.full_path.rstrip("?") if request.method == "GET" else ""
+        page = render_template("sign_in.html", form=Form.blank({"next": here}), needed=True)
+    else:
+        heading = _HEADINGS.get(HTTPStatus(status), "That didn't work")
+        page = render_template("error.html", status=status, heading=heading, detail=detail)
+    return visitors.see_off(make_response(page))

@@ -1,0 +1,103 @@
+"""A form's state: what was typed, and what is wrong with it."""
+
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
+from http import HTTPStatus
+from typing import Any, Self
+
+from flask import redirect, request
+from werkzeug.datastructures import MultiDict
+from werkzeug.wrappers import Response
+
+from eights_service.http.schemas.fields import MAX_ID, FormValue, Schema, load
+from eights_service.model.errors import (
+    Conflict,
+    Forbidden,
+    Invalid,
+    NotFound,
+    Refusal,
+    TooLarge,
+    Unauthorized,
+)
+from eights_service.model.paging import Paging
+
+
+class Form:
+    """`fields` are those that the page can show an error beside; any other error goes above the form."""
+
+    def __init__(self, fields: Collection[str], values: MultiDict[str, str]) -> None:
+        self.values = values
+        self.errors: dict[str, str] = {}
+        self.general_errors: list[str] = []
+        self.status: int = HTTPStatus.OK
+        self._fields = fields
+
+    @classmethod
+    def blank(cls, defaults: Mapping[str, str] | None = None) -> Self:
+        return cls((), MultiDict(defaults))
+
+    @classmethod
+    def sent(cls, *fields: str) -> Self:
+        return cls(fields, request.form)
+
+    def filled(self, *names: str) -> dict[str, FormValue]:
+        """Those of the named fields that aren't blank, for a schema to load."""
+        texts = {name: self.values.get(name, "").strip() for name in names}
+        return {name: FormValue(text) for name, text in texts.items() if text}
+
+    def blanks(self, *required: str) -> dict[str, str]:
+        return {name: "Fill this in." for name in required if not self.filled(name)}
+
+    @contextmanager
+    def catching(self, blame: Mapping[type[Refusal], str] | None = None) -> Iterator[None]:
+        """Keeps a refusal, to be shown with the form.
+
+        One that names no field goes to the field that `blame` gives for its kind, or whose value it quotes.
+        """
+        try:
+            yield
+        except Invalid as refusal:
+            self.status = refusal.status
+            for path, message in refusal.errors.items():
+                self._add(path, message)
+        except (Conflict, Forbidden, NotFound, TooLarge, Unauthorized) as refusal:
+            self.status = refusal.status
+            self._add((blame or {}).get(type(refusal)) or self._quoted_in(refusal.detail), refusal.detail)
+
+    def _quoted_in(self, message: str) -> str | None:
+        typed = self.filled(*self._fields).items()
+        return next((name for name, text in typed if f"'{text}'".casefold() in message.casefold()), None)
+
+    def _add(self, path: str | None, message: str) -> None:
+        field, _, inner = (path or "").partition(".")
+        if field not in self._fields:
+            self.general_errors.append(f"{path}: {message}" if path else message)
+            return
+        message = f"{inner}: {message}" if inner and not inner.isdigit() else message
+        self.errors[field] = f"{self.errors.get(field, '')} {message}".strip()
+
+
+def load_form(schema: Schema, given: Mapping[str, object], mistakes: Mapping[str, str]) -> Any:
+    """Like `load`, but it adds the `mistakes` already found, so that the form shows them all at once."""
+    try:
+        loaded = load(schema, given)
+    except Invalid as refusal:
+        raise Invalid({**refusal.errors, **mistakes}) from None
+    if mistakes:
+        raise Invalid(mistakes)
+    return loaded
+
+
+def see_other(address: str) -> Response:
+    """The answer to a form that worked, so that reloading doesn't send it again."""
+    return redirect(address, HTTPStatus.SEE_OTHER)
+
+
+def query_number(name: str) -> int | None:
+    """A whole number from the address. One that is mangled counts as not given."""
+    number = request.args.get(name, type=int)
+    return number if number is not None and 0 <= number < MAX_ID else None
+
+
+def query_paging(limit: int) -> Paging:
+    return Paging(limit, query_number("cursor"))

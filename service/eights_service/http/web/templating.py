@@ -1,0 +1,83 @@
+"""What the templates can call, and how figures are written in them."""
+
+from collections.abc import Iterable
+from datetime import UTC, datetime
+from urllib.parse import quote, urlencode
+
+from flask import Flask, request, url_for
+from jinja2 import StrictUndefined
+from markupsafe import Markup
+
+from eights.ranking.scoreboard import EntrantName
+from eights_service.http.web import captions, visitors
+
+_KINDS = {"house": "House bot", "uploaded": "Uploaded strategy", "http": "HTTP endpoint"}
+_FORMATS = {"round_robin": "Round robin", "gauntlet": "Gauntlet", "duel": "Duel"}
+
+
+def prepare(app: Flask) -> None:
+    templates = app.jinja_env
+    templates.undefined = StrictUndefined
+    templates.trim_blocks = templates.lstrip_blocks = True
+    templates.globals.update(visitor=visitors.visitor, form_token=visitors.form_token, asset=asset, here=here)
+    templates.filters.update(
+        number=number,
+        counted=counted,
+        percent=percent,
+        duration=duration,
+        moment=moment,
+        card_name=captions.card_name,
+        cause=captions.cause_in_words,
+        reference=reference,
+        paired=paired,
+        kind=_KINDS.__getitem__,
+        tournament_format=_FORMATS.__getitem__,
+    )
+
+
+def asset(name: str) -> str:
+    return url_for("web.assets.static", filename=name)
+
+
+def here(**changes: object) -> str:
+    """This page's address, with some of its query changed."""
+    query = {**request.args.to_dict(), **changes}
+    given = urlencode({name: value for name, value in query.items() if value is not None})
+    return quote(request.script_root + request.path) + (f"?{given}" if given else "")
+
+
+def reference(entrant: EntrantName) -> str:
+    """How a request names an entrant. Takes anything with a bot's name and a version."""
+    return entrant.bot if entrant.version is None else f"{entrant.bot}@{entrant.version}"
+
+
+def paired(values: Iterable[object]) -> list[tuple[object, object]]:
+    """Options that are their own labels."""
+    return [(value, value) for value in values]
+
+
+def number(value: float) -> str:
+    return f"{value:,.0f}"
+
+
+def counted(count: int, noun: str, plural: str | None = None) -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def percent(share: float, digits: int = 1) -> str:
+    return f"{share:.{digits}%}"
+
+
+def duration(seconds: float) -> str:
+    for size, unit in ((86_400, "day"), (3600, "hour"), (60, "minute")):
+        if seconds >= 1.5 * size:
+            return counted(round(seconds / size), unit)
+    return counted(max(round(seconds), 1), "second")
+
+
+def moment(time: datetime) -> Markup:
+    """In UTC; a script rewrites it in the reader's own zone."""
+    time = time.astimezone(UTC)
+    return Markup('<time datetime="{}">{}</time>').format(
+        time.isoformat(timespec="seconds"), f"{time:%Y-%m-%d %H:%M} UTC"
+    )

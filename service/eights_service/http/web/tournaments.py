@@ -1,0 +1,156 @@
+"""A tournament's pages, and joining, leaving, starting and cancelling it."""
+
+from functools import partial
+from http import HTTPStatus
+from typing import Any
+
+from flask import Blueprint, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from eights.engine.rulesets import RULESETS
+from eights.engine.words import describe as rules_in_words
+from eights_service.http.schemas.fields import load
+from eights_service.http.schemas.tournaments import EntrySchema
+from eights_service.http.serving import current_context
+from eights_service.http.web import charts, downloads
+from eights_service.http.web.choices import bots_to_join_with
+from eights_service.http.web.forms import Form, load_form, query_number, query_paging, see_other
+from eights_service.http.web.visitors import visitor
+from eights_service.model.paging import MAX_PAGE_SIZE, Page
+from eights_service.operations.access import require_user
+from eights_service.operations.results.standings import get_crosstable, standings_of
+from eights_service.operations.tournaments import entering, rulings, scheduling, viewing
+
+blueprint = Blueprint("tournaments", __name__, url_prefix="/tournaments/<tournament_id>")
+
+CROSSTABLE_SIDE = 64
+"""The most rows, and the most columns, on one page."""
+
+
+@blueprint.get("")
+def standings(tournament_id: str) -> str:
+    return _standings_page(tournament_id, Form.blank())
+
+
+@blueprint.get("/projector")
+def projector(tournament_id: str) -> str:
+    overview = _overview(tournament_id)
+    return _render("projector.html", overview, in_columns=charts.projector_columns, **_ranking(overview))
+
+
+@blueprint.get("/crosstable")
+def crosstable(tournament_id: str) -> str:
+    overview = _overview(tournament_id)
+    table = get_crosstable(current_context(), visitor(), tournament_id)
+    return _render(
+        "crosstable.html",
+        overview,
+        every=10,
+        table=table,
+        side=CROSSTABLE_SIDE,
+        first_row=min(query_number("row") or 0, max(len(table.rows) - 1, 0)),
+        first_column=min(query_number("column") or 0, max(len(table.columns) - 1, 0)),
+        shade=charts.shade,
+        ranks={row.name: row.rank for row in _ranking(overview)["standings"].items},
+    )
+
+
+@blueprint.get("/matches")
+def matches(tournament_id: str) -> ResponseReturnValue:
+    overview = _overview(tournament_id)
+    bot, against = request.args.get("bot") or None, request.args.get("against")
+    paging = query_paging(MAX_PAGE_SIZE if against else 60)
+    page = viewing.list_matches(current_context(), visitor(), tournament_id, paging, bot)
+    if against:
+        page = Page([each for each in page.items if viewing.named(each.entrants, against)], page.cursor)
+        if len(page.items) == 1 and page.cursor is None and paging.cursor is None:
+            return see_other(url_for("web.games.match", match_id=page.items[0].match.id))
+    return _render("matches.html", overview, every=4, page=page, bot=bot, against=against)
+
+
+@blueprint.get("/rules")
+def rules(tournament_id: str) -> str:
+    overview = _overview(tournament_id)
+    tournament = overview.tournament
+    named = RULESETS.get(tournament.ruleset)
+    changed = named is not None and named.rules != tournament.rules
+    return _render("rules.html", overview, sentences=rules_in_words(tournament.rules), changed=changed)
+
+
+@blueprint.post("/join")
+def join(tournament_id: str) -> ResponseReturnValue:
+    user, form = require_user(visitor()), Form.sent("bot")
+    with form.catching():
+        entry = load_form(EntrySchema(), form.filled("bot"), form.blanks("bot"))
+        rulings.add_entrant(current_context(), user, tournament_id, entry["bot"])
+        return _back_to(tournament_id)
+    return _standings_page(tournament_id, form), form.status
+
+
+@blueprint.post("/leave")
+def leave(tournament_id: str) -> ResponseReturnValue:
+    user = require_user(visitor())
+    entering.leave(
+        current_context(), user, tournament_id, load(EntrySchema(), Form.sent().filled("bot"))["bot"]
+    )
+    return _back_to(tournament_id)
+
+
+@blueprint.post("/start")
+def start(tournament_id: str) -> ResponseReturnValue:
+    scheduling.start_now(current_context(), visitor(), tournament_id)
+    return _back_to(tournament_id)
+
+
+@blueprint.post("/cancel")
+def cancel(tournament_id: str) -> ResponseReturnValue:
+    scheduling.cancel(current_context(), visitor(), tournament_id)
+    return _back_to(tournament_id)
+
+
+def _back_to(tournament_id: str) -> ResponseReturnValue:
+    return see_other(url_for(".standings", tournament_id=tournament_id))
+
+
+def _overview(tournament_id: str) -> viewing.Overview:
+    return viewing.describe(current_context(), visitor(), tournament_id)
+
+
+def _ranking(overview: viewing.Overview) -> dict[str, Any]:
+    report = standings_of(current_context(), visitor(), overview.tournament)
+    user = visitor()
+    return {
+        "standings": report.standings,
+        "axis_for": partial(charts.axis_for, seats=overview.tournament.table_size),
+        "own": {each.bot for each in overview.everyone if user and each.owner_id == user.id},
+    }
+
+
+def _standings_page(tournament_id: str, form: Form) -> str:
+    overview, user = _overview(tournament_id), visitor()
+    tournament = overview.tournament
+    return _render(
+        "standings.html",
+        overview,
+        # A refresh would wipe out the reason why joining was refused.
+        every=2 if form.status == HTTPStatus.OK else 0,
+        form=form,
+        choices=bots_to_join_with(user, overview) if user and tournament.status == "scheduled" else [],
+        downloads=downloads.offered(user, tournament),
+        refresh_url=url_for(".standings", tournament_id=tournament_id),
+        **_ranking(overview),
+    )
+
+
+def _render(template: str, overview: viewing.Overview, every: int = 2, **values: Any) -> str:
+    """The page refreshes itself `every` so many seconds for as long as the tournament may change."""
+    tournament = overview.tournament
+    return render_template(
+        template,
+        overview=overview,
+        t=tournament,
+        manages=viewing.manages(visitor(), tournament),
+        sees_all=viewing.sees_all(visitor(), tournament),
+        refresh_seconds=0 if tournament.settled else every,
+        **values,
+    )

@@ -1,0 +1,1 @@
+"""Users, and the ways in: tokens, invites, rosters and sessions."""

@@ -1,0 +1,1 @@
+"""Submitting bots, reading them and changing them."""

@@ -1,0 +1,123 @@
+"""Submitting a bot, or its next version."""
+
+import threading
+from dataclasses import dataclass
+
+from eights.arena.uploads import BundleError, read_bundle
+from eights_service.config.limits import Limits, setting_name
+from eights_service.model.errors import Conflict, Invalid, NotFound, TooLarge
+from eights_service.model.users import User
+from eights_service.operations.access import require_user
+from eights_service.operations.bots import catalog
+from eights_service.operations.bots.endpoints import EndpointChange
+from eights_service.operations.context import Context
+from eights_service.operations.idempotency import IdempotencyKey, create_once
+from eights_service.operations.tournaments import entering
+from eights_service.store import bots as store
+from eights_service.store import users, workers
+from eights_service.store.bots import Bot, Source
+from eights_service.store.database import Connection
+
+# A small archive can unpack to the whole limit, in memory.
+_UNPACKING = threading.Semaphore(2)
+
+
+@dataclass(frozen=True, slots=True)
+class Submission:
+    name: str
+    player: Source | EndpointChange
+    """What will choose the moves."""
+    note: str | None = None
+    move_time_ms: int | None = None
+    tournament: str | None = None
+    source_field: str = "file"
+    """The field to blame for an upload that can't be unpacked."""
+
+    @property
+    def kind(self) -> str:
+        return store.UPLOADED if isinstance(self.player, Source) else store.HTTP
+
+
+def submit(ctx: Context, user: User | None, submission: Submission, key: IdempotencyKey | None = None) -> Bot:
+    """Store a version for a worker to admit, and join the tournament if one is named: both or neither."""
+    owner = require_user(user)
+    limits = ctx.settings.limits
+    if isinstance(submission.player, Source):
+        _check_upload(submission.player, submission.source_field, limits)
+    else:
+        submission.player.check(ctx.settings)
+    with ctx.db.transaction() as conn:
+        reference = create_once(conn, owner, key, lambda: _store(conn, limits, owner, submission))
+        bot = catalog.find(conn, reference, retired_too=True)
+    catalog.wake_admission(ctx, bot)
+    return bot
+
+
+def _check_upload(source: Source, field: str, limits: Limits) -> None:
+    if len(source.content) > limits.max_upload_bytes:
+        setting = setting_name("max_upload_bytes")
+        raise TooLarge(f"The upload is larger than {limits.max_upload_bytes:,} bytes ({setting}).")
+    try:
+        with _UNPACKING:
+            read_bundle(source.content, source.filename, limits.bundles)
+    except BundleError as error:
+        raise Invalid({field: str(error)}) from None
+
+
+def _store(conn: Connection, limits: Limits, owner: User, submission: Submission) -> str:
+    """Gives the reference to the new version, as `name@2`."""
+    source = submission.player if isinstance(submission.player, Source) else None
+    if source and (problem := workers.capacity(conn).sandbox_problem):
+        raise Conflict(
+            f"This server can't run uploads, since no worker has a sandbox: {problem.rstrip('.')}. "
+            "Uploads need Linux, which docker compose gives anywhere. HTTP bots work here."
+        )
+    users.lock_user(conn, owner.id)
+    bot_id = _own_bot(conn, owner, submission)
+    number = store.add_version(
+        conn, bot_id, note=submission.note, source=source, move_time_ms=submission.move_time_ms
+    )
+    if not owner.is_admin:
+        _check_quotas(store.holdings(conn, owner.id), limits)
+    if submission.tournament is not None:
+        _join(conn, limits, owner, submission.tournament, submission.name)
+    return f"{submission.name}@{number}"
+
+
+def _join(conn: Connection, limits: Limits, owner: User, tournament_id: str, bot: str) -> None:
+    try:
+        entering.enter(conn, limits, owner, tournament_id, bot)
+    except NotFound as refusal:
+        raise Invalid({"tournament": refusal.detail}) from None
+    except Invalid as refusal:
+        raise Invalid({"tournament": " ".join(refusal.errors.values())}) from None
+
+
+def _own_bot(conn: Connection, owner: User, submission: Submission) -> int:
+    """The id of the bot that is to get the version: a new one, or the owner's own, out of retirement."""
+    change = submission.player if isinstance(submission.player, EndpointChange) else None
+    new_endpoint = change.applied_to(None) if change else None
+    if bot_id := store.add_bot(conn, submission.name, submission.kind, owner.id, new_endpoint):
+        return bot_id
+    bot = catalog.find(conn, submission.name, retired_too=True)
+    if bot.owner_id != owner.id:
+        holder = "a house bot" if bot.kind == store.HOUSE else "someone else's bot"
+        raise Conflict(f"The name '{bot.name}' is taken by {holder}. Choose another.")
+    store.lock_bot(conn, bot.id)
+    if change:
+        store.set_endpoint(conn, bot.id, change.applied_to(bot.endpoint))
+    if bot.kind != submission.kind:
+        store.set_kind(conn, bot.id, submission.kind)
+    if bot.retired_at:
+        store.set_retired(conn, bot.id, False)
+    return bot.id
+
+
+def _check_quotas(held: store.Holdings, limits: Limits) -> None:
+    for amount, limit, things, advice in (
+        (held.bots, "max_bots_per_player", "bots", "Retire one, or submit a new version of one."),
+        (held.versions, "max_versions_per_player", "versions", "Ask the organiser for more."),
+        (held.source_bytes, "max_source_bytes_per_player", "bytes of uploads", "Ask the organiser for more."),
+    ):
+        if amount > (most := getattr(limits, limit)):
+            raise Conflict(f"A player may have {most:,} {things} ({setting_name(limit)}). {advice}")

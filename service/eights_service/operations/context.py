@@ -1,0 +1,71 @@
+"""What an operation works with: the settings, the database and the broker."""
+
+import logging
+import time
+from functools import cached_property
+from typing import Any
+
+from redis import Redis
+from redis.backoff import NoBackoff
+from redis.retry import Retry
+
+from eights_service.config.settings import Settings
+from eights_service.store.database import Database
+
+log = logging.getLogger(__name__)
+
+WORK_TASK = "eights.work"
+_REDIS_TIMEOUT_SECONDS = 1.0
+_REDIS_REST_SECONDS = 2.0
+
+
+class Context:
+    """Thread-safe. Nothing connects until it is used."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.db = Database(settings.database_url)
+        self._wake_again_at = 0.0
+
+    @cached_property
+    def redis(self) -> Redis:
+        """A client that fails quickly, with RedisError: nothing in Redis is worth a wait."""
+        return Redis.from_url(
+            self.settings.redis_url,
+            socket_timeout=_REDIS_TIMEOUT_SECONDS,
+            socket_connect_timeout=_REDIS_TIMEOUT_SECONDS,
+            retry=Retry(NoBackoff(), 1),
+        )
+
+    @property
+    def broker_url(self) -> str:
+        """The Redis URL as Celery spells it."""
+        url = self.settings.redis_url
+        if url.startswith("unix://"):
+            return "redis+socket://" + url.removeprefix("unix://").replace("?db=", "?virtual_host=")
+        return url
+
+    def wake(self, queue: str) -> None:
+        """Tell a worker on `queue` to look for work. Call it after the commit.
+
+        Never raises: the work is in Postgres, where a sweeper finds it if this message is lost.
+        """
+        if time.monotonic() < self._wake_again_at:
+            return
+        try:
+            self._celery.send_task(WORK_TASK, queue=queue, retry=False, ignore_result=True)
+        except Exception as error:
+            self._wake_again_at = time.monotonic() + _REDIS_REST_SECONDS
+            log.warning("Could not wake the %s queue: %s", queue, type(error).__name__)
+
+    @cached_property
+    def _celery(self) -> Any:
+        from celery import Celery
+
+        producer = Celery("eights", broker=self.broker_url, set_as_current=False)
+        producer.conf.broker_transport_options = {
+            "socket_timeout": _REDIS_TIMEOUT_SECONDS,
+            "socket_connect_timeout": _REDIS_TIMEOUT_SECONDS,
+            "max_retries": 0,
+        }
+        return producer

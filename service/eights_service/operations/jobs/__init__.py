@@ -1,0 +1,1 @@
+"""The workers' side: claiming work, committing it, and keeping it moving."""

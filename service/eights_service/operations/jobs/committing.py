@@ -1,0 +1,73 @@
+"""Storing what a job made: in one transaction, fenced by its lease, and so safe to repeat."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from eights.arena.admission import Admission
+from eights.arena.records import PlayedGame
+from eights_service.operations.context import Context
+from eights_service.operations.jobs import monitoring, pacing
+from eights_service.operations.jobs.claiming import Check, Piece
+from eights_service.operations.results.recording import record_games
+from eights_service.store import admissions, jobs, logs, matches, pieces, tournaments
+from eights_service.store.database import Connection
+from eights_service.store.pieces import Pace
+
+
+@dataclass(frozen=True, slots=True)
+class Played:
+    """What came of a piece. The mappings are by entrant's id."""
+
+    games: Sequence[PlayedGame]
+    paces: Mapping[int, Pace]
+    logs: Mapping[int, str]
+
+
+def commit_piece(ctx: Context, piece: Piece, played: Played) -> bool:
+    """False, with nothing stored, if the lease is lost, the piece is already in, or it is not wanted."""
+    job, match = piece.job, piece.match
+    with ctx.db.transaction() as conn:
+        if not pieces.lock_for_commit(conn, job):
+            jobs.release(conn, job)
+            return False
+        if not jobs.remove(conn, job):
+            return False
+        decided = record_games(conn, match, played.games, ctx.settings.limits)
+        _note_entrants(ctx, conn, piece, played)
+        if decided:
+            pieces.finish_early(conn, match.id)
+            tournaments.recount_games(conn, match.tournament_id)
+        if decided or pieces.credit(conn, job):
+            finish_if_played_out(conn, match.tournament_id)
+    monitoring.count_games(ctx, played.games)
+    return True
+
+
+def commit_check(ctx: Context, check: Check, admission: Admission, log: str) -> bool:
+    """False, with nothing stored, if the lease is lost or the verdict is on a URL that has since changed."""
+    checked = check.version
+    with ctx.db.transaction() as conn:
+        if not jobs.remove(conn, check.job) or admissions.get(conn, checked.version_id) != checked:
+            return False
+        admissions.set_verdict(conn, checked.version_id, admission.rejection, admission.warnings)
+        if log:
+            logs.add_log(conn, checked.version_id, log, ctx.settings.limits)
+    return True
+
+
+def finish_if_played_out(conn: Connection, tournament_id: str) -> None:
+    """The tournament must be running, and locked."""
+    if not matches.any_unfinished(conn, tournament_id):
+        tournaments.end(conn, tournament_id, "finished")
+
+
+def _note_entrants(ctx: Context, conn: Connection, piece: Piece, played: Played) -> None:
+    news = {}
+    for entrant in piece.table:
+        pace = played.paces.get(entrant.entrant_id)
+        if pace and pacing.is_news(entrant.pace, pace):
+            news[entrant.entrant_id] = pace
+        if text := played.logs.get(entrant.entrant_id):
+            logs.add_log(conn, entrant.version_id, text, ctx.settings.limits, piece.match.tournament_id)
+    if news:
+        pieces.set_paces(conn, news)

@@ -1,0 +1,100 @@
+"""Keeping a lease, giving it up, and what becomes of a job that never gets done."""
+
+import logging
+
+from eights_service.model.errors import Conflict
+from eights_service.model.users import User
+from eights_service.operations.access import require_admin
+from eights_service.operations.context import Context
+from eights_service.operations.tournaments.viewing import get_visible
+from eights_service.store import admissions, jobs, tournaments
+from eights_service.store.database import Connection
+from eights_service.store.jobs import Job
+
+MOST_ERRORS = 5
+MOST_CRASHES = 12
+"""Far more than restarts bring to one piece of a few seconds: it takes a piece that kills its worker."""
+
+_FIRST_PAUSE_SECONDS = 0.5
+
+log = logging.getLogger(__name__)
+
+
+def renew(ctx: Context, job: Job) -> bool:
+    """False if the worker should stop: the lease is lost, or the job's result is no longer wanted."""
+    with ctx.db.connection() as conn:
+        return jobs.renew(conn, job, ctx.settings.lease_seconds)
+
+
+def give_back(ctx: Context, job: Job) -> None:
+    """Lets another slot have the job at once, with nothing held against it."""
+    with ctx.db.connection() as conn:
+        jobs.release(conn, job)
+
+
+def report_error(ctx: Context, job: Job, kind: str) -> None:
+    """Has the job tried again after a pause, unless this was its last chance.
+
+    `kind` names the error in a reason that anyone may read, so it must hold no detail.
+    """
+    with ctx.db.transaction() as conn:
+        last = job.errors + 1 >= MOST_ERRORS
+        if last and job.tournament_id:
+            tournaments.lock(conn, job.tournament_id)
+        if jobs.release(conn, job, errors=1, pause=_FIRST_PAUSE_SECONDS * 2**job.errors) and last:
+            _fail(conn, job, f"ended in an error {MOST_ERRORS} times ({kind})")
+
+
+def report_crash(ctx: Context, job: Job, *, expired: bool = False) -> bool:
+    """The same, for a job that has lost a process of ours. False if the lease is not there to be ended."""
+    with ctx.db.transaction() as conn:
+        last = job.crashes + 1 >= MOST_CRASHES
+        if last and job.tournament_id:
+            tournaments.lock(conn, job.tournament_id)
+        pause = 0 if expired else _FIRST_PAUSE_SECONDS
+        released = jobs.release(conn, job, crashes=1, pause=pause, expired=expired)
+        if released and last:
+            _fail(conn, job, f"lost its worker or its sandbox {MOST_CRASHES} times")
+    return released
+
+
+def take_back_expired(ctx: Context) -> None:
+    """Frees the jobs of workers that have stopped renewing."""
+    with ctx.db.connection() as conn:
+        expired = jobs.expired(conn)
+    for job in expired:
+        if report_crash(ctx, job, expired=True):
+            log.warning("lease lost", extra={**ids_of(job), "worker": job.worker})
+
+
+def retry(ctx: Context, user: User | None, tournament_id: str) -> None:
+    """Lets a failed tournament go on from where it stopped."""
+    require_admin(user)
+    get_visible(ctx, user, tournament_id)
+    with ctx.db.transaction() as conn:
+        tournament = tournaments.lock(conn, tournament_id)
+        if not tournament or tournament.status != "failed":
+            raise Conflict("Only a failed tournament can be retried.")
+        if tournament.started_at is None:
+            raise Conflict("It never started, so there is nothing to retry. Change it to schedule it again.")
+        jobs.reset_attempts(conn, tournament_id)
+        tournaments.set_running(conn, tournament_id)
+    ctx.wake("play")
+
+
+def ids_of(job: Job) -> dict[str, object]:
+    """What a log line needs to say which job it is about."""
+    if job.version_id:
+        return {"version": job.version_id}
+    return {"tournament": job.tournament_id, "match": job.match_id, "first_deal": job.first_deal}
+
+
+def _fail(conn: Connection, job: Job, what: str) -> None:
+    log.error("giving up on a job", extra=ids_of(job))
+    blame = "This is the service's failure, not a bot's; the workers' log has the details."
+    if job.version_id:
+        jobs.remove_admission(conn, job.version_id)
+        admissions.set_verdict(conn, job.version_id, f"Its admission {what}. {blame} Ask for a recheck.")
+    elif job.tournament_id and jobs.is_wanted(conn, job):
+        reason = f"A piece of match {job.match_id} {what}. {blame} An admin can retry the tournament."
+        tournaments.end(conn, job.tournament_id, "failed", reason)

@@ -1,0 +1,109 @@
+"""How the server is doing: whether its parts are there, what is waiting, and how fast games are played."""
+
+import time
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from importlib.machinery import EXTENSION_SUFFIXES
+from importlib.util import find_spec
+from typing import cast
+
+from redis import RedisError
+
+from eights.arena.records import PlayedGame
+from eights_service.operations.context import Context
+from eights_service.store import jobs, workers
+from eights_service.store.database import DatabaseUnavailable
+from eights_service.store.jobs import Backlog
+
+RATE_SECONDS = 60
+
+# The counts live in Redis, where every machine can add to them. Prometheus expects counters to start again.
+_COUNTS = "eights:counts"
+_GAMES = "games"
+
+
+@dataclass(frozen=True, slots=True)
+class Health:
+    database: bool
+    broker: bool
+    workers: int
+    sandbox: bool
+    sandbox_problem: str | None
+    engine_compiled: bool
+
+    @property
+    def status(self) -> str:
+        if not self.database:
+            return "down"
+        return "ok" if self.broker and self.workers else "degraded"
+
+
+@dataclass(frozen=True, slots=True)
+class Activity:
+    games: int
+    games_per_second: float
+    faults_by_cause: dict[str, int]
+
+
+def health(ctx: Context) -> Health:
+    """Ask Postgres and Redis now. Workers report to Postgres, so none is counted while it is away."""
+    capacity = None
+    with suppress(DatabaseUnavailable), ctx.db.connection() as conn:
+        capacity = workers.capacity(conn)
+    broker = False
+    with suppress(RedisError):
+        broker = bool(ctx.redis.ping())
+    return Health(
+        database=capacity is not None,
+        broker=broker,
+        workers=capacity.slots if capacity else 0,
+        sandbox=capacity.sandbox if capacity else False,
+        sandbox_problem=capacity.sandbox_problem if capacity else None,
+        engine_compiled=_engine_is_compiled(),
+    )
+
+
+def backlog(ctx: Context) -> Backlog | None:
+    """The work that is waiting; None while Postgres is away."""
+    with suppress(DatabaseUnavailable), ctx.db.connection() as conn:
+        return jobs.backlog(conn)
+    return None
+
+
+def count_games(ctx: Context, games: Sequence[PlayedGame]) -> None:
+    """Add games that have just been committed to the metrics. Never raises."""
+    counts = Counter(str(fault.cause) for game in games for fault in game.faults)
+    counts[_GAMES] = len(games)
+    this_second = _second_key(int(time.time()))
+    with suppress(RedisError), ctx.redis.pipeline() as batch:
+        for name, count in counts.items():
+            batch.hincrby(_COUNTS, name, count)
+        batch.incrby(this_second, len(games))
+        batch.expire(this_second, 2 * RATE_SECONDS)
+        batch.execute()
+
+
+def activity(ctx: Context) -> Activity | None:
+    """What all workers have played since Redis started; None while it is away."""
+    now = int(time.time())
+    try:
+        stored = cast(dict[bytes, bytes], ctx.redis.hgetall(_COUNTS))
+        recent = cast(
+            list[bytes | None], ctx.redis.mget(_second_key(now - ago) for ago in range(RATE_SECONDS))
+        )
+    except RedisError:
+        return None
+    counts = {name.decode(): int(count) for name, count in stored.items()}
+    games = counts.pop(_GAMES, 0)
+    return Activity(games, sum(int(count or 0) for count in recent) / RATE_SECONDS, counts)
+
+
+def _second_key(second: int) -> str:
+    return f"eights:games:{second}"
+
+
+def _engine_is_compiled() -> bool:
+    found = find_spec("eights.engine.game")
+    return bool(found and found.origin and found.origin.endswith(tuple(EXTENSION_SUFFIXES)))

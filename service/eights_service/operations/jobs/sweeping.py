@@ -1,0 +1,65 @@
+"""What keeps work moving when messages and workers are lost. Any number of workers may do it at once."""
+
+import logging
+from contextlib import suppress
+
+from redis import RedisError
+
+from eights_service.operations.context import Context
+from eights_service.operations.jobs import leases
+from eights_service.operations.jobs.committing import finish_if_played_out
+from eights_service.operations.tournaments.starting import start_due
+from eights_service.store import jobs, matches, pieces, tournaments, workers
+from eights_service.store.jobs import Queue
+from eights_service.store.workers import Worker
+
+_LEAST_FROZEN_SECONDS = 5.0
+
+log = logging.getLogger(__name__)
+
+
+def beat(ctx: Context, worker: Worker) -> None:
+    """Says that the worker is alive, and clears away those that are not. It waits for no tournament."""
+    lease_seconds = ctx.settings.lease_seconds
+    with ctx.db.connection() as conn:
+        workers.beat(conn, worker, lease_seconds)
+        workers.forget_dead(conn)
+        if ended := workers.end_frozen_sessions(conn, max(lease_seconds, _LEAST_FROZEN_SECONDS)):
+            log.warning("ended the transactions of a frozen worker", extra={"sessions": ended})
+
+
+def unregister(ctx: Context, worker: Worker) -> None:
+    with ctx.db.connection() as conn:
+        workers.forget(conn, worker.name)
+
+
+def sweep(ctx: Context) -> None:
+    """Frees lost work, ends tournaments with nothing left, starts those that are due, and wakes slots."""
+    leases.take_back_expired(ctx)
+    with ctx.db.connection() as conn:
+        jobs.remove_unwanted(conn)
+        # A commit ends a tournament by itself; a disqualification can also take its last match away.
+        for running in pieces.running_tournaments(conn):
+            if not matches.any_unfinished(conn, running.id):
+                with conn.transaction():
+                    held = tournaments.lock(conn, running.id, wait=False)
+                    if held and held.status == "running":
+                        finish_if_played_out(conn, running.id)
+    start_and_wake(ctx)
+
+
+def start_and_wake(ctx: Context, *, but: Queue | None = None) -> None:
+    """Starts the tournaments that are due, and wakes a slot of each queue that has work, `but` one."""
+    start_due(ctx)
+    with ctx.db.connection() as conn:
+        queues = jobs.queues_with_work(conn)
+    for queue in queues:
+        if queue != but:
+            wake_if_idle(ctx, queue)
+
+
+def wake_if_idle(ctx: Context, queue: Queue) -> None:
+    """Sends a wake-up unless one is already waiting, so that they don't pile up behind busy slots."""
+    with suppress(RedisError):
+        if not ctx.redis.llen(queue):
+            ctx.wake(queue)

@@ -1,0 +1,1 @@
+"""Standings, games, exports and marks."""

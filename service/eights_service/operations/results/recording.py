@@ -1,0 +1,71 @@
+"""Storing a piece's games together with their share of the standings."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from eights.arena.records import Fault, PlayedGame
+from eights.ranking.duel import DuelTest
+from eights.ranking.tallies import tally_games
+from eights_service.config.limits import Limits
+from eights_service.store import entrants, faults, games, tallies, tournaments
+from eights_service.store.database import Connection
+from eights_service.store.matches import Match
+from eights_service.store.tournaments import Tournament
+
+_DUEL_GAMES_PER_READ = 2000
+
+
+def record_games(conn: Connection, match: Match, played: Sequence[PlayedGame], limits: Limits) -> bool:
+    """Stores a run of whole deals, inside the caller's transaction, which holds the tournament and the match.
+
+    Returns whether this has decided a duel. If so, the games past the deciding deal are gone, and the match's
+    counts of deals are final.
+    """
+    games.add(conn, match.id, played)
+    tallies.add(conn, match, tally_games(played, len(match.entrant_ids)))
+    _record_faults(conn, match, played, limits.max_faults_per_bot)
+    tournament = tournaments.get(conn, match.tournament_id)
+    test = duel_test(tournament) if tournament else None
+    return test is not None and _advance_duel(conn, match, test, played[0].deal)
+
+
+def duel_test(tournament: Tournament) -> DuelTest | None:
+    """None unless it is a duel."""
+    if tournament.format != "duel" or tournament.margin is None or tournament.alpha is None:
+        return None
+    return DuelTest(tournament.margin, tournament.alpha)
+
+
+def _record_faults(conn: Connection, match: Match, played: Sequence[PlayedGame], most: int) -> None:
+    by_place: defaultdict[int, list[tuple[int, Fault]]] = defaultdict(list)
+    for game in played:
+        for fault in game.faults:
+            by_place[game.seating[fault.seat]].append((game.number, fault))
+    if not by_place:
+        return
+    table = entrants.by_ids(conn, match.entrant_ids)
+    for place, numbered in by_place.items():
+        # A piece's first faults are the telling ones: later ones may only say that the bot was given up on.
+        faults.add(conn, match.id, table[place], numbered[:most][::-1])
+        faults.keep_newest(conn, table[place].bot_id, most)
+
+
+def _advance_duel(conn: Connection, match: Match, test: DuelTest, first_deal: int) -> bool:
+    tested = tallies.duel_tested(conn, match.id)
+    if first_deal != tested.deals:
+        return False  # an earlier piece is still being played
+    tested = test.advance(tested, _stored_after(conn, match.id, 2 * first_deal - 1))
+    tallies.set_duel_tested(conn, match.id, tested)
+    if not test.decides(tested):
+        return False
+    if surplus := games.remove_from(conn, match.id, 2 * tested.deals):
+        tallies.add(conn, match, tally_games(surplus, 2).negated())
+        faults.remove_from(conn, match.id, 2 * tested.deals)
+    tallies.end_duel_at(conn, match.id, tested.deals)
+    return True
+
+
+def _stored_after(conn: Connection, match_id: int, after: int) -> Iterator[PlayedGame]:
+    while page := games.of_match(conn, match_id, after=after, limit=_DUEL_GAMES_PER_READ, replays=False):
+        yield from page
+        after = page[-1].number

@@ -1,0 +1,1 @@
+"""A tournament from its scheduling to its end."""

@@ -1,0 +1,200 @@
+"""Scheduling a tournament, changing it until it starts, and starting, cancelling or deleting it by hand."""
+
+import secrets
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+from eights_service.config.limits import Limits, setting_name
+from eights_service.model.errors import Conflict, Forbidden, Invalid
+from eights_service.model.users import User
+from eights_service.operations.access import require_admin, require_user
+from eights_service.operations.context import Context
+from eights_service.operations.idempotency import IdempotencyKey, create_once
+from eights_service.operations.tournaments.entering import NewEntrant, in_brief, kind_error, look_up_entries
+from eights_service.operations.tournaments.layout import Size, check_limit
+from eights_service.operations.tournaments.starting import start_if_quick
+from eights_service.operations.tournaments.terms import Proposal, Request, apply_changes, resolve_settings
+from eights_service.operations.tournaments.viewing import lock_managed
+from eights_service.store import entrants, tournaments, users
+from eights_service.store.database import Connection
+from eights_service.store.entrants import Entrant
+from eights_service.store.tournaments import Terms, Tournament
+
+# No vowels, so that no word is spelled, and nothing that is misread from a projector.
+_ID_LETTERS = "23456789bcdfghjkmnpqrstvwxz"
+_ID_LENGTH = 10
+
+
+@dataclass(frozen=True, slots=True)
+class Draft:
+    """A tournament that its organiser may schedule."""
+
+    request: Request
+    terms: Terms
+    newcomers: list[NewEntrant]
+    size: Size
+
+
+def draft(conn: Connection, limits: Limits, user: User, proposal: Proposal, expected: int = 0) -> Draft:
+    """Checks a proposal for a new tournament of at least `expected` entrants, and stores nothing."""
+    now = tournaments.now(conn)
+    request = apply_changes({}, proposal, now)
+    terms = resolve_settings(request, now)
+    return Draft(request, terms, *_check(conn, limits, user, terms, proposal, [], now, expected))
+
+
+def create(ctx: Context, user: User | None, proposal: Proposal, key: IdempotencyKey | None = None) -> str:
+    """Gives the new tournament's id."""
+    owner = require_user(user)
+
+    def add() -> str:
+        new = draft(conn, ctx.settings.limits, owner, proposal)
+        # So that two requests can't both slip under the quota.
+        users.lock_user(conn, owner.id)
+        _check_quota(conn, ctx.settings.limits, owner)
+        tournament_id = "".join(secrets.choice(_ID_LETTERS) for _ in range(_ID_LENGTH))
+        tournaments.add(conn, tournament_id, owner.id, new.terms, new.request)
+        _enter_and_start(conn, tournament_id, new)
+        return tournament_id
+
+    with ctx.db.transaction() as conn:
+        tournament_id = create_once(conn, owner, key, add)
+    ctx.wake("play")
+    return tournament_id
+
+
+def change(ctx: Context, user: User | None, tournament_id: str, proposal: Proposal) -> None:
+    """Lays the given fields over those given before. One that failed to start is scheduled again."""
+    limits = ctx.settings.limits
+    with ctx.db.transaction() as conn:
+        before = lock_managed(conn, user, tournament_id)
+        manager, now = require_user(user), before.read_at
+        if before.started_at is not None or before.status == "cancelled":
+            raise Conflict(f"A tournament can be changed until it starts. Its status is {before.status}.")
+        if before.status == "failed":
+            _check_quota(conn, limits, manager)
+        request = apply_changes(tournaments.request_of(conn, before.id), proposal, now)
+        terms = _carry_over(before, resolve_settings(request, now), proposal)
+        everyone = entrants.of_tournament(conn, before.id)
+        kept = [each for each in everyone if _is_kept(each, terms, proposal)]
+        newcomers, size = _check(conn, limits, manager, terms, proposal, kept, now)
+        tournaments.set_terms(conn, before.id, terms, request)
+        entrants.remove(conn, list({each.id for each in everyone} - {each.id for each in kept}))
+        entrants.exclude(conn, before.id, {})
+        _enter_and_start(conn, before.id, Draft(request, terms, newcomers, size))
+    ctx.wake("play")
+
+
+def start_now(ctx: Context, user: User | None, tournament_id: str) -> None:
+    """Closes the entries. Play begins as soon as no entrant's version is still being checked."""
+    with ctx.db.transaction() as conn:
+        tournament = lock_managed(conn, user, tournament_id)
+        if tournament.status != "scheduled":
+            raise Conflict(f"Only a scheduled tournament can be started. Its status is {tournament.status}.")
+        size = Size.of(tournament, entrants.of_tournament(conn, tournament.id))
+        if shortage := size.shortage():
+            raise Conflict(" ".join(shortage.values()))
+        tournaments.make_due(conn, tournament.id)
+        start_if_quick(conn, tournament.id, size)
+    ctx.wake("play")
+
+
+def cancel(ctx: Context, user: User | None, tournament_id: str) -> None:
+    """Stops it for good, keeping the games that are stored. Cancelling again is harmless."""
+    with ctx.db.transaction() as conn:
+        tournament = lock_managed(conn, user, tournament_id)
+        if tournament.status == "finished":
+            raise Conflict("The tournament has finished.")
+        if tournament.status != "cancelled":
+            tournaments.end(conn, tournament.id, "cancelled")
+
+
+def delete(ctx: Context, user: User | None, tournament_id: str) -> None:
+    """Removes it with its matches, games and faults, whatever its status, and frees their space."""
+    with ctx.db.transaction() as conn:
+        tournament = lock_managed(conn, require_admin(user), tournament_id)
+        tournaments.delete(conn, tournament.id)
+    if tournament.started_at is not None:
+        with ctx.db.connection() as conn:
+            tournaments.reclaim_space(conn)
+
+
+def _check_quota(conn: Connection, limits: Limits, user: User) -> None:
+    most = limits.max_running_tournaments_per_player
+    if not user.is_admin and tournaments.count_unfinished(conn, user.id) >= most:
+        raise Conflict(
+            f"A player may have {most} tournaments scheduled or running "
+            f"({setting_name('max_running_tournaments_per_player')}). Wait for one to end, or cancel one."
+        )
+
+
+def _enter_and_start(conn: Connection, tournament_id: str, new: Draft) -> None:
+    entrants.add(conn, tournament_id, [newcomer.entry for newcomer in new.newcomers])
+    tournaments.set_planned_games(conn, tournament_id, new.size.games)
+    start_if_quick(conn, tournament_id, new.size)
+
+
+def _carry_over(before: Tournament, terms: Terms, proposal: Proposal) -> Terms:
+    """What was settled for it, rather than asked for, stands unless the proposal touches it."""
+    if "seed" not in proposal:
+        terms = replace(terms, seed=before.seed)
+    closed = before.status == "scheduled" and before.due
+    if closed and proposal.keys().isdisjoint(("starts_at", "open", "entrants", "baselines")):
+        terms = replace(terms, starts_at=before.starts_at)
+    return terms
+
+
+def _is_kept(entrant: Entrant, terms: Terms, proposal: Proposal) -> bool:
+    if entrant.baseline:
+        return terms.format == "gauntlet" and "baselines" not in proposal
+    return "entrants" not in proposal
+
+
+def _check(
+    conn: Connection,
+    limits: Limits,
+    user: User,
+    terms: Terms,
+    proposal: Proposal,
+    kept: Sequence[Entrant],
+    now: datetime,
+    expected: int = 0,
+) -> tuple[list[NewEntrant], Size]:
+    """The proposal's bots, and the tournament's size with them and those `kept`."""
+    if terms.open and not user.is_admin:
+        raise Forbidden("Only an admin may schedule an open tournament.")
+    names, baselines = proposal.get("entrants", []), proposal.get("baselines", [])
+    if baselines and terms.format != "gauntlet":
+        raise Invalid({"baselines": f"Only a gauntlet has these, and the format is {terms.format}."})
+    if unfit := [error for each in kept if (error := kind_error(terms, each.bot, each.kind))]:
+        raise Invalid({"allowed_kinds": in_brief(unfit)})
+    check_limit(limits, "max_entrants", "entrants", len(names) + len(baselines), "entrants")
+    newcomers = look_up_entries(conn, user, terms, "baselines", baselines)
+    newcomers += look_up_entries(conn, user, terms, "entrants", names)
+    due = terms.starts_at is not None and terms.starts_at <= now
+    _refuse_repeats(newcomers, kept, due=due)
+    size = Size.of(terms, [*kept, *newcomers])
+    size = replace(size, entrants=max(size.entrants, expected))
+    size.check_limits(limits, by_admin=user.is_admin)
+    shortage = size.shortage()
+    if not due:
+        # Entrants can still join, but baselines can't.
+        shortage.pop("entrants", None)
+    if shortage:
+        raise Invalid(shortage)
+    return newcomers, size
+
+
+def _refuse_repeats(newcomers: Sequence[NewEntrant], kept: Sequence[Entrant], *, due: bool) -> None:
+    seen = {(each.bot_id, each.asked_version_id) for each in kept}
+    for newcomer in newcomers:
+        found = newcomer.candidate
+        # Before the start time a bare name may yet come to stand for a newer version.
+        keys = {
+            (found.bot_id, newcomer.asked_version_id),
+            *([(found.bot_id, found.version_id)] if due else []),
+        }
+        if keys & seen:
+            raise Invalid({newcomer.field: f"Version {found.version} of '{found.bot}' is named twice."})
+        seen |= keys

@@ -1,0 +1,227 @@
+"""Reading tournaments and their matches, and who may see what of them."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from eights.engine.deals import seed_sha256
+from eights_service.model.errors import Forbidden, NotFound
+from eights_service.model.names import name_key
+from eights_service.model.paging import Page, Paging
+from eights_service.model.users import User
+from eights_service.operations.access import require_reader, require_user
+from eights_service.operations.context import Context
+from eights_service.store import entrants, matches, tournaments
+from eights_service.store.database import Connection
+from eights_service.store.entrants import Entrant as Entrant
+from eights_service.store.matches import Match as Match
+from eights_service.store.tournaments import Tournament as Tournament
+
+_ID = re.compile(r"[0-9a-z]{1,32}")
+_MATCH_ID = re.compile(r"[1-9][0-9]{0,17}")
+
+
+@dataclass(frozen=True, slots=True)
+class ShownRedeal:
+    number: int
+    entrant: Entrant
+    reason: str
+    created_at: datetime
+    seed_sha256: str
+    seed: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Overview:
+    """A tournament as one user may see it. Show `seed` from here, never the tournament's own."""
+
+    tournament: Tournament
+    everyone: list[Entrant]
+    redeals: list[ShownRedeal]
+    seed: str | None
+
+    @property
+    def seed_sha256(self) -> str:
+        return seed_sha256(self.tournament.seed)
+
+    @property
+    def entrants(self) -> list[Entrant]:
+        return [each for each in self.everyone if each.plays and not each.baseline]
+
+    @property
+    def baselines(self) -> list[Entrant]:
+        return [each for each in self.everyone if each.plays and each.baseline]
+
+    @property
+    def excluded(self) -> list[Entrant]:
+        return [each for each in self.everyone if each.excluded_reason is not None]
+
+    @property
+    def disqualified(self) -> list[Entrant]:
+        return [each for each in self.everyone if each.disqualified_reason is not None]
+
+
+@dataclass(frozen=True, slots=True)
+class SeatedMatch:
+    match: Match
+    entrants: list[Entrant]
+    """In the order of `match.entrant_ids`."""
+
+
+def manages(user: User | None, tournament: Tournament) -> bool:
+    return user is not None and (user.is_admin or user.id == tournament.owner_id)
+
+
+def sees_all(user: User | None, tournament: Tournament) -> bool:
+    """If not, the user sees the terms, the progress and their own entrants, and no match or game."""
+    return tournament.visibility == "public" or manages(user, tournament)
+
+
+def sees_entrant(user: User | None, tournament: Tournament, entrant: Entrant) -> bool:
+    return sees_all(user, tournament) or (user is not None and entrant.owner_id == user.id)
+
+
+def require_full_view(user: User | None, tournament: Tournament) -> None:
+    if not sees_all(user, tournament):
+        raise Forbidden("This tournament is private: a player sees only their own results, faults and logs.")
+
+
+def revealed_seed(user: User | None, tournament: Tournament) -> str | None:
+    """Secret from everyone until it has finished or been cancelled. One that failed may yet be retried."""
+    return tournament.seed if _is_revealed(user, tournament, 0) else None
+
+
+def _is_revealed(user: User | None, tournament: Tournament, redeal: int) -> bool:
+    over = tournament.status in ("finished", "cancelled") or redeal < tournament.seeds_revealed
+    return over and sees_all(user, tournament)
+
+
+def get_visible(ctx: Context, user: User | None, tournament_id: str) -> Tournament:
+    """Raises NotFound, too, for a private tournament that is none of the user's business."""
+    require_reader(ctx, user)
+    with ctx.db.connection() as conn:
+        return _known(conn, user, tournaments.get(conn, _checked(tournament_id)))
+
+
+def lock_visible(conn: Connection, user: User | None, tournament_id: str) -> Tournament:
+    """For a change: needs a user, and holds the tournament until the transaction ends."""
+    require_user(user)
+    return _known(conn, user, tournaments.lock(conn, _checked(tournament_id)))
+
+
+def lock_managed(conn: Connection, user: User | None, tournament_id: str) -> Tournament:
+    tournament = lock_visible(conn, user, tournament_id)
+    if not manages(user, tournament):
+        raise Forbidden("Only an admin, or whoever scheduled this tournament, may do that.")
+    return tournament
+
+
+def describe(ctx: Context, user: User | None, tournament_id: str) -> Overview:
+    tournament = get_visible(ctx, user, tournament_id)
+    with ctx.db.connection() as conn:
+        return _overviews(conn, user, [tournament])[0]
+
+
+def list_visible(
+    ctx: Context, user: User | None, paging: Paging, statuses: Sequence[str] | None = None
+) -> Page[Overview]:
+    """Newest first."""
+    require_reader(ctx, user)
+    with ctx.db.connection() as conn:
+        rows = tournaments.newest_first(
+            conn,
+            user_id=user.id if user else None,
+            everything=user is not None and user.is_admin,
+            statuses=list(statuses) if statuses else None,
+            before=paging.cursor,
+            limit=paging.fetch,
+        )
+        page = paging.page(rows, lambda tournament: tournament.position)
+        return Page(_overviews(conn, user, page.items), page.cursor)
+
+
+def list_matches(
+    ctx: Context, user: User | None, tournament_id: str, paging: Paging, bot: str | None = None
+) -> Page[SeatedMatch]:
+    """In the order in which they were laid out. `bot` is a name, or name@version."""
+    tournament = get_visible(ctx, user, tournament_id)
+    require_full_view(user, tournament)
+    with ctx.db.connection() as conn:
+        with_any = None
+        if bot is not None:
+            with_any = [each.id for each in named(entrants.of_tournament(conn, tournament.id), bot)]
+        rows = matches.of_tournament(
+            conn, tournament.id, with_any=with_any, after=paging.cursor or 0, limit=paging.fetch
+        )
+        page = paging.page(rows, lambda match: match.id)
+        return Page(_seated(conn, page.items), page.cursor)
+
+
+def get_match(ctx: Context, user: User | None, match_id: str) -> SeatedMatch:
+    require_reader(ctx, user)
+    with ctx.db.connection() as conn:
+        match = matches.get(conn, int(match_id)) if _MATCH_ID.fullmatch(match_id) else None
+        tournament = tournaments.get(conn, match.tournament_id) if match else None
+        if match is None or tournament is None or not sees_all(user, tournament):
+            raise NotFound("There is no such match.")
+        return _seated(conn, [match])[0]
+
+
+def named(everyone: Sequence[Entrant], reference: str) -> list[Entrant]:
+    """The entrants that a bot's name, or name@version, stands for."""
+    name, at, number = reference.strip().partition("@")
+    key = name_key(name)
+    return [
+        each for each in everyone if name_key(each.bot) == key and (not at or str(each.version) == number)
+    ]
+
+
+def _checked(tournament_id: str) -> str:
+    if not _ID.fullmatch(tournament_id):
+        raise NotFound("There is no such tournament.")
+    return tournament_id
+
+
+def _known(conn: Connection, user: User | None, tournament: Tournament | None) -> Tournament:
+    if tournament is not None and (
+        sees_all(user, tournament) or tournaments.is_known_to(conn, tournament.id, user.id if user else None)
+    ):
+        return tournament
+    raise NotFound("There is no such tournament.")
+
+
+def _seated(conn: Connection, some: Sequence[Match]) -> list[SeatedMatch]:
+    ids = list({entrant_id for match in some for entrant_id in match.entrant_ids})
+    by_id = {entrant.id: entrant for entrant in entrants.by_ids(conn, ids)}
+    # An entrant is missing only if the tournament has just been deleted.
+    return [
+        SeatedMatch(match, [by_id[each] for each in match.entrant_ids if each in by_id]) for match in some
+    ]
+
+
+def _overviews(conn: Connection, user: User | None, some: Sequence[Tournament]) -> list[Overview]:
+    by_id = {tournament.id: tournament for tournament in some}
+    shown: defaultdict[str, dict[int, Entrant]] = defaultdict(dict)
+    for entrant in entrants.of_tournaments(conn, list(by_id)):
+        if entrant.baseline or sees_entrant(user, by_id[entrant.tournament_id], entrant):
+            shown[entrant.tournament_id][entrant.id] = entrant
+    redeals: defaultdict[str, list[ShownRedeal]] = defaultdict(list)
+    for redeal in matches.redeals_of(conn, list(by_id)):
+        if whose := shown[redeal.tournament_id].get(redeal.entrant_id):
+            revealed = _is_revealed(user, by_id[redeal.tournament_id], redeal.number)
+            redeals[redeal.tournament_id].append(
+                ShownRedeal(
+                    redeal.number,
+                    whose,
+                    redeal.reason,
+                    redeal.created_at,
+                    seed_sha256(redeal.seed),
+                    redeal.seed if revealed else None,
+                )
+            )
+    return [
+        Overview(each, list(shown[each.id].values()), redeals[each.id], revealed_seed(user, each))
+        for each in some
+    ]

@@ -1,0 +1,1 @@
+"""Reading and writing spreadsheets' files. No database and no HTTP."""
