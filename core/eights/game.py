@@ -10,7 +10,7 @@ from librt.strings import BytesWriter
 from eights.bots.simple import Greedy
 from eights.engine.cards import CARDS, MOVES, Card, Move, parse_move
 from eights.engine.codes import NO_MOVE
-from eights.engine.game import GameState
+from eights.engine.game_state import GameState
 from eights.engine.knowledge import sample_game
 from eights.engine.packing import catch_up, pack_view
 from eights.engine.replay import RoundReplay, read_replay

@@ -6,7 +6,7 @@ import pytest
 
 from eights import Game, Rules
 from eights.engine.cards import CARDS
-from eights.engine.game import PLAIN_DECK, cut_for_dealer
+from eights.engine.game_state import PLAIN_DECK, cut_for_dealer
 from tests.support.positions import Position, stacked
 
 HANDS = "2C 2D 3C 3D 4C 4D 5C 5D 6C 6D"

@@ -9,7 +9,7 @@ import pytest
 from eights import Rules
 from eights.engine.cards import CARDS
 from eights.engine.deals import ANYONE, Dealing, new_seed, seed_sha256
-from eights.engine.game import GameState
+from eights.engine.game_state import GameState
 from eights.engine.replay import read_replay
 from eights.engine.tables import tables_for
 

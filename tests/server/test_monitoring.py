@@ -6,7 +6,7 @@ from contextlib import ExitStack
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
-from eights.engine import game
+from eights.engine import game_state
 from tests.support.main_job import do_main_job
 from tests.support.servers import Cluster, serving
 from tests.support.stores import running_stores
@@ -117,7 +117,7 @@ def test_health_tells_the_truth_as_each_part_goes_and_comes_back(cluster, worker
         return answer.status_code, *(answer.json()[field] for field in ("status", "database", "broker"))
 
     assert cluster.health()["workers"] == 1 and cluster.health()["sandbox"]
-    assert cluster.health()["engine_compiled"] == (not game.__file__.endswith(".py"))
+    assert cluster.health()["engine_compiled"] == (not game_state.__file__.endswith(".py"))
 
     cluster.redis.kill()
     assert health() == (503, "degraded", True, False)

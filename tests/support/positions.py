@@ -4,7 +4,7 @@ from eights import Rules
 from eights.engine.cards import CARDS, MOVES, parse_card, parse_move, parse_suit
 from eights.engine.codes import ENDINGS, UNFINISHED
 from eights.engine.events import read_events
-from eights.engine.game import GameState
+from eights.engine.game_state import GameState
 from eights.engine.round import Round
 from eights.engine.stock import Dice, Stock, pile_of
 from eights.engine.tables import tables_for

@@ -11,7 +11,7 @@ from eights.arena.records import Cause, Fault
 from eights.bots.simple import Reflex
 from eights.engine.cards import MOVE_IDS, MOVES, parse_move
 from eights.engine.codes import MOVE_COUNT, NO_MOVE
-from eights.engine.game import GameState
+from eights.engine.game_state import GameState
 from eights.engine.packing import catch_up, pack_view
 from eights.engine.stock import Dice
 from eights.engine.view import View

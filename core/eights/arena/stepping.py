@@ -11,7 +11,7 @@ from eights.arena.records import PlayedGame
 from eights.bots.simple import Reflex
 from eights.engine.codes import NO_MOVE
 from eights.engine.deals import Dealing
-from eights.engine.game import GameState
+from eights.engine.game_state import GameState
 from eights.engine.tables import Tables
 
 ENDING_LETTERS: Final = "obc"

@@ -20,7 +20,7 @@ from eights.engine.codes import (
     named_suit,
     size_of,
 )
-from eights.engine.game import GameState
+from eights.engine.game_state import GameState
 from eights.engine.round import Round
 from eights.engine.stock import Dice, Stock, pile_of, put, take_at
 from eights.engine.view import View, history_log, visible_round

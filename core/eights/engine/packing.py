@@ -14,7 +14,7 @@ from mypy_extensions import i64
 from eights.engine.cards import CARDS, MOVES, SUIT_NAMES, Card, Move
 from eights.engine.codes import MAX_SEATS, NO_CARD, PENALISED
 from eights.engine.events import Event, read_events
-from eights.engine.game import GameState
+from eights.engine.game_state import GameState
 from eights.engine.stock import put
 
 Value = TypeVar("Value")

@@ -13,7 +13,7 @@ from eights.ranking.scoreboard import Scoreboard
 from eights.ranking.standings import compute_standings
 from eights.ranking.tallies import MatchTally, tally_games
 from eights.verification.errors import CannotVerify, VerificationError, checking, expect
-from eights.verification.game import check_game
+from eights.verification.referee import check_game
 from eights.verification.schedule import ListedMatch, check_schedule, names_in
 
 Json = Mapping[str, Any]

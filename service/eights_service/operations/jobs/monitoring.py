@@ -105,5 +105,5 @@ def _second_key(second: int) -> str:
 
 
 def _engine_is_compiled() -> bool:
-    found = find_spec("eights.engine.game")
+    found = find_spec("eights.engine.game_state")
     return bool(found and found.origin and found.origin.endswith(tuple(EXTENSION_SUFFIXES)))

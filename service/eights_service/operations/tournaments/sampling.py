@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import islice
 
 from eights.bots.simple import Greedy, Random, Reflex
-from eights.engine.game import MAX_ROUNDS, GameState
+from eights.engine.game_state import MAX_ROUNDS, GameState
 from eights.engine.rules import Rules
 from eights.engine.stock import Dice
 from eights.engine.tables import tables_for

@@ -8,7 +8,7 @@ from eights.engine.cards import CARDS, MOVES, parse_move
 from eights.engine.codes import DRAW, ENDINGS, PASS, UNFINISHED
 from eights.engine.deals import Dealing
 from eights.engine.events import read_events
-from eights.engine.game import GameState
+from eights.engine.game_state import GameState
 from eights.engine.round import Round
 from eights.engine.rules import Rules
 from eights.engine.tables import tables_for
