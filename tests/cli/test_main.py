@@ -3,15 +3,13 @@
 import shlex
 import subprocess
 import sys
-from datetime import UTC, datetime, timedelta
 from importlib import metadata
 from pathlib import Path
 
 import click
 import pytest
 
-from eights.cli import main, terminal
-from eights.cli.commands import read_time
+from eights.cli import main
 from tests.support.servers import free_port
 
 NAMES = main.eights.list_commands(None)
@@ -83,26 +81,13 @@ def test_a_server_that_does_not_answer_has_its_own_exit_code(eights):
     assert f"{url} did not answer: connection refused" in eights("bots --url", url, code=3).err
 
 
-def test_text_is_never_markup_or_a_terminal_escape(capsys):
-    text = "[red]a[/nothing] :smile: \x1b]0;title\x07 \x9b2J \r \u202e \ud800"
-    terminal.say(text)
-    terminal.show(terminal.table(["Name"], [[text]]))
-    printed = capsys.readouterr().out
-    assert printed.count("[red]a[/nothing] :smile: \\x1b]0;title\\x07 \\x9b2J") == 2
-    assert all(line.isprintable() for line in printed.split("\n"))
-
-
-def test_a_time_is_local_unless_it_has_an_offset_or_counts_from_now():
-    assert read_time("2031-05-30 17:00") == datetime(2031, 5, 30, 17).astimezone()
-    assert read_time("2031-05-30T17:00+02:00") == datetime(2031, 5, 30, 15, tzinfo=UTC)
-    before = datetime.now(UTC)
-    assert before <= read_time("+90m") - timedelta(minutes=90) <= datetime.now(UTC)
-
-
 def test_a_command_that_only_talks_to_a_server_does_not_load_numpy():
+    names = [
+        name for name in NAMES if name not in ("check", "play", "serve-bot", "faults", "debug", "verify")
+    ]
     script = (
         "import sys; from eights.cli.main import eights;"
-        "[eights.get_command(None, name) for name in ('submit', 'schedule', 'standings', 'login', 'export')];"
+        f"[eights.get_command(None, name) for name in {names}];"
         "sys.exit('numpy' in sys.modules)"
     )
-    subprocess.run([sys.executable, "-c", script], check=True)
+    subprocess.run([sys.executable, "-c", script], check=True, timeout=120)

@@ -99,7 +99,7 @@ def test_the_typed_options_are_the_servers():
 def test_every_public_name_has_a_docstring_and_every_method_is_in_the_guide():
     guide = (Path(__file__).parents[2] / "docs/client.md").read_text()
     assert [name for name in eights.client.__all__ if f"`{name}" not in guide] == []
-    for name, member in vars(Client).items():
+    for name, member in inspect.getmembers(Client):
         if not name.startswith("_"):
-            assert inspect.getdoc(getattr(Client, name)), member
+            assert inspect.getdoc(member), name
             assert f"{name}(" in guide or f"`{name}`" in guide

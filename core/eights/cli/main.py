@@ -9,50 +9,16 @@ from collections.abc import Sequence
 
 import click
 
-from eights.cli import terminal
-from eights.cli.commands import Exit
+from eights.cli import authoring, competing, organising
+from eights.cli.common import terminal
+from eights.cli.common.exit_codes import Exit
 from eights.client import ClientError, Unreachable
 
+_SECTIONS = (authoring, competing, organising)
 # A command's module is imported only when it runs, so that `eights bots` doesn't wait for numpy.
-_SECTIONS = {
-    "Write a bot, with no server": {
-        "new": "new",
-        "check": "check",
-        "play": "play",
-        "rulesets": "rules",
-        "serve-bot": "serve_bot",
-    },
-    "Compete": {
-        "login": "accounts",
-        "signup": "accounts",
-        "logout": "accounts",
-        "submit": "bots",
-        "bots": "bots",
-        "logs": "bots",
-        "faults": "debug",
-        "debug": "debug",
-        "tournaments": "tournaments",
-        "schedule": "schedule",
-        "join": "tournaments",
-        "leave": "tournaments",
-        "standings": "standings",
-        "export": "downloads",
-        "verify": "verify",
-    },
-    "Organise": {
-        "roster": "accounts",
-        "invite": "accounts",
-        "reschedule": "schedule",
-        "start": "tournaments",
-        "cancel": "tournaments",
-        "disqualify": "rulings",
-        "reinstate": "rulings",
-        "redeal": "rulings",
-        "gradebook": "downloads",
-        "sources": "downloads",
-    },
+_MODULES = {
+    name: f"{section.__name__}.{module}" for section in _SECTIONS for name, module in section.COMMANDS.items()
 }
-_MODULES = {name: module for section in _SECTIONS.values() for name, module in section.items()}
 
 
 class _Commands(click.Group):
@@ -62,7 +28,7 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _MODULES:
             return None
-        module = importlib.import_module(f"eights.cli.{_MODULES[cmd_name]}")
+        module = importlib.import_module(_MODULES[cmd_name])
         command: click.Command = getattr(module, cmd_name.replace("-", "_"))
         return command
 
@@ -74,9 +40,11 @@ class _Commands(click.Group):
         return super().resolve_command(ctx, args)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        for title, section in _SECTIONS.items():
-            commands = [(name, command) for name in section if (command := self.get_command(ctx, name))]
-            with formatter.section(title):
+        for section in _SECTIONS:
+            commands = [
+                (name, command) for name in section.COMMANDS if (command := self.get_command(ctx, name))
+            ]
+            with formatter.section(section.TITLE):
                 formatter.write_dl([(name, command.get_short_help_str(70)) for name, command in commands])
 
 

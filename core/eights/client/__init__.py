@@ -7,39 +7,21 @@ with Client("http://127.0.0.1:8808", token) as client:
         print(row.rank, row.bot, row.win_rate)
 """
 
-from eights.client._client import Client
-from eights.client._errors import ApiError, ClientError, Unreachable
-from eights.client._records import (
-    Bot,
-    BotVersion,
-    Credentials,
-    Enrolment,
+from eights.client._api.bots import Bot, BotVersion, LogEntry
+from eights.client._api.games import Fault, Forfeit, GameResult, Match, Replay, ReplayRound, RoundResult
+from eights.client._api.rulings import Ruling
+from eights.client._api.standings import CrosstableRow, FirstPlace, HeadToHead, Standing, Standings, Verdict
+from eights.client._api.tournaments import (
     Entrant,
     Forecast,
-    Invite,
-    LogEntry,
-    Match,
     Progress,
-    Ruling,
     Tournament,
     TournamentOptions,
-    User,
     Workload,
 )
-from eights.client._results import (
-    CrosstableRow,
-    Fault,
-    FirstPlace,
-    Forfeit,
-    GameResult,
-    HeadToHead,
-    Replay,
-    ReplayRound,
-    RoundResult,
-    Standing,
-    Standings,
-    Verdict,
-)
+from eights.client._api.users import Credentials, Enrolment, Invite, User
+from eights.client._client import Client
+from eights.client._errors import ApiError, ClientError, Unreachable
 
 __all__ = [
     "ApiError",

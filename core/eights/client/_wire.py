@@ -15,7 +15,7 @@ class Body:
     media_type: str
 
 
-def given(**fields: object) -> dict[str, object]:
+def without_none(**fields: object) -> dict[str, object]:
     """The fields that aren't None."""
     return {name: value for name, value in fields.items() if value is not None}
 
@@ -23,7 +23,7 @@ def given(**fields: object) -> dict[str, object]:
 def route(*segments: str, **query: object) -> str:
     """A path under /v1, in which a name stays one segment whatever is in it."""
     path = "/".join(map(_segment, segments))
-    texts = {name: json.dumps(v) if isinstance(v, bool) else v for name, v in given(**query).items()}
+    texts = {name: json.dumps(v) if isinstance(v, bool) else v for name, v in without_none(**query).items()}
     return f"/v1/{path}?{urlencode(texts, errors='replace')}".removesuffix("?")
 
 

@@ -1,0 +1,46 @@
+"""`eights check`."""
+
+import click
+
+from eights.arena.admission import Admission, admit
+from eights.arena.records import Clock
+from eights.cli.common import reports, terminal
+from eights.cli.common.exit_codes import exit_failed
+from eights.cli.common.options import json_option, secret_option
+from eights.cli.local.bots import BotLoader, UnreadableBot, in_process_option
+
+
+@click.command()
+@click.argument("bot", default="bot.py")
+@click.option(
+    "--move-time-ms",
+    type=click.IntRange(1, 60_000),
+    help="For a slow bot, the time that it needs for a move. It is then asked for only a few.",
+)
+@in_process_option
+@secret_option
+@json_option
+def check(bot: str, move_time_ms: int | None, in_process: bool, secret: str | None, as_json: bool) -> None:
+    """Run a server's own admission on a bot.
+
+    BOT is a .py file, a .zip, a folder or a URL; by default bot.py. Exits with 1 if it is rejected.
+
+    \b
+    Examples:
+      eights check bot.py
+      eights check http://127.0.0.1:8809/ --move-time-ms 5000
+    """
+    clock = Clock(move_time_ms) if move_time_ms else Clock()
+    with BotLoader(in_process=in_process, secret=secret) as loader:
+        try:
+            verdict = admit(loader.load(bot).bot, clock, slow=clock.move_time_ms > Clock().move_time_ms)
+        except UnreadableBot as error:
+            verdict = Admission(ready=False, rejection=error.message)
+        loader.show_logs()
+    status = "ready" if verdict.ready else "rejected"
+    if as_json:
+        terminal.say_json({"status": status, "rejection": verdict.rejection, "warnings": verdict.warnings})
+    else:
+        reports.show_admission(bot, status, verdict.rejection, verdict.warnings)
+    if not verdict.ready:
+        exit_failed()

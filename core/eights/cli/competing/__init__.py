@@ -1,0 +1,21 @@
+"""Commands for a server's players."""
+
+TITLE = "Compete"
+
+COMMANDS = {
+    "login": "login",
+    "signup": "login",
+    "logout": "login",
+    "submit": "submit",
+    "bots": "bots",
+    "logs": "bots",
+    "faults": "debug",
+    "debug": "debug",
+    "tournaments": "tournaments",
+    "schedule": "schedule",
+    "join": "tournaments",
+    "leave": "tournaments",
+    "standings": "standings",
+    "export": "export",
+    "verify": "verify",
+}

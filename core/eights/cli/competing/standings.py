@@ -1,0 +1,33 @@
+"""`eights standings`."""
+
+import click
+
+from eights.cli.common.options import json_option
+from eights.cli.common.server import with_client
+from eights.cli.common.watching import show_standings, watch_option, watch_tournament
+from eights.client import Client
+
+
+@click.command()
+@click.argument("tournament", required=False)
+@watch_option
+@json_option
+@with_client
+def standings(client: Client, tournament: str | None, watch: bool, as_json: bool) -> None:
+    """Show a tournament's standings.
+
+    TOURNAMENT is its id; by default the newest. "Could be" is the range of ranks that the intervals allow,
+    and "Points" the mean final total.
+
+    \b
+    Examples:
+      eights standings
+      eights standings TOURNAMENT --watch
+    """
+    found = client.tournament(tournament) if tournament else next(client.tournaments(), None)
+    if found is None:
+        raise click.ClickException("There is no tournament yet. `eights schedule` makes one.")
+    if watch:
+        watch_tournament(client, found, as_json)
+    else:
+        show_standings(client, found, as_json)

@@ -1,0 +1,86 @@
+"""`eights submit`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from eights.cli.common import reports, terminal
+from eights.cli.common.exit_codes import exit_failed
+from eights.cli.common.options import is_url, json_option, secret_option
+from eights.cli.common.own_bots import name_to_submit
+from eights.cli.common.server import with_client
+from eights.client import Bot, Client
+from eights.client._api.bots import ADMISSION_SECONDS
+
+
+@click.command()
+@click.argument("bot", default="bot.py")
+@click.option("--name", help="The bot's name.  [default: your entry's in --tournament, else your own]")
+@click.option("--tournament", help="The id of an open tournament to join.")
+@click.option("--note", help="For yourself: what is new in this version.")
+@click.option("--move-time-ms", type=int, help="For a slow bot, the time that it needs for a move.")
+@click.option("--batch-size", type=int, help="For a URL, the most turns in one request.")
+@click.option("--max-concurrency", type=int, help="For a URL, the most requests open at once.")
+@secret_option
+@click.option(
+    "--wait",
+    type=click.IntRange(0, 86_400),
+    default=int(ADMISSION_SECONDS),
+    show_default=True,
+    metavar="SECONDS",
+    help="How long to wait for admission; 0 not to.",
+)
+@json_option
+@with_client
+def submit(
+    client: Client,
+    bot: str,
+    name: str | None,
+    batch_size: int | None,
+    max_concurrency: int | None,
+    secret: str | None,
+    as_json: bool,
+    **options: Any,
+) -> None:
+    """Send a bot, or its next version, to the server.
+
+    BOT is a .py file, a .zip, a folder or a URL; by default bot.py. Exits with 1 if it is rejected, or still
+    unchecked when the wait ends.
+
+    \b
+    Examples:
+      eights submit bot.py --tournament TOURNAMENT
+      eights submit experiment.py --name second-try
+      eights submit https://bots.example.org/eights --name remote --batch-size 64
+    """
+    if not is_url(bot):
+        if batch_size is not None or max_concurrency is not None:
+            raise click.UsageError("--batch-size and --max-concurrency are for a URL, not for a file.")
+        if not Path(bot).exists():
+            raise click.UsageError(f"{bot} is not a file, a folder or a URL.")
+    name = name or name_to_submit(client, options["tournament"])
+    if is_url(bot):
+        endpoint: dict[str, Any] = {"batch_size": batch_size, "max_concurrency": max_concurrency}
+        sent = client.submit_url(name, bot, secret=secret or None, **endpoint, **options)
+    else:
+        sent = client.submit_file(name, bot, **options)
+
+    if as_json:
+        terminal.say_json(sent.json)
+    else:
+        _show_submission(sent, options["tournament"], show_secret=not secret)
+    if sent.status == "rejected" or (sent.status != "ready" and options["wait"]):
+        exit_failed()
+
+
+def _show_submission(bot: Bot, tournament: str | None, *, show_secret: bool) -> None:
+    reports.show_admission(f"{bot.name}@{bot.version}", bot.status, bot.rejection, bot.warnings)
+    if bot.secret and show_secret:
+        terminal.say(f"Requests to it are signed with {bot.secret}")
+    if bot.status == "checking":
+        terminal.say(f"It was received. `eights bots {bot.name}` will show the verdict.")
+    if tournament and bot.status == "rejected":
+        terminal.say(f"This version can't play in {tournament}. An earlier good one will, if there is one.")
+    elif tournament:
+        terminal.say(f"{bot.name} is entered in {tournament}, where its newest good version will play.")

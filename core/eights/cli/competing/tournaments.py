@@ -1,0 +1,80 @@
+"""`eights tournaments`, `join` and `leave`."""
+
+from itertools import islice
+
+import click
+
+from eights.cli.common import reports, terminal
+from eights.cli.common.options import json_option
+from eights.cli.common.own_bots import own_bot
+from eights.cli.common.server import with_client
+from eights.client import Client
+
+_STATUSES = ("scheduled", "running", "finished", "cancelled", "failed")
+
+
+@click.command()
+@click.option("--status", type=click.Choice(_STATUSES), help="Only those with this status.")
+@click.option("--limit", type=click.IntRange(1, 10**6), default=20, show_default=True, help="How many.")
+@json_option
+@with_client
+def tournaments(client: Client, status: str | None, limit: int, as_json: bool) -> None:
+    """List the tournaments and their ids, newest first.
+
+    \b
+    Example:
+      eights tournaments --status scheduled
+    """
+    found = list(islice(client.tournaments(status=status), limit))
+    if as_json:
+        terminal.say_json({"items": [tournament.json for tournament in found]})
+    elif not found:
+        terminal.say("No tournaments. `eights schedule` makes one.")
+    else:
+        rows = [(t.id, t.name, t.format, t.ruleset, reports.state_of(t)) for t in found]
+        table = terminal.table(("Id", "Name", "Format", "Ruleset", "Status"), rows)
+        table.columns[0].no_wrap = True
+        terminal.show(table)
+
+
+@click.command()
+@click.argument("tournament")
+@click.argument("bot", required=False)
+@json_option
+@with_client
+def join(client: Client, tournament: str, bot: str | None, as_json: bool) -> None:
+    """Enter your bot in an open tournament.
+
+    BOT may be left out if you have only one. Its newest good version at the start plays, unless you name
+    one. An admin can also add late work to a gauntlet that has started.
+
+    \b
+    Examples:
+      eights join TOURNAMENT
+      eights join TOURNAMENT mine@2
+    """
+    entrant = client.join(tournament, bot or own_bot(client))
+    if as_json:
+        terminal.say_json(entrant.json)
+    else:
+        pinning = " Its newest good version at the start will play." if entrant.version is None else ""
+        terminal.say(f"{entrant} is entered in {tournament}.{pinning}")
+
+
+@click.command()
+@click.argument("tournament")
+@click.argument("bot")
+@json_option
+@with_client
+def leave(client: Client, tournament: str, bot: str, as_json: bool) -> None:
+    """Take your bot out of a tournament before it starts.
+
+    \b
+    Example:
+      eights leave TOURNAMENT mine
+    """
+    client.leave(tournament, bot)
+    if as_json:
+        terminal.say_json(client.tournament(tournament).json)
+    else:
+        terminal.say(f"{bot} has left {tournament}.")

@@ -1,0 +1,1 @@
+"""Runs bots on this machine, for the commands that play them here."""

@@ -1,0 +1,147 @@
+"""Turns what a user typed (a file, a house bot's name or a URL) into a bot that plays on this machine."""
+
+import difflib
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import click
+
+from eights.arena.endpoints import AddressGuard, AddressRefused, Endpoint, HttpBot, check_secret, parse_url
+from eights.arena.match import HouseBot
+from eights.arena.players import Bot
+from eights.arena.uploads import BundleError, LocalBot, Sandbox, SandboxUnavailable, UploadedBot
+from eights.bots.house import HOUSE_BOTS
+from eights.cli.common import terminal
+from eights.cli.common.options import is_url
+
+in_process_option = click.option(
+    "--in-process",
+    is_flag=True,
+    help="Run files in this process, with no sandbox and no clock, so that breakpoint() and print() work.",
+)
+
+# The guard protects a server from its players. Here the user is calling their own URL from their own machine.
+_ANYWHERE = AddressGuard(["0.0.0.0/0", "::/0"])
+_PATIENCE_SECONDS = 1.0
+_LOG_LINES = 20
+
+
+class UnreadableBot(click.ClickException):
+    """The file is one that a server would refuse without running it."""
+
+
+@dataclass(frozen=True, slots=True)
+class NamedBot:
+    name: str
+    bot: Bot
+
+
+class BotLoader(ExitStack):
+    """Loads bots under distinct names, and on exit closes whatever they needed."""
+
+    def __init__(self, *, in_process: bool = False, secret: str | None = None, batch_size: int = 32) -> None:
+        super().__init__()
+        self.may_stop_in_debugger = False
+        self._in_process = in_process
+        self._secret = secret
+        self._batch_size = batch_size
+        self._loaded: list[NamedBot] = []
+
+    def load_all(self, bots: Sequence[str]) -> list[NamedBot]:
+        """Different bots that would have one name, as old/bot.py and new/bot.py, are called as typed."""
+        names = {typed: _short_name(typed) for typed in bots}
+        shared = [name for name, number in Counter(names.values()).items() if number > 1]
+        return [self.load(typed, typed if names[typed] in shared else names[typed]) for typed in bots]
+
+    def load(self, typed: str, name: str | None = None) -> NamedBot:
+        name = name or _short_name(typed)
+        if typed.lower() in HOUSE_BOTS:
+            return self._add(name, HouseBot(typed.lower()))
+        if is_url(typed):
+            return self._add(name, self._endpoint(typed))
+        if not Path(typed).exists():
+            close = difflib.get_close_matches(typed, [*HOUSE_BOTS, *map(str, Path().glob("*.py"))], n=1)
+            hint = f"Did you mean {close[0]}?" if close else f"The house bots are {', '.join(HOUSE_BOTS)}."
+            raise click.UsageError(f"{typed} is not a file, a URL or a house bot. {hint}")
+        return self._add(name, self._strategy(Path(typed)))
+
+    def show_logs(self) -> None:
+        """Pass on the start of what each sandboxed bot printed."""
+        for named in self._loaded:
+            if isinstance(named.bot, UploadedBot) and (lines := named.bot.log.splitlines()):
+                terminal.note(f"{named.name} printed:", "bold")
+                terminal.note("\n".join(line[:500] for line in lines[:_LOG_LINES]), "")
+                if len(lines) > _LOG_LINES:
+                    terminal.note("... and more. --in-process shows all of it as it is printed.", "dim")
+
+    def _add(self, name: str, bot: Bot) -> NamedBot:
+        taken = {named.name for named in self._loaded}
+        names = (name if number == 1 else f"{name}-{number}" for number in range(1, len(taken) + 2))
+        self._loaded.append(NamedBot(next(name for name in names if name not in taken), bot))
+        return self._loaded[-1]
+
+    def _endpoint(self, url: str) -> Bot:
+        endpoint = Endpoint(url, checked_secret(self._secret), self._batch_size)
+        bot = HttpBot(lambda: endpoint, _ANYWHERE, patience=_PATIENCE_SECONDS)
+        self.callback(bot.close)
+        return bot
+
+    def _strategy(self, path: Path) -> Bot:
+        local = local_bot(path)
+        sources = (content for name, content in local.bundle.files.items() if name.endswith(".py"))
+        has_breakpoint = any(b"breakpoint(" in source or b"set_trace(" in source for source in sources)
+        if self._sandbox is None:
+            self.may_stop_in_debugger |= has_breakpoint
+            return local
+        if has_breakpoint:
+            terminal.note(f"{path} seems to have a breakpoint, which stops only with --in-process.")
+        return UploadedBot(self._sandbox, local.bundle)
+
+    @cached_property
+    def _sandbox(self) -> Sandbox | None:
+        if self._in_process:
+            return None
+        sandbox = self.enter_context(Sandbox())
+        try:
+            sandbox.prove()
+        except SandboxUnavailable as reason:
+            terminal.note(
+                f"There is no sandbox here ({reason}), so files run in this process, unconfined and "
+                "without a clock. Run only code that you trust."
+            )
+            return None
+        return sandbox
+
+
+def _short_name(typed: str) -> str:
+    if typed.lower() in HOUSE_BOTS:
+        return typed.lower()
+    if not is_url(typed):
+        return Path(typed).resolve().stem
+    try:
+        parts = parse_url(typed)
+    except AddressRefused as refusal:
+        raise click.UsageError(str(refusal)) from None
+    return f"{parts.host}:{parts.port}"
+
+
+def local_bot(path: Path) -> LocalBot:
+    """A file, a zip or a folder, to run in this process."""
+    try:
+        return LocalBot(path, echo=True)
+    except BundleError as error:
+        raise UnreadableBot(f"{path}: {error}") from None
+
+
+def checked_secret(secret: str | None) -> str | None:
+    if not secret:
+        return None
+    try:
+        check_secret(secret)
+    except ValueError as error:
+        raise click.BadParameter(str(error), param_hint="--secret") from None
+    return secret

@@ -1,0 +1,16 @@
+"""Commands for those who run a server's tournaments."""
+
+TITLE = "Organise"
+
+COMMANDS = {
+    "roster": "roster",
+    "invite": "invite",
+    "reschedule": "tournaments",
+    "start": "tournaments",
+    "cancel": "tournaments",
+    "disqualify": "rulings",
+    "reinstate": "rulings",
+    "redeal": "rulings",
+    "gradebook": "marks",
+    "sources": "marks",
+}

@@ -1,0 +1,139 @@
+"""Submitting bots, and what they printed."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from datetime import datetime
+from pathlib import Path
+
+from eights.client._base import BaseClient
+from eights.client._decoding import Record
+from eights.client._errors import ClientError
+from eights.client._wire import Body, form_body, json_body, route, without_none
+
+ADMISSION_SECONDS = 120.0
+
+
+@dataclass(frozen=True)
+class Bot(Record):
+    """A bot with one of its versions. `status` is checking, ready or rejected.
+
+    `rejection`, `warnings`, `note`, `url` and `secret` are filled in only for its owner and admins.
+    """
+
+    name: str
+    kind: str
+    owner: str | None
+    version: int
+    status: str
+    rejection: str | None
+    warnings: tuple[str, ...]
+    note: str | None
+    sha256: str | None
+    submitted_at: datetime
+    url: str | None = field(repr=False)
+    secret: str | None = field(repr=False)
+
+
+@dataclass(frozen=True)
+class BotVersion(Record):
+    """Names a version; `str()` gives `mine@2`. `version` is None until a tournament's start pins one."""
+
+    bot: str
+    version: int | None
+
+    def __str__(self) -> str:
+        return self.bot if self.version is None else f"{self.bot}@{self.version}"
+
+
+@dataclass(frozen=True)
+class LogEntry(Record):
+    """What a version printed, in a tournament or, where `tournament` is None, in admission."""
+
+    version: int
+    tournament: str | None
+    text: str
+    created_at: datetime
+
+
+class BotMethods(BaseClient):
+    def submit_file(
+        self,
+        name: str,
+        path: str | os.PathLike[str],
+        *,
+        note: str | None = None,
+        tournament: str | None = None,
+        move_time_ms: int | None = None,
+        wait: float = ADMISSION_SECONDS,
+    ) -> Bot:
+        """Upload a .py file, a .zip or a folder as a bot's next version, and wait for its admission.
+
+        A rejection is no error: look at the result's `status`. `tournament` is an open one to join.
+        """
+        fields = without_none(name=name, note=note, tournament=tournament, move_time_ms=move_time_ms)
+        return self._submit(form_body(_upload_of(Path(path)), fields), wait)
+
+    def submit_source(
+        self,
+        name: str,
+        source: str,
+        *,
+        note: str | None = None,
+        tournament: str | None = None,
+        move_time_ms: int | None = None,
+        wait: float = ADMISSION_SECONDS,
+    ) -> Bot:
+        """As `submit_file`, from the text of one file."""
+        fields = without_none(
+            name=name, source=source, note=note, tournament=tournament, move_time_ms=move_time_ms
+        )
+        return self._submit(json_body(fields), wait)
+
+    def submit_url(
+        self,
+        name: str,
+        url: str,
+        *,
+        secret: str | None = None,
+        batch_size: int | None = None,
+        max_concurrency: int | None = None,
+        note: str | None = None,
+        tournament: str | None = None,
+        move_time_ms: int | None = None,
+        wait: float = ADMISSION_SECONDS,
+    ) -> Bot:
+        """As `submit_file`, for an HTTP bot. A new one without a `secret` is given one."""
+        endpoint = without_none(
+            url=url, secret=secret, batch_size=batch_size, max_concurrency=max_concurrency
+        )
+        fields = without_none(name=name, note=note, tournament=tournament, move_time_ms=move_time_ms)
+        return self._submit(json_body(fields | endpoint), wait)
+
+    def bot(self, name: str, *, wait: float = 0) -> Bot:
+        """A bot with its newest version. `wait` is for its admission."""
+        return self._wait_for(Bot, route("bots", name), wait, until=lambda bot: bot.status != "checking")
+
+    def bots(self, *, owner: str | None = None) -> Iterator[Bot]:
+        """Every bot, or one user's."""
+        return self._list(Bot, route("bots", owner=owner))
+
+    def logs(self, bot: str) -> Iterator[LogEntry]:
+        """What a bot printed, newest first. For its owner."""
+        name, _, version = bot.partition("@")
+        return self._list(LogEntry, route("bots", name, "logs", version=version or None))
+
+    def _submit(self, body: Body, wait: float) -> Bot:
+        bot = self._post(Bot, route("bots"), body, once=True)
+        return self.bot(f"{bot.name}@{bot.version}", wait=wait) if wait else bot
+
+
+def _upload_of(path: Path) -> tuple[str, bytes]:
+    if not path.is_dir():
+        return path.name, path.read_bytes()
+    from eights.arena.uploads import BundleError, zip_folder  # only here is the arena needed
+
+    try:
+        return f"{path.resolve().name}.zip", zip_folder(path)
+    except BundleError as error:
+        raise ClientError(str(error)) from None

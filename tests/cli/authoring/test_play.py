@@ -1,0 +1,77 @@
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from eights.cli.local.tournament import LocalTournament
+from tests.support.commands import rows_by_bot
+from tests.support.endpoints import StubEndpoint
+from tests.support.servers import free_port
+
+
+def test_files_house_bots_and_urls_share_a_table_under_any_rules(eights, write_bot):
+    write_bot("assert len(view.hand_sizes) == 3 and view.rules.hand_size == 6 and view.effect('JC').wild")
+    Path("rules.json").write_text('{"hand_size": 6}', encoding="utf-16")
+    with StubEndpoint() as stub:
+        command = "play bot.py counter --table-size 3 --games 20 --ruleset pesten --rules rules.json --json"
+        table = rows_by_bot(eights(command, stub.url, "--time-bank-ms", 30_000))
+    assert table.keys() == {"bot", "counter", f"127.0.0.1:{stub.port}"}
+    assert {row["games"] for row in table.values()} == {21}
+    assert sum(row["wins"] for row in table.values()) == pytest.approx(21, abs=0.01)
+
+
+def test_the_table_shows_intervals_and_says_what_is_settled(eights):
+    clear = eights("play greedy random --games 200 --seed 1").out
+    assert re.search(r"1 +greedy +\d\d\.\d% +\d\d\.\d-\d\d\.\d%", clear)
+    assert "First place is settled." in clear
+    twins = eights("play greedy greedy --games 20").out
+    assert "greedy-2" in twins
+    assert "not settled" in twins
+
+
+def test_a_forfeit_is_explained_with_its_position_and_fails_the_command(eights, write_bot):
+    write_bot("print('thinking \\x1b[2J')", "return 'pass'")
+    run = eights("play bot.py --games 2", code=1)
+    assert re.search(r"bot +0\.0%.* 2 +2\n", run.out)
+    for words in ("thinking \\x1b[2J", "(illegal_move)", "'pass' is not a legal move", "Legal moves:"):
+        assert words in run.err
+
+
+def test_a_progress_bar_is_shown_on_a_terminal_and_nowhere_else(eights, monkeypatch):
+    assert eights("play greedy random --games 20").err == ""
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    assert "20/20" in eights("play greedy random --games 20").err
+
+
+def test_an_endpoint_that_is_not_there_forfeits(eights):
+    run = eights("play --games 20 --json", f"http://127.0.0.1:{free_port()}/", code=1)
+    assert "connection refused" in run.json["first_faults"][0]["message"]
+
+
+def test_playing_needs_nothing_that_macos_or_windows_lacks(write_bot):
+    write_bot()
+    elsewhere = (
+        "import os, sys, urllib.request, click, numpy, rich.console, urllib3;"
+        "sys.platform = 'darwin'; del os.fork;"
+        "sys.modules.update(dict.fromkeys(['fcntl', 'resource', 'pwd', 'pyseccomp', 'py_landlock']));"
+        "from eights.cli.main import main; sys.exit(main(['--help']) or main(['play', '--games', '4']))"
+    )
+    run = subprocess.run([sys.executable, "-c", elsewhere], capture_output=True, text=True, timeout=120)
+    assert run.returncode == 0, run.stderr
+    assert "There is no sandbox here" in run.stderr
+
+
+def test_an_interruption_shows_the_standings_so_far(eights, monkeypatch):
+    whole_match = LocalTournament.play
+
+    def interrupted(*arguments):
+        yield next(whole_match(*arguments))
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(LocalTournament, "play", interrupted)
+    standings = eights("play greedy random --json", code=130).json
+    assert (standings["status"], standings["first_place"]) == ("cancelled", None)
+    assert 0 < standings["items"][0]["games"] < 1000
