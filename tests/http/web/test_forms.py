@@ -1,10 +1,13 @@
 """The forms store what the API would, and say beside the field what it would refuse."""
 
 import itertools
+import re
 
 import pytest
 
 from tests.support.pages import Visitor, errors_on
+from tests.support.tournaments import crowd
+from tests.support.work import schedule
 
 SOURCE = "def play(view):\n    return view.legal_moves[0]\n"
 CUP = {"name": "Cup", "entrants": ["greedy", "random"]}
@@ -20,6 +23,10 @@ def scheduled(site, admin, **fields):
     answer = admin.send_form("/schedule", **CUP | fields)
     assert answer.status_code == 303, errors_on(answer)
     return site.admin.get(f"/v1{answer.headers['Location']}").json()
+
+
+def options_on(page):
+    return re.findall(r'<(?:option|input type="checkbox" name="entrants") value="([^"]+)"', page.text)
 
 
 def test_pasted_code_is_stored_as_it_was_written_whatever_the_browser_did_to_its_line_breaks(site, admin):
@@ -92,13 +99,13 @@ def test_a_body_past_the_limit_is_refused_by_the_name_of_the_limit(admin):
         ({"name": " "}, "name", "Fill this in"),
         ({"versions": "nobody"}, "entrants", "no bot named 'nobody'"),
         ({"games_per_match": "many"}, "games_per_match", "whole number"),
-        ({"format": "gauntlet"}, "baselines", ""),
+        ({"format": "gauntlet"}, "baselines", "baseline"),
         ({"format": "duel", "margin": "2"}, "margin", "0.4"),
         ({"rules": "{hand_size: 7}"}, "rules", "line 1, column 2"),
         ({"rules": '{"hand_sise": 7}'}, "rules", "hand_sise"),
         ({"rules": '{"\\ud800": 7}'}, "rules", "surrogate"),
-        ({"rules": "[" * 100_000}, "rules", ""),
-        ({"rules": "[]"}, "rules", ""),
+        ({"rules": "[" * 100_000}, "rules", "nested too deeply"),
+        ({"rules": "[]"}, "rules", "mapping"),
         ({"starts_at": "tomorrow"}, "starts_at", "a date and a time"),
         ({"starts_at": "2999-01-01T12:00", "time_zone": "Europe"}, "time_zone", "Europe/Amsterdam"),
         ({"starts_at": "2999-01-01T12:00", "time_zone": ""}, "time_zone", "Europe/Amsterdam"),
@@ -159,3 +166,11 @@ def test_a_refused_sign_up_is_explained_beside_the_field(site):
     code = site.admin.post("/v1/invites").json()["code"]
     assert list(errors_on(Visitor(site.url).send_form("/sign-up", code="WRONG", name="Team A"))) == ["code"]
     assert list(errors_on(Visitor(site.url).send_form("/sign-up", code=code, name="Admin"))) == ["name"]
+
+
+def test_a_form_offers_every_choice_however_many_there_are(site, admin):
+    cups = [schedule(site.admin, [], open=True) for _ in range(101)]
+    assert set(cups) <= set(options_on(admin.get("/submit")))
+    bots = set(crowd(site, 1001))
+    for path in "/schedule", f"/tournaments/{cups[0]}":
+        assert bots <= set(options_on(admin.get(path)))

@@ -6,7 +6,7 @@ import pytest
 
 from eights import Game, RulesError
 from eights.engine.rulesets import RULESETS
-from eights_service.http.web.frames import frames_of
+from eights_service.http.web.games.frames import frames_of
 
 # Mixes that no named ruleset has: runs of draw cards, penalties on top of debts, and stocks that run dry.
 ODD_RULES = {

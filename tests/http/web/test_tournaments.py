@@ -27,9 +27,9 @@ def test_a_duel_gives_its_verdict(server):
     assert "10.0% of an even split" in pages["/rules"]
 
 
-def test_a_short_gauntlet_names_its_baselines_and_leaves_first_place_unsettled(server):
+def test_a_short_gauntlet_names_its_baselines_and_leaves_first_place_pending_draw(server):
     fields = {"format": "gauntlet", "baselines": ["random"], "games_per_match": 4, "rules": {"hand_size": 6}}
-    gauntlet = schedule(server.admin, ["greedy", "counter"], **fields)
+    gauntlet = schedule(server.admin, ["greedy", "counter"], seed="pages", **fields)
     finished(server.admin, gauntlet)
     pages = pages_of(server, gauntlet)
     assert "First place isn't settled" in pages[""]

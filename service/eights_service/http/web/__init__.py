@@ -1,32 +1,36 @@
 """Private: the pages, served beside the API and over the same operations."""
 
-from flask import Blueprint, Flask, request
+import pkgutil
+from importlib import import_module
 
-from eights_service.http.web import (
-    accounts,
-    assets,
-    bots,
-    downloads,
-    error_pages,
-    games,
-    home,
-    scheduling,
-    templating,
-    tournaments,
-    visitors,
-)
+from flask import Blueprint, Flask, Response, request
+
+from eights_service.http.web import error_pages, templating, visitors
 
 
 def register(app: Flask) -> None:
-    """Add the pages to the app, and have it answer errors outside the API with a page."""
+    """Add the pages to the app, and have it answer errors outside the API with a page.
+
+    Each module of this package that has pages gives them as `blueprint`.
+    """
     pages = Blueprint("web", __name__, template_folder="templates")
-    for module in (assets, home, accounts, tournaments, downloads, scheduling, games, bots):
-        pages.register_blueprint(module.blueprint)
-    pages.before_request(lambda: None if _is_for_an_asset() else visitors.receive())
-    pages.after_request(lambda response: response if _is_for_an_asset() else visitors.see_off(response))
+    for found in pkgutil.walk_packages(__path__, f"{__name__}."):
+        if blueprint := getattr(import_module(found.name), "blueprint", None):
+            pages.register_blueprint(blueprint)
+    pages.before_request(_before_a_page)
+    pages.after_request(_after_a_page)
     app.register_blueprint(pages)
     app.extensions["eights.error_page"] = error_pages.render
-    templating.prepare(app)
+    templating.configure(app)
+
+
+def _before_a_page() -> None:
+    if not _is_for_an_asset():
+        visitors.check_request()
+
+
+def _after_a_page(response: Response) -> Response:
+    return response if _is_for_an_asset() else visitors.add_headers_and_cookies(response)
 
 
 def _is_for_an_asset() -> bool:

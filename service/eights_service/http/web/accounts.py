@@ -20,7 +20,7 @@ _OUR_PATH = re.compile(r"/(?![/\\])[^\x00-\x20\x7f]*")
 
 @blueprint.get("/sign-in")
 def sign_in_form() -> str:
-    return render_template("sign_in.html", form=Form.blank({"next": request.args.get("next", "")}))
+    return render_template("accounts/sign_in.html", form=Form.blank({"next": request.args.get("next", "")}))
 
 
 @blueprint.post("/sign-in")
@@ -33,12 +33,12 @@ def sign_in() -> ResponseReturnValue:
         begin_session(users.Credentials(users.authenticate(current_context(), token), token))
         onward = form.values.get("next", "")
         return see_other(onward if _OUR_PATH.fullmatch(onward) else url_for("web.home.front"))
-    return render_template("sign_in.html", form=form), form.status
+    return render_template("accounts/sign_in.html", form=form), form.status
 
 
 @blueprint.get("/sign-up")
 def sign_up_form() -> str:
-    return render_template("sign_up.html", form=Form.blank({"code": request.args.get("code", "")}))
+    return render_template("accounts/sign_up.html", form=Form.blank({"code": request.args.get("code", "")}))
 
 
 @blueprint.post("/sign-up")
@@ -48,8 +48,8 @@ def sign_up() -> ResponseReturnValue:
         given = load_form(SignUpSchema(), form.filled("code", "name"), form.blanks("code", "name"))
         credentials = invites.sign_up(current_context(), **given)
         begin_session(credentials)
-        return render_template("signed_up.html", credentials=credentials), 201
-    return render_template("sign_up.html", form=form), form.status
+        return render_template("accounts/signed_up.html", credentials=credentials), 201
+    return render_template("accounts/sign_up.html", form=form), form.status
 
 
 @blueprint.post("/sign-out")

@@ -38,20 +38,20 @@ _FOR_AN_ENDPOINT = ("url", "secret", "batch_size", "max_concurrency")
 def index() -> str:
     user = visitor()
     page = catalog.list_bots(current_context(), user, query_paging(200))
-    return render_template("bots.html", page=page, own=own_bots(user) if user else [])
+    return render_template("bots/list.html", page=page, own=own_bots(user) if user else [])
 
 
 @blueprint.get("/bots/<name>")
 def show(name: str) -> str:
     return _render(
-        "bot.html", name, page=list_appearances(current_context(), visitor(), name, query_paging(10))
+        "bots/results.html", name, page=list_appearances(current_context(), visitor(), name, query_paging(10))
     )
 
 
 @blueprint.get("/bots/<name>/versions")
 def versions(name: str) -> str:
     page = catalog.list_versions(current_context(), visitor(), name, query_paging(50), retired_too=True)
-    return _render("bot_versions.html", name, page=page)
+    return _render("bots/versions.html", name, page=page)
 
 
 @blueprint.get("/bots/<name>/versions/<int(max=999999999):number>/source")
@@ -65,13 +65,13 @@ def source(name: str, number: int) -> ResponseReturnValue:
 def faults(name: str) -> str:
     page = list_faults(current_context(), visitor(), name, query_paging(20), retired_too=True)
     replayable = {each for each in {fault.tournament_id for fault in page.items} if _games_are_open(each)}
-    return _render("bot_faults.html", name, page=page, replayable=replayable)
+    return _render("bots/faults.html", name, page=page, replayable=replayable)
 
 
 @blueprint.get("/bots/<name>/logs")
 def logs(name: str) -> str:
     page = catalog.list_logs(current_context(), visitor(), name, query_paging(10), retired_too=True)
-    return _render("bot_logs.html", name, page=page)
+    return _render("bots/logs.html", name, page=page)
 
 
 @blueprint.post("/bots/<name>/recheck")
@@ -137,7 +137,7 @@ def _submission(form: Form, way: str) -> Any:
 def _submit_page(user: User, form: Form) -> str:
     tournaments = [(each.id, each.name) for each in joinable_tournaments(user)]
     limit = current_context().settings.limits.max_upload_bytes
-    return render_template("submit.html", form=form, tournaments=tournaments, upload_limit=limit)
+    return render_template("bots/submit.html", form=form, tournaments=tournaments, upload_limit=limit)
 
 
 def _render(template: str, name: str, **values: Any) -> str:

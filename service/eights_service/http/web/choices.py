@@ -1,24 +1,37 @@
 """What a form offers a user to choose from. The operations judge what is chosen."""
 
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import TypeVar
+
 from eights_service.http.serving import current_context
-from eights_service.model.paging import MAX_PAGE_SIZE, Paging
+from eights_service.model.paging import MAX_PAGE_SIZE, Page, Paging
 from eights_service.model.users import User
 from eights_service.operations.bots.catalog import HOUSE, Bot, list_bots
 from eights_service.operations.tournaments.viewing import Overview, Tournament, list_visible, manages
 
-_ALL = Paging(MAX_PAGE_SIZE)
+T = TypeVar("T")
+
+
+def every_item(read_page: Callable[[Paging], Page[T]]) -> Iterator[T]:
+    """The whole of a list, however many pages it has."""
+    page = read_page(Paging(MAX_PAGE_SIZE))
+    yield from page.items
+    while page.cursor is not None:
+        page = read_page(Paging(MAX_PAGE_SIZE, page.cursor))
+        yield from page.items
 
 
 def own_bots(user: User) -> list[Bot]:
-    return list(list_bots(current_context(), user, _ALL, owner=user.name).items)
+    return list(every_item(partial(list_bots, current_context(), user, owner=user.name)))
 
 
 def enterable_bots(user: User, *, house: bool) -> list[Bot]:
     """The user's own, with the house bots if asked; for an admin, everybody's."""
     ctx = current_context()
     if user.is_admin:
-        return list(list_bots(ctx, user, _ALL).items)
-    return own_bots(user) + list(list_bots(ctx, user, _ALL, kind=HOUSE).items if house else ())
+        return list(every_item(partial(list_bots, ctx, user)))
+    return own_bots(user) + list(every_item(partial(list_bots, ctx, user, kind=HOUSE)) if house else ())
 
 
 def bots_to_join_with(user: User, overview: Overview) -> list[Bot]:
@@ -28,7 +41,6 @@ def bots_to_join_with(user: User, overview: Overview) -> list[Bot]:
 
 
 def joinable_tournaments(user: User) -> list[Tournament]:
-    upcoming = (
-        each.tournament for each in list_visible(current_context(), user, Paging(), ["scheduled"]).items
-    )
+    scheduled = every_item(partial(list_visible, current_context(), user, statuses=["scheduled"]))
+    upcoming = (each.tournament for each in scheduled)
     return [each for each in upcoming if not each.due and (each.open or manages(user, each))]

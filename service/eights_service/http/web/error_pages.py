@@ -28,8 +28,8 @@ def render(status: int, detail: str) -> Response:
             visitors.identify()
     if status == HTTPStatus.UNAUTHORIZED:
         here = request.script_root + request.full_path.rstrip("?") if request.method == "GET" else ""
-        page = render_template("sign_in.html", form=Form.blank({"next": here}), needed=True)
+        page = render_template("accounts/sign_in.html", form=Form.blank({"next": here}), needed=True)
     else:
         heading = _HEADINGS.get(HTTPStatus(status), "That didn't work")
         page = render_template("error.html", status=status, heading=heading, detail=detail)
-    return visitors.see_off(make_response(page))
+    return visitors.add_headers_and_cookies(make_response(page))

@@ -31,7 +31,7 @@ def tournaments() -> str:
     group = request.args.get("show", "")
     page = list_visible(current_context(), visitor(), query_paging(50), _GROUPS.get(group))
     heading = f"{group.capitalize() if group in _GROUPS else 'All'} tournaments"
-    return render_template("tournaments.html", page=page, heading=heading)
+    return render_template("tournaments/list.html", page=page, heading=heading)
 
 
 @blueprint.get("/rulesets")

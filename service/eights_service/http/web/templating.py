@@ -9,13 +9,14 @@ from jinja2 import StrictUndefined
 from markupsafe import Markup
 
 from eights.ranking.scoreboard import EntrantName
-from eights_service.http.web import captions, visitors
+from eights_service.http.web import visitors
+from eights_service.http.web.games import captions
 
 _KINDS = {"house": "House bot", "uploaded": "Uploaded strategy", "http": "HTTP endpoint"}
 _FORMATS = {"round_robin": "Round robin", "gauntlet": "Gauntlet", "duel": "Duel"}
 
 
-def prepare(app: Flask) -> None:
+def configure(app: Flask) -> None:
     templates = app.jinja_env
     templates.undefined = StrictUndefined
     templates.trim_blocks = templates.lstrip_blocks = True
@@ -25,11 +26,11 @@ def prepare(app: Flask) -> None:
         counted=counted,
         percent=percent,
         duration=duration,
-        moment=moment,
+        local_time=local_time,
         card_name=captions.card_name,
         cause=captions.cause_in_words,
         reference=reference,
-        paired=paired,
+        as_options=as_options,
         kind=_KINDS.__getitem__,
         tournament_format=_FORMATS.__getitem__,
     )
@@ -51,7 +52,7 @@ def reference(entrant: EntrantName) -> str:
     return entrant.bot if entrant.version is None else f"{entrant.bot}@{entrant.version}"
 
 
-def paired(values: Iterable[object]) -> list[tuple[object, object]]:
+def as_options(values: Iterable[object]) -> list[tuple[object, object]]:
     """Options that are their own labels."""
     return [(value, value) for value in values]
 
@@ -75,7 +76,7 @@ def duration(seconds: float) -> str:
     return counted(max(round(seconds), 1), "second")
 
 
-def moment(time: datetime) -> Markup:
+def local_time(time: datetime) -> Markup:
     """In UTC; a script rewrites it in the reader's own zone."""
     time = time.astimezone(UTC)
     return Markup('<time datetime="{}">{}</time>').format(

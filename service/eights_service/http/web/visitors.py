@@ -48,7 +48,7 @@ def identify() -> None:
         g.visitor = sessions.user_of(current_context(), secret)
 
 
-def receive() -> None:
+def check_request() -> None:
     """Before every page: who it is, their request rate, and that a form is one of ours."""
     identify()
     count_request(visitor())
@@ -58,7 +58,7 @@ def receive() -> None:
         _check_form_is_ours()
 
 
-def see_off(response: Response) -> Response:
+def add_headers_and_cookies(response: Response) -> Response:
     response.headers.update(PAGE_HEADERS)
     if "guest_secret" in g:
         _set_cookie(response, GUEST_COOKIE, g.pop("guest_secret"))

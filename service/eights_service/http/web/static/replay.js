@@ -1,13 +1,13 @@
 // The replay's controls: which round and move is on show, and how one gets to another.
 
-import { Table, captionFor, element } from "./table.js";
+import { CardTable, captionFor, element } from "./table.js";
 
 const SLIDE_MS = 220;
 const ROUND_END_PAUSES = 3;
 
 const replay = document.getElementById("replay");
 const control = (name) => replay.querySelector(`[data-control="${name}"]`);
-const table = new Table(replay.querySelector(".felt"));
+const table = new CardTable(replay.querySelector(".felt"));
 const roundCount = control("round").options.length;
 const rounds = new Map();
 
@@ -88,7 +88,7 @@ async function go(number, move, { slide = false, address = true } = {}) {
   const newRound = shown?.round !== round;
   shown = { number: request.number, round, move: clamp(move, 0, round.frames.length - 1) };
   if (newRound) {
-    table.makeRoomFor(round);
+    table.reserveHandSpace(round);
     listMoves(shown);
   }
   draw();

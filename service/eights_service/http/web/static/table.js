@@ -16,7 +16,7 @@ function cardName(card) {
   return card === "XX" ? "Joker" : `${RANKS[card[0]] ?? card[0]} of ${SUITS[card[1]].toLowerCase()}`;
 }
 
-export class Table {
+export class CardTable {
   constructor(felt) {
     this.felt = felt;
     this.places = [...felt.querySelectorAll(".place")].sort((a, b) => a.dataset.seat - b.dataset.seat);
@@ -42,7 +42,7 @@ export class Table {
   }
 
   // Keeps the elements of cards that stay, since a browser may blink while it draws a new one.
-  lay(holder, cards) {
+  showCards(holder, cards) {
     const spare = [...holder.children];
     holder.replaceChildren(...cards.map((card) => {
       const index = spare.findIndex((held) => held.dataset.card === card);
@@ -50,7 +50,7 @@ export class Table {
     }));
   }
 
-  makeRoomFor(round) {
+  reserveHandSpace(round) {
     this.places.forEach((place, seat) => {
       const most = round.frames.reduce((size, frame) => Math.max(size, frame.hands[seat].length), 0);
       this.part("room", place).replaceChildren(...Array.from({ length: most }, () => element("span", "")));
@@ -61,8 +61,8 @@ export class Table {
   draw(round, move, viewer) {
     const frame = round.frames[move];
     this.places.forEach((place, seat) => this.drawPlace(place, seat, round, move, viewer));
-    this.lay(this.part("stock"), frame.stock ? ["back"] : []);
-    this.lay(this.part("pile"), frame.pile_top);
+    this.showCards(this.part("stock"), frame.stock ? ["back"] : []);
+    this.showCards(this.part("pile"), frame.pile_top);
     this.part("stock-size").textContent = frame.stock;
     this.part("pile-size").textContent = frame.pile;
     this.drawSigns(frame);
@@ -76,7 +76,7 @@ export class Table {
     const open = viewer === null || viewer === seat || over;
     const cards = frame.hands[seat];
     const hand = this.part("hand", place);
-    this.lay(hand, open ? cards : cards.map(() => "back"));
+    this.showCards(hand, open ? cards : cards.map(() => "back"));
     const taken = frame.actor === seat && frame.taken ? (open ? cards.indexOf(frame.taken) : cards.length - 1) : -1;
     [...hand.children].forEach((card, index) => card.classList.toggle("fresh", index === taken));
 

@@ -32,7 +32,7 @@ def caption(record: RoundReplay, done: int, names: Sequence[str], *, public: boo
     event = record.events[done - 1]
     if event.seat is None:
         return "The discards are shuffled into a new stock."
-    sentence = f"{names[event.seat]} {_deed(event, public)}"
+    sentence = f"{names[event.seat]} {_action_in_words(event, public)}"
     if done < len(record.events):
         return f"{sentence}."
     if record.ending == "out":
@@ -43,7 +43,7 @@ def caption(record: RoundReplay, done: int, names: Sequence[str], *, public: boo
     return f"{sentence}. The round is {record.ending}: {why}."
 
 
-def _deed(event: Event, public: bool) -> str:
+def _action_in_words(event: Event, public: bool) -> str:
     if event.card is None:
         return {"pass": "passes", "skip": "loses a turn", "reverse": "turns the direction"}[event.type]
     card = card_name(event.card)

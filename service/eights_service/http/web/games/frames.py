@@ -9,7 +9,7 @@ from eights.engine.replay import RoundReplay
 from eights.engine.rules import Rules
 
 _PILE_CARDS_ON_SHOW = 3
-_NOBODYS_MOVE = ("reshuffle", "skip", "reverse")
+_NOT_MOVES = ("reshuffle", "skip", "reverse")
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Frame:
 
 def frames_of(record: RoundReplay, rules: Rules) -> list[Frame]:
     """Frame k is the table after k events, so the first is the deal."""
-    table = _Table(record, rules)
+    table = _Position(record, rules)
     frames = [table.frame(0)]
     for done, event in enumerate(record.events, 1):
         table.apply(event)
@@ -39,8 +39,8 @@ def frames_of(record: RoundReplay, rules: Rules) -> list[Frame]:
     return frames
 
 
-class _Table:
-    """No event records a debt, so a draw card waits in `_unsettled` until it is seen to take effect."""
+class _Position:
+    """No event records a debt, so a draw card waits in `_pending_draw` until it is seen to take effect."""
 
     def __init__(self, record: RoundReplay, rules: Rules) -> None:
         self._rules = rules
@@ -52,7 +52,7 @@ class _Table:
         self._direction = 1
         self._debt = 0
         self._last_player: int | None = record.dealer
-        self._unsettled = rules.effect_of(record.starter).draw if rules.starter_effect else 0
+        self._pending_draw = rules.effect_of(record.starter).draw if rules.starter_effect else 0
 
     def apply(self, event: Event) -> None:
         if event.type == "reshuffle":
@@ -72,7 +72,7 @@ class _Table:
         self._named_suit = named_suit
         self._last_player = seat
         effect = self._rules.effect_of(card)
-        self._unsettled = effect.draw
+        self._pending_draw = effect.draw
         if not effect.stacks:
             self._debt = 0
 
@@ -83,9 +83,9 @@ class _Table:
             self._debt -= 1
 
     def frame(self, done: int) -> Frame:
-        """Call once after each event: it also settles the debt."""
+        """Call once after each event: it also updates the debt."""
         coming = next(self._moves_after(done), None)
-        self._settle_debt(coming)
+        self._update_debt(coming)
         top = self._pile[-1]
         return Frame(
             hands=tuple(tuple(sorted(hand, key=CARD_IDS.__getitem__)) for hand in self._hands),
@@ -101,16 +101,16 @@ class _Table:
 
     def _moves_after(self, done: int) -> Iterator[Event]:
         later = (self._events[index] for index in range(done, len(self._events)))
-        return (event for event in later if event.type not in _NOBODYS_MOVE)
+        return (event for event in later if event.type not in _NOT_MOVES)
 
-    def _settle_debt(self, coming: Event | None) -> None:
+    def _update_debt(self, coming: Event | None) -> None:
         if coming is None:
             self._debt = 0
             return
         # A run goes on, or the player pays a penalty, before the last card laid takes effect.
         if coming.seat == self._last_player and (coming.run or coming.type == "penalty"):
             return
-        self._debt += self._unsettled
-        self._unsettled = 0
+        self._debt += self._pending_draw
+        self._pending_draw = 0
         if not self._stock and not (self._rules.reshuffle and len(self._pile) > 1):
             self._debt = 0

@@ -38,7 +38,7 @@ _FILES = {
 }
 
 
-def offered(user: User | None, tournament: Tournament) -> dict[str, str]:
+def available_to(user: User | None, tournament: Tournament) -> dict[str, str]:
     """A label for each file that this user would not be refused."""
     names = ["standings.csv"]
     if sees_all(user, tournament):

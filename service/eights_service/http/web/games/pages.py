@@ -5,10 +5,10 @@ from typing import Any
 from flask import Blueprint, render_template
 
 from eights_service.http.serving import current_context
-from eights_service.http.web.captions import caption, cause_in_words
 from eights_service.http.web.charts import TotalsChart
 from eights_service.http.web.forms import query_paging
-from eights_service.http.web.frames import frames_of
+from eights_service.http.web.games.captions import caption, cause_in_words
+from eights_service.http.web.games.frames import frames_of
 from eights_service.http.web.visitors import visitor
 from eights_service.model.errors import NotFound
 from eights_service.operations.results.games import GameRecord, get_game, get_replay, list_games
@@ -22,7 +22,7 @@ def match(match_id: str) -> str:
     ctx, user = current_context(), visitor()
     seated = get_match(ctx, user, match_id)
     return render_template(
-        "match.html",
+        "games/match.html",
         t=get_visible(ctx, user, seated.match.tournament_id),
         match=seated.match,
         entrants=seated.entrants,
@@ -38,7 +38,7 @@ def game(game_id: str) -> str:
     seated = get_match(ctx, user, str(record.match_id))
     tournament = get_visible(ctx, user, record.tournament_id)
     return render_template(
-        "game.html",
+        "games/game.html",
         t=tournament,
         game=record,
         match=seated.match,

@@ -12,11 +12,11 @@ from eights.engine.words import describe as rules_in_words
 from eights_service.http.schemas.fields import load
 from eights_service.http.schemas.tournaments import EntrySchema
 from eights_service.http.serving import current_context
-from eights_service.http.web import charts, downloads
-from eights_service.http.web.choices import bots_to_join_with
+from eights_service.http.web import charts
+from eights_service.http.web.choices import bots_to_join_with, every_item
 from eights_service.http.web.forms import Form, load_form, query_number, query_paging, see_other
+from eights_service.http.web.tournaments import downloads
 from eights_service.http.web.visitors import visitor
-from eights_service.model.paging import MAX_PAGE_SIZE, Page
 from eights_service.operations.access import require_user
 from eights_service.operations.results.standings import get_crosstable, standings_of
 from eights_service.operations.tournaments import entering, rulings, scheduling, viewing
@@ -35,7 +35,9 @@ def standings(tournament_id: str) -> str:
 @blueprint.get("/projector")
 def projector(tournament_id: str) -> str:
     overview = _overview(tournament_id)
-    return _render("projector.html", overview, in_columns=charts.projector_columns, **_ranking(overview))
+    return _render(
+        "tournaments/projector.html", overview, in_columns=charts.projector_columns, **_ranking(overview)
+    )
 
 
 @blueprint.get("/crosstable")
@@ -43,7 +45,7 @@ def crosstable(tournament_id: str) -> str:
     overview = _overview(tournament_id)
     table = get_crosstable(current_context(), visitor(), tournament_id)
     return _render(
-        "crosstable.html",
+        "tournaments/crosstable.html",
         overview,
         every=10,
         table=table,
@@ -59,13 +61,16 @@ def crosstable(tournament_id: str) -> str:
 def matches(tournament_id: str) -> ResponseReturnValue:
     overview = _overview(tournament_id)
     bot, against = request.args.get("bot") or None, request.args.get("against")
-    paging = query_paging(MAX_PAGE_SIZE if against else 60)
-    page = viewing.list_matches(current_context(), visitor(), tournament_id, paging, bot)
-    if against:
-        page = Page([each for each in page.items if viewing.named(each.entrants, against)], page.cursor)
-        if len(page.items) == 1 and page.cursor is None and paging.cursor is None:
-            return see_other(url_for("web.games.match", match_id=page.items[0].match.id))
-    return _render("matches.html", overview, every=4, page=page, bot=bot, against=against)
+    read_page = partial(viewing.list_matches, current_context(), visitor(), tournament_id, bot=bot)
+    paging = query_paging(60)
+    if bot and against:
+        shared = [each for each in every_item(read_page) if viewing.named(each.entrants, against)]
+        if len(shared) == 1:
+            return see_other(url_for("web.games.match", match_id=shared[0].match.id))
+        page = paging.slice(shared)
+    else:
+        against, page = None, read_page(paging)
+    return _render("tournaments/matches.html", overview, every=4, page=page, bot=bot, against=against)
 
 
 @blueprint.get("/rules")
@@ -74,7 +79,9 @@ def rules(tournament_id: str) -> str:
     tournament = overview.tournament
     named = RULESETS.get(tournament.ruleset)
     changed = named is not None and named.rules != tournament.rules
-    return _render("rules.html", overview, sentences=rules_in_words(tournament.rules), changed=changed)
+    return _render(
+        "tournaments/rules.html", overview, sentences=rules_in_words(tournament.rules), changed=changed
+    )
 
 
 @blueprint.post("/join")
@@ -130,13 +137,13 @@ def _standings_page(tournament_id: str, form: Form) -> str:
     overview, user = _overview(tournament_id), visitor()
     tournament = overview.tournament
     return _render(
-        "standings.html",
+        "tournaments/standings.html",
         overview,
         # A refresh would wipe out the reason why joining was refused.
         every=2 if form.status == HTTPStatus.OK else 0,
         form=form,
         choices=bots_to_join_with(user, overview) if user and tournament.status == "scheduled" else [],
-        downloads=downloads.offered(user, tournament),
+        downloads=downloads.available_to(user, tournament),
         refresh_url=url_for(".standings", tournament_id=tournament_id),
         **_ranking(overview),
     )

@@ -66,7 +66,7 @@ def schedule() -> ResponseReturnValue:
 
 def _page(user: User, form: Form, estimate: Forecast | None = None) -> str:
     return render_template(
-        "schedule.html",
+        "tournaments/schedule.html",
         form=form,
         estimate=estimate,
         bots=[(bot.name, bot.name) for bot in enterable_bots(user, house=True)],

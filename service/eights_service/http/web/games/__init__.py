@@ -1,0 +1,1 @@
+"""The pages of matches and games, and what a replay shows."""

@@ -1,0 +1,1 @@
+"""The pages of tournaments: scheduling one, following it, and its downloads."""
