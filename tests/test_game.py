@@ -4,7 +4,9 @@ import copy
 import pickle
 import random
 import re
+import typing
 from pathlib import Path
+from types import FunctionType, MethodType
 
 import pytest
 
@@ -28,6 +30,7 @@ def test_the_public_names():
             "Game",
             "IllegalMoveError",
             "Move",
+            "RoundReplay",
             "Rules",
             "RulesError",
             "View",
@@ -139,3 +142,17 @@ def test_the_examples_in_the_docs_run(capsys):
         exec(block, names)
     assert len(blocks) >= 4
     assert names["play"](View.of("7H KD 8S", "7D")) in ("7H", "KD")
+
+
+def test_every_type_of_ours_that_a_public_method_returns_is_public():
+    def types_in(hint):
+        return {hint}.union(*map(types_in, typing.get_args(hint)))
+
+    classes = [each for name in eights.__all__ if isinstance(each := getattr(eights, name), type)]
+    members = [getattr(each, name) for each in classes for name in vars(each) if not name.startswith("_")]
+    functions = [getattr(member, "fget", getattr(member, "func", member)) for member in members]
+    methods = [each for each in functions if isinstance(each, FunctionType | MethodType)]
+    hints = [typing.get_type_hints(each).get("return") for each in methods]
+    ours = {each for hint in hints for each in types_in(hint) if "eights." in getattr(each, "__module__", "")}
+    assert eights.RoundReplay in ours
+    assert ours <= set(classes)

@@ -7,6 +7,7 @@ from eights._once import once
 from eights.engine.cards import Card, Move
 from eights.engine.effects import Effect
 from eights.engine.events import Event
+from eights.engine.replay import RoundReplay
 from eights.engine.rules import Rules, RulesError
 from eights.engine.view import View
 from eights.game import Game, IllegalMoveError
@@ -18,6 +19,7 @@ __all__ = [
     "Game",
     "IllegalMoveError",
     "Move",
+    "RoundReplay",
     "Rules",
     "RulesError",
     "View",

@@ -14,15 +14,15 @@ _PLAIN_TYPES = (type(None), int, float, str, bytes, PurePath)
 
 
 @dataclass
-class Keeper:
-    """Holds one bot's results. `apart(name)` surrounds the call that makes one."""
+class Cache:
+    """Holds one bot's results. `around_call(name)` surrounds the call that makes one."""
 
-    apart: Callable[[str], AbstractContextManager[object]] = nullcontext
+    around_call: Callable[[str], AbstractContextManager[object]] = nullcontext
     results: dict[Hashable, Any] = field(default_factory=dict)
 
 
-keeper = Keeper()
-"""The arena swaps this for the keeper of whichever bot is running."""
+cache = Cache()
+"""The arena swaps this for the cache of whichever bot is running."""
 
 
 def once(function: Callable[P, R]) -> Callable[P, R]:
@@ -38,19 +38,19 @@ def once(function: Callable[P, R]) -> Callable[P, R]:
     code = getattr(function, "__code__", None)
 
     @functools.wraps(function)
-    def kept(*args: P.args, **kwargs: P.kwargs) -> R:
+    def cached(*args: P.args, **kwargs: P.kwargs) -> R:
         arguments = (args, tuple(sorted(kwargs.items())))
         key = (name, code, arguments)
         try:
-            return cast(R, keeper.results[key])
+            return cast(R, cache.results[key])
         except (KeyError, TypeError):
             pass
         _check_plain(arguments, function.__qualname__)
-        with keeper.apart(f"{name}{arguments!r}"):
-            result = keeper.results[key] = function(*args, **kwargs)
+        with cache.around_call(f"{name}{arguments!r}"):
+            result = cache.results[key] = function(*args, **kwargs)
         return result
 
-    return kept
+    return cached
 
 
 def _check_plain(value: object, name: str) -> None:

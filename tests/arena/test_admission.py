@@ -1,9 +1,12 @@
+import time
+
 import pytest
 
 from eights.arena.admission import Admission, admit
 from eights.arena.match import HouseBot
 from eights.arena.records import Clock
 from eights.arena.uploads import LocalBot, Sandbox, UploadedBot
+from eights.arena.uploads.python import runtime
 from tests.support.strategies import FIRST_MOVE, ROOMY, TIGHT, bundle_of, doing
 
 
@@ -72,11 +75,22 @@ def test_a_fault_under_other_rulesets_is_one_warning(verdict):
     assert "AttributeError" in warning
 
 
-@pytest.mark.parametrize(("mark", "warned"), [("", True), ("@eights.once", False)])
-def test_a_slow_reload_earns_a_warning_that_points_to_once(verdict, mark, warned):
-    admission = verdict(f"import eights, time\n{mark}\ndef table(): time.sleep(0.006)\ntable()\n{FIRST_MOVE}")
+@pytest.mark.parametrize(
+    ("mark", "seconds", "warned"), [("", 0.006, True), ("", 0.004, False), ("@eights.once", 0.006, False)]
+)
+def test_a_slow_reload_earns_a_warning_that_points_to_once(monkeypatch, mark, seconds, warned):
+    slept = []
+    monkeypatch.setattr(time, "sleep", slept.append)
+    monkeypatch.setattr(runtime, "perf_counter", lambda: sum(slept))
+    source = f"import eights, time\n{mark}\ndef table(): time.sleep({seconds})\ntable()\n{FIRST_MOVE}"
+    admission = admit(LocalBot(bundle_of(source)), ROOMY)
     assert admission.ready
     assert ["@eights.once" in warning for warning in admission.warnings] == [True] * warned
+
+
+def test_a_sandbox_reports_a_slow_reload_too(verdict):
+    [warning] = verdict(f"import time\ntime.sleep(0.006)\n{FIRST_MOVE}").warnings
+    assert "@eights.once" in warning
 
 
 def test_a_slow_bot_is_asked_only_four_times():

@@ -11,10 +11,10 @@ from eights.engine.rulesets import RULESETS
 
 
 class Scripted:
-    """A bot, and its own player, that settles each chair with a function."""
+    """A bot, and its own player, that answers for each chair with a function."""
 
-    def __init__(self, settle=lambda chair, sitting: chair.play(chair.legal[0])):
-        self.settle, self.batches, self.sat, self.closed = settle, [], 0, 0
+    def __init__(self, decide=lambda chair, sitting: chair.play(chair.legal[0])):
+        self.decide, self.batches, self.sat, self.closed = decide, [], 0, 0
 
     def sit(self, sitting):
         self.sitting, self.sat = sitting, self.sat + 1
@@ -24,7 +24,7 @@ class Scripted:
         self.batches.append([chair.view() for chair in chairs])
         for chair in chairs:
             if not self.sitting.strikes.out:
-                self.settle(chair, self.sitting)
+                self.decide(chair, self.sitting)
 
     def close(self):
         self.closed += 1

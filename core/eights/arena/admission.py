@@ -5,10 +5,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from eights.arena.match import HouseBot, ask, play_deals
-from eights.arena.players import Bot, carry_on
+from eights.arena.players import Bot, never_abandon
 from eights.arena.records import Cause, Clock, Fault
-from eights.arena.uploads.mishaps import ON_LOADING
-from eights.arena.uploads.output import Strategy
+from eights.arena.uploads import ON_LOADING, LoggedBot
 from eights.engine.deals import Dealing
 from eights.engine.rules import Rules
 from eights.engine.rulesets import RULESETS
@@ -39,7 +38,7 @@ class Admission:
 
 
 def admit(
-    bot: Bot, clock: Clock, *, slow: bool = False, checkpoint: Callable[[], None] = carry_on
+    bot: Bot, clock: Clock, *, slow: bool = False, checkpoint: Callable[[], None] = never_abandon
 ) -> Admission:
     """A fault under classic rules rejects the bot, and one under another ruleset earns a warning.
 
@@ -49,7 +48,7 @@ def admit(
     if fault := next(trial.classic_faults(slow=slow), None):
         return Admission(ready=False, rejection=_report(fault))
     warnings = [] if slow else [*trial.ruleset_warnings()]
-    if isinstance(bot, Strategy) and bot.load_seconds > SLOW_LOAD_SECONDS:
+    if isinstance(bot, LoggedBot) and bot.load_seconds > SLOW_LOAD_SECONDS:
         warnings.append(
             f"Its files take {bot.load_seconds * 1000:.0f} ms to run, and they run afresh for every game, "
             "out of that game's time bank. Move costly set-up into a function marked @eights.once."
@@ -65,8 +64,8 @@ class _Trial:
 
     def classic_faults(self, *, slow: bool) -> Iterator[Fault]:
         """The cheapest tests come first, and no more is played than the caller takes."""
-        yield from self._put([View.of("2C 7H KD 8S 4S", "7D")])
-        yield from self._put(_awkward_positions())
+        yield from self._ask([View.of("2C 7H KD 8S 4S", "7D")])
+        yield from self._ask(_awkward_positions())
         if not slow:
             yield from self._play(Rules(), seats=2, deals=2)
             yield from self._play(_one_round(Rules()), seats=4, deals=1)
@@ -83,7 +82,7 @@ class _Trial:
         for fault, names in found.values():
             yield f"It forfeited a game under {', '.join(names)}. {_report(fault)}"
 
-    def _put(self, views: Sequence[View]) -> Iterator[Fault]:
+    def _ask(self, views: Sequence[View]) -> Iterator[Fault]:
         answers = ask(self.bot, views, self.clock, checkpoint=self.checkpoint)
         yield from (answer for answer in answers if isinstance(answer, Fault))
 

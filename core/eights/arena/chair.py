@@ -24,16 +24,16 @@ STAND_IN: Final = Reflex()
 @final
 @mypyc_attr(acyclic=True)
 class Chair:
-    """A player settles each ask with one of `play`, `answer` and `forfeit`.
+    """A player meets each ask with one of `play`, `answer` and `forfeit`.
 
-    `slot` is below the number of games played side by side. A later game uses it again, and that game's
+    `lane` is below the number of games played side by side. A later game uses it again, and that game's
     first ask has `turn` 1. `choices` is the game's list of every move so far that wasn't forced.
     """
 
-    def __init__(self, game: GameState, choices: list[int], slot: int, seat: int, seat_key: bytes) -> None:
+    def __init__(self, game: GameState, choices: list[int], lane: int, seat: int, seat_key: bytes) -> None:
         self.game = game
         self.choices = choices
-        self.slot = slot
+        self.lane = lane
         self.seat = seat
         self.dice = Dice(seat_key + b" house")
         self.reflex: Reflex | None = None  # if set, it moves at once and nobody is asked
@@ -65,7 +65,7 @@ class Chair:
             self._id = self._digest[16:24].hex().encode()
 
     @property
-    def settled(self) -> bool:
+    def answered(self) -> bool:
         return self.move != NO_MOVE
 
     def ask(self) -> None:
@@ -92,7 +92,7 @@ class Chair:
         if self.turn <= 1:
             return
         again = GameState(self.game.tables, self.game.seats, self.game.key)
-        twin = Chair(again, [], self.slot, self.seat, self._seat_key)
+        twin = Chair(again, [], self.lane, self.seat, self._seat_key)
         for choice in self.choices:
             while (forced := again.round.forced_move()) != NO_MOVE:
                 again.apply(forced)

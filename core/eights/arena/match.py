@@ -6,7 +6,7 @@ from hashlib import blake2b
 from operator import attrgetter
 
 from eights.arena.chair import Chair
-from eights.arena.players import Bot, Player, Sitting, Strikes, carry_on
+from eights.arena.players import Bot, Player, Sitting, Strikes, never_abandon
 from eights.arena.records import Clock, Fault, PlayedGame
 from eights.arena.stepping import Rotation, Side
 from eights.bots.house import HOUSE_BOTS
@@ -54,7 +54,7 @@ def play_deals(
     attempt: int = 0,
     width: int = 64,
     rotations: range | None = None,
-    checkpoint: Callable[[], None] = carry_on,
+    checkpoint: Callable[[], None] = never_abandon,
 ) -> list[PlayedGame]:
     """Play `deals` in every rotation, or in `rotations`, `width` games at a time. Returns games by number.
 
@@ -80,22 +80,22 @@ def _reflex_of(bot: Bot) -> Reflex | None:
 
 
 def ask(
-    bot: Bot, views: Sequence[View], clock: Clock, *, checkpoint: Callable[[], None] = carry_on
+    bot: Bot, views: Sequence[View], clock: Clock, *, checkpoint: Callable[[], None] = never_abandon
 ) -> list[str | Fault]:
     """Put positions to a bot, each in a new game. They share their rules and their number of seats."""
     if not views:
         return []
-    chairs = [_chair_at(view, slot) for slot, view in enumerate(views)]
+    chairs = [_chair_at(view, lane) for lane, view in enumerate(views)]
     sitting = Sitting(views[0].rules, len(views[0].hand_sizes), clock, Strikes(), checkpoint)
     with closing(bot.sit(sitting)) as player:
         side = Side(player, sitting.strikes, None)
         side.waiting = chairs
-        return [chair.fault or MOVES[chair.move] for chair in side.settle()]
+        return [chair.fault or MOVES[chair.move] for chair in side.ask()]
 
 
-def _chair_at(view: View, slot: int) -> Chair:
-    key = blake2b(f"{view!r} {slot}".encode(), digest_size=32).digest()
-    chair = Chair(sample_game(view, key), [], slot, view.seat, key)
+def _chair_at(view: View, lane: int) -> Chair:
+    key = blake2b(f"{view!r} {lane}".encode(), digest_size=32).digest()
+    chair = Chair(sample_game(view, key), [], lane, view.seat, key)
     chair.ask()
     chair.legal = [MOVE_IDS[move] for move in view.legal_moves]
     chair.turns_before = view.turn - 1

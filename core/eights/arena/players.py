@@ -8,7 +8,7 @@ from eights.arena.chair import Chair
 from eights.arena.records import Cause, Clock
 from eights.engine.rules import Rules
 
-__all__ = ["Bot", "Chair", "Player", "Sitting", "Strikes", "carry_on"]
+__all__ = ["Bot", "Chair", "Player", "Sitting", "Strikes", "never_abandon"]
 
 MAX_STRIKES: Final = 5
 
@@ -36,7 +36,7 @@ class Strikes:
             self.count = 0
 
 
-def carry_on() -> None:
+def never_abandon() -> None:
     """The checkpoint of work that is never abandoned."""
 
 
@@ -51,14 +51,14 @@ class Sitting:
     seats: int
     clock: Clock
     strikes: Strikes = field(default_factory=Strikes)
-    checkpoint: Callable[[], None] = carry_on
+    checkpoint: Callable[[], None] = never_abandon
 
 
 class Player(Protocol):
     """One bot for one rotation of one piece of work."""
 
     def choose(self, chairs: list[Chair]) -> None:
-        """Settle every chair, each of a different game, or stop early once the strikes are out.
+        """Move or forfeit for every chair, each of a different game, or stop once the strikes are out.
 
         Raises only for a failure of ours.
         """

@@ -26,7 +26,7 @@ class Side:
         self.reflex = reflex
         self.waiting: list[Chair] = []
 
-    def settle(self) -> list[Chair]:
+    def ask(self) -> list[Chair]:
         """Get a move or a forfeit for every waiting chair, and return those chairs."""
         chairs, self.waiting = self.waiting, []
         if not self.strikes.out:
@@ -87,7 +87,7 @@ class LiveGame:
 
 
 class Rotation:
-    """One rotation of some deals. As a game ends, the next deal takes its slot."""
+    """One rotation of some deals. As a game ends, the next deal takes its lane."""
 
     def __init__(
         self,
@@ -105,28 +105,28 @@ class Rotation:
         self.attempt = attempt
         self.checkpoint = checkpoint
         self.to_deal: list[int] = []
-        self.slots: list[LiveGame] = []
+        self.lanes: list[LiveGame] = []
         self.played: list[PlayedGame] = []
 
     def play(self, deals: list[int], width: int) -> list[PlayedGame]:
         self.to_deal = deals[::-1]
-        while self.to_deal and len(self.slots) < width:
-            slot = len(self.slots)
-            self.slots.append(self._next_game(slot))
-            self._play_on(slot)
+        while self.to_deal and len(self.lanes) < width:
+            lane = len(self.lanes)
+            self.lanes.append(self._next_game(lane))
+            self._play_on(lane)
         while len(self.played) < len(deals):
             self.checkpoint()
             for side in self.sides:
                 if side.waiting:
-                    for chair in side.settle():
+                    for chair in side.ask():
                         chair.choices.append(chair.move)
                         chair.game.apply(chair.move)
-                        self._play_on(chair.slot)
+                        self._play_on(chair.lane)
         return self.played
 
-    def _play_on(self, slot: int) -> None:
+    def _play_on(self, lane: int) -> None:
         while True:
-            game = self.slots[slot]
+            game = self.lanes[lane]
             chair = game.play_on()
             if chair is not None:
                 self.sides[game.seating[chair.seat]].waiting.append(chair)
@@ -135,15 +135,15 @@ class Rotation:
             if not self.to_deal:
                 return
             self.checkpoint()
-            self.slots[slot] = self._next_game(slot)
+            self.lanes[lane] = self._next_game(lane)
 
-    def _next_game(self, slot: int) -> LiveGame:
+    def _next_game(self, lane: int) -> LiveGame:
         deal = self.to_deal.pop()
         state = GameState(self.tables, len(self.sides), self.dealing.key(deal, self.number, self.attempt))
         game = LiveGame(deal, self.dealing.seating(deal, self.number), state)
         for seat in range(state.seats):
             seat_key = self.dealing.seat_key(deal, self.number, self.attempt, seat)
-            chair = Chair(state, game.choices, slot, seat, seat_key)
+            chair = Chair(state, game.choices, lane, seat, seat_key)
             chair.reflex = self.sides[game.seating[seat]].reflex
             game.chairs.append(chair)
         return game

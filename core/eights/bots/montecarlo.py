@@ -17,7 +17,7 @@ LONGEST_PLAY_OUT: Final = 400
 _POLICY: Final = Greedy()
 
 
-class Candidate:
+class ScoredMove:
     def __init__(self, move: int) -> None:
         self.move = move
         self.score = 0.0
@@ -27,7 +27,7 @@ def choose(view: View, dice: Dice) -> int:
     """Every candidate meets the same deals. After each stage the worse half is dropped."""
     known = Knowledge(view)
     totals: list[int] = view.totals
-    candidates = [Candidate(move) for move in worth_trying(known)]
+    candidates = [ScoredMove(move) for move in worth_trying(known)]
     for _ in range(STAGES):
         if len(candidates) == 1:
             break

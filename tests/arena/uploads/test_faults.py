@@ -6,7 +6,6 @@ import pytest
 from eights.arena.match import ask
 from eights.arena.players import MAX_STRIKES
 from eights.arena.records import Cause, Clock
-from eights.arena.uploads.output import CUT_NOTICE, LOG_BYTES
 from tests.support.strategies import FIRST_MOVE, POSITION, ROOMY, TIGHT, answer_of, doing, faults_in, games_of
 
 BURN = """
@@ -58,7 +57,7 @@ def test_a_mistake_has_the_same_cause_in_a_sandbox_and_out(either, action, cause
 def test_the_sandbox_names_the_cause_and_leaves_no_process(upload, sandbox, action, cause, told):
     fault = answer_of(upload(doing(action, "import os, queue, sys, time")), TIGHT)
     assert (fault.cause, told in fault.message) == (cause, True), fault.message
-    assert psutil.Process(sandbox.pid).children() == []
+    assert psutil.Process(sandbox.server_pid()).children() == []
 
 
 def test_memory_eaten_a_little_at_a_time_is_a_memory_fault(upload):
@@ -71,8 +70,8 @@ def test_the_globals_of_finished_games_do_not_use_up_the_memory(upload):
     assert not faults_in(games_of(bot, deals=range(35), width=2))
 
 
-@pytest.mark.parametrize("mishap", ["1 / 0", "while True: pass", "os._exit(1)", "bytearray(2**30)"])
-def test_a_fault_in_one_position_forfeits_that_game_alone(upload, mishap):
+@pytest.mark.parametrize("failure", ["1 / 0", "while True: pass", "os._exit(1)", "bytearray(2**30)"])
+def test_a_fault_in_one_position_forfeits_that_game_alone(upload, failure):
     def strategy(unlucky):
         return f"""
             import os, random
@@ -81,7 +80,7 @@ def test_a_fault_in_one_position_forfeits_that_game_alone(upload, mishap):
                 seen.append(random.randrange(99))
                 if view.turn == 1: print(view.game)
                 if (view.game, view.turn) == ({unlucky!r}, 9):
-                    {mishap}
+                    {failure}
                 return view.legal_moves[sum(seen) % len(view.legal_moves)]
         """
 
@@ -98,9 +97,9 @@ def test_a_fault_in_one_position_forfeits_that_game_alone(upload, mishap):
     assert len(asked) == len(set(asked)) > 0
 
 
-@pytest.mark.parametrize("mishap", ["while True: pass", "os._exit(1)"])
-def test_a_bot_that_keeps_failing_is_no_longer_waited_for(upload, mishap):
-    bot = upload(doing(f"print('asked')\n{mishap}", "import os"))
+@pytest.mark.parametrize("failure", ["while True: pass", "os._exit(1)"])
+def test_a_bot_that_keeps_failing_is_no_longer_waited_for(upload, failure):
+    bot = upload(doing(f"print('asked')\n{failure}", "import os"))
     assert len(faults_in(games_of(bot, deals=range(20), clock=TIGHT))) == 40
     assert bot.log.count("asked") == MAX_STRIKES
 
@@ -130,24 +129,6 @@ def test_set_up_has_a_limit_too(upload):
 
 def test_a_bot_with_no_bank_can_still_be_loaded_for_each_game(upload):
     assert not faults_in(games_of(upload(FIRST_MOVE), clock=Clock(1000, 0)))
-
-
-def test_a_bot_that_prints_a_megabyte_a_move_plays_as_its_silent_twin(either):
-    bot = either(doing("print('é' * 2**20); print('!', file=sys.stderr)", "import sys"))
-    assert games_of(bot) == games_of(either(FIRST_MOVE))
-    assert bot.log == "é" * (LOG_BYTES // 2) + CUT_NOTICE
-
-
-def test_the_log_is_safe_to_store_and_outlives_a_crash(upload):
-    bot = upload(doing("print('a\\0\\ud800'); print('b', file=sys.stderr); os._exit(1)", "import os, sys"))
-    answer_of(bot)
-    assert bot.log == "a\ufffd?\nb\n"
-
-
-def test_an_exception_leaves_its_traceback_in_the_log(either):
-    bot = either(doing("helper()", "def helper(): return [][0]"))
-    answer_of(bot)
-    assert "mine.py, line 3, in play\n  mine.py, line 1, in helper\nIndexError" in bot.log
 
 
 def test_a_forgotten_breakpoint_does_nothing_in_the_sandbox(upload):

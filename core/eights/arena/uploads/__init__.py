@@ -1,25 +1,25 @@
 """Private: uploaded strategies, from the bytes that were sent to a player at the table.
 
-In any process:     bundle, text
-In a worker:        player > process > watch, sandbox > launcher; proof
-In the sandbox:     fork_server > seal, child > meter; wire is what both sides speak
-Around a strategy:  runtime > loader, files, generators, mishaps, output; used by child and by local
+reading    makes a bundle of an upload, and runs none of it
+host       the trusted side of a sandbox, in a worker
+guest      the other side, which runs beside a stranger's code
+python     all that is only about that language; each language has such a package
+common     what those share: a bundle, the table of languages, limits, and how host and guest talk
 """
 
-from eights.arena.uploads.bundle import (
-    MEGABYTE,
-    Bundle,
-    BundleError,
-    BundleLimits,
-    read_bundle,
-    read_path,
-    zip_folder,
-)
-from eights.arena.uploads.launcher import SandboxUnavailable
-from eights.arena.uploads.local import LocalBot, LocalGames
-from eights.arena.uploads.mishaps import ON_LOADING, Mishap
-from eights.arena.uploads.player import UploadedBot
+from eights.arena.uploads.common.bundle import Bundle
+from eights.arena.uploads.common.failures import ON_LOADING, Failure
+from eights.arena.uploads.common.limits import MEGABYTE
+from eights.arena.uploads.common.logs import LoggedBot
+from eights.arena.uploads.host.launcher import SandboxUnavailable
+from eights.arena.uploads.host.player import UploadedBot
+from eights.arena.uploads.python.local import LocalBot, LocalGames
+from eights.arena.uploads.reading.archives import zip_folder
+from eights.arena.uploads.reading.bundles import read_bundle, read_path
+from eights.arena.uploads.reading.limits import BundleError, BundleLimits
 from eights.arena.uploads.sandbox import Sandbox
+
+Mishap = Failure
 
 __all__ = [
     "MEGABYTE",
@@ -27,8 +27,10 @@ __all__ = [
     "Bundle",
     "BundleError",
     "BundleLimits",
+    "Failure",
     "LocalBot",
     "LocalGames",
+    "LoggedBot",
     "Mishap",
     "Sandbox",
     "SandboxUnavailable",

@@ -1,0 +1,130 @@
+"""How a worker and a sandboxed process talk.
+
+Requests go down a socket, marshalled, since the worker is trusted. Answers go on a board in shared memory
+as they are made, so the first gap shows which turn a dead or stuck process was deciding. The process then
+writes `DONE` to the socket. It can write anything to either, so the worker reads only bounded
+integers and text from them.
+"""
+
+import ctypes
+import functools
+import marshal
+import mmap
+import os
+from typing import IO, Any
+
+from eights.arena.records import Cause
+from eights.arena.uploads.common.failures import Failure
+from eights.arena.uploads.common.limits import SETUP_SECONDS
+from eights.arena.uploads.common.logs import encode_for_log
+
+Turn = tuple[int, bytes | None, bytes]
+"""A lane, the generators' seed if this turn begins a game, and the packed view."""
+
+SPAWN, END = b"spawn", b"end "
+"""What a worker asks of the fork server."""
+
+READY = b"\x00ready"
+DONE = b"\x00done"
+LENGTH_BYTES = 4
+MAX_TURNS = 1024
+
+_CLOSE_ON_EXEC = 1
+_UNANSWERED = 0xFFFF
+_FAILURE_BYTES = 4096
+_CAUSES = {cause.value: cause for cause in Cause if cause is not Cause.UNREACHABLE}
+
+_SETUP_MS, _LOAD_US, _FAILURE_SIZE, _LOG_SIZE = range(4)
+_ANSWERS_AT = 4 * 8
+_FAILURE_AT = _ANSWERS_AT + 2 * MAX_TURNS
+_LOG_AT = _FAILURE_AT + _FAILURE_BYTES
+
+
+def frame(request: Any) -> bytes:
+    body = marshal.dumps(request, 2)  # Later versions spend time looking for repeated objects.
+    return len(body).to_bytes(LENGTH_BYTES) + body
+
+
+@functools.cache
+def libc() -> ctypes.CDLL:
+    return ctypes.CDLL(None, use_errno=True)
+
+
+def memory_file(name: bytes) -> IO[bytes]:
+    """Goes to the C library, since portable builds of Python, such as conda's, lack `os.memfd_create`."""
+    descriptor = libc().memfd_create(name, _CLOSE_ON_EXEC)
+    if descriptor < 0:
+        raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
+    return os.fdopen(descriptor, "r+b", buffering=0)
+
+
+def board_size(log_bytes: int) -> int:
+    return _LOG_AT + log_bytes + 1
+
+
+class Board:
+    """Maps the whole of a file of `board_size` bytes."""
+
+    def __init__(self, descriptor: int) -> None:
+        self._memory = mmap.mmap(descriptor, 0)
+        self.size = len(self._memory)
+        self._log_bytes = self.size - board_size(0)
+        self._counters = memoryview(self._memory)[:_ANSWERS_AT].cast("Q")
+        self.answers = memoryview(self._memory)[_ANSWERS_AT:_FAILURE_AT].cast("H")
+
+    def close(self) -> None:
+        self._counters.release()
+        self.answers.release()
+        self._memory.close()
+
+    # The worker's side.
+
+    def clear(self, turns: int) -> None:
+        self._memory[_ANSWERS_AT : _ANSWERS_AT + 2 * turns] = b"\xff\xff" * turns
+        self._counters[_FAILURE_SIZE] = 0
+
+    def moves(self, turns: int) -> list[int]:
+        """The answers so far, which may be any numbers at all."""
+        moves: list[int] = self.answers[:turns].tolist()
+        return moves[: moves.index(_UNANSWERED)] if _UNANSWERED in moves else moves
+
+    def failure(self) -> Failure | None:
+        """None if there is none, or it is malformed."""
+        fields = self._text(_FAILURE_AT, self._counters[_FAILURE_SIZE], _FAILURE_BYTES).split("\0", 2)
+        if len(fields) < 2 or fields[0] not in _CAUSES:
+            return None
+        return Failure(_CAUSES[fields[0]], *fields[1:])
+
+    def log(self) -> str:
+        return self._text(_LOG_AT, self._counters[_LOG_SIZE], self._log_bytes + 1)
+
+    def setup_seconds(self) -> float:
+        """How much of the present turn the process says may be set-up."""
+        return min(self._counters[_SETUP_MS] / 1000, SETUP_SECONDS)
+
+    def load_seconds(self) -> float | None:
+        return self._counters[_LOAD_US] / 1e6 or None
+
+    def _text(self, start: int, size: int, room: int) -> str:
+        return self._memory[start : start + min(size, room)].decode(errors="replace")
+
+    # The sandboxed process's side.
+
+    def post_failure(self, failure: Failure) -> None:
+        fields = [failure.cause.value, failure.message.replace("\0", " ")]
+        fields += [] if failure.answer is None else [failure.answer]
+        content = "\0".join(fields).encode(errors="replace")[:_FAILURE_BYTES]
+        self._memory[_FAILURE_AT : _FAILURE_AT + len(content)] = content
+        self._counters[_FAILURE_SIZE] = len(content)
+
+    def post_log(self, text: str) -> None:
+        size = self._counters[_LOG_SIZE]
+        content = encode_for_log(text, size, self._log_bytes)
+        self._memory[_LOG_AT + size : _LOG_AT + size + len(content)] = content
+        self._counters[_LOG_SIZE] = size + len(content)
+
+    def post_setup(self, seconds: float) -> None:
+        self._counters[_SETUP_MS] = int(seconds * 1000)
+
+    def post_load(self, seconds: float) -> None:
+        self._counters[_LOAD_US] = int(min(seconds, 3600) * 1e6) + 1

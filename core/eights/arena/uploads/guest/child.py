@@ -1,0 +1,111 @@
+"""The life of a sandboxed process once it is sealed: take a strategy, then answer turns until killed."""
+
+import functools
+import gc
+import json
+import marshal
+import mmap
+import os
+from time import thread_time
+from typing import Any
+
+from eights.arena.records import Clock
+from eights.arena.uploads.common.bundle import Bundle
+from eights.arena.uploads.common.languages import Language
+from eights.arena.uploads.common.wire import DONE, LENGTH_BYTES, READY, Board, Turn
+from eights.arena.uploads.guest.interpreter import Interpreter, InterpreterModule
+from eights.arena.uploads.guest.meter import Meter
+from eights.engine.rules import Rules
+from eights.engine.rulesets import RULESETS
+from eights.engine.tables import tables_for
+
+CHANNEL = 3
+_RESERVE_BYTES = 4 * 1024 * 1024
+_LEAST_COLLECTION_GAP = 0.02
+_WORK_PER_COLLECTION = 30
+
+
+def prepare() -> None:
+    """Does in the fork server what its children would each have to do."""
+    for ruleset in RULESETS.values():
+        rules = _rules_of(json.dumps(ruleset.rules.to_json()))
+        rules.points_of("8S")
+        tables_for(rules)
+
+
+@functools.cache
+def _rules_of(text: str) -> Rules:
+    return Rules.from_json(json.loads(text))
+
+
+def serve(language: Language, module: InterpreterModule, board: Board) -> None:
+    with open(CHANNEL, "rb", buffering=64 * 1024, closefd=False) as channel:
+
+        def receive() -> Any:
+            size = int.from_bytes(channel.read(LENGTH_BYTES))
+            return marshal.loads(channel.read(size)) if size else None
+
+        files, main_name, rules, clock = receive()
+        meter = Meter(Clock(*clock), board)
+        interpreter = module.start(
+            Bundle(files, main_name, language), _rules_of(rules), meter, board.post_log
+        )
+        games = _TimedGames(interpreter, meter, board)
+        meter.install()
+        os.write(CHANNEL, READY)
+        while turns := receive():
+            games.answer(turns)
+            os.write(CHANNEL, DONE)
+
+
+class _TimedGames:
+    def __init__(self, interpreter: Interpreter, meter: Meter, board: Board) -> None:
+        self._board = board
+        self._meter = meter
+        self._interpreter = interpreter
+        self._first_load = True
+        self._collect_at = thread_time() + _LEAST_COLLECTION_GAP
+        # Given back when memory runs out, to leave enough for saying so.
+        self._reserve = mmap.mmap(-1, _RESERVE_BYTES, flags=mmap.MAP_PRIVATE)
+
+    def answer(self, turns: list[Turn]) -> None:
+        """Posts a move for each turn, up to the first failure."""
+        answers, meter, move = self._board.answers, self._meter, self._interpreter.move
+        start, stop = meter.start, meter.stop_move
+        lane, loading = 0, False
+        try:
+            for index, (lane, seed, packed) in enumerate(turns):
+                if seed is not None:
+                    loading = True
+                    self._begin(lane, seed)
+                    loading = False
+                start(lane)
+                chosen = move(lane, packed)
+                stop()
+                answers[index] = chosen
+        except BaseException as error:
+            meter.running = False
+            if isinstance(error, MemoryError):
+                self._reserve.close()
+            self._board.post_failure(self._interpreter.failure(lane, error, loading=loading))
+
+    def _begin(self, lane: int, seed: bytes) -> None:
+        self._collect_garbage()
+        self._meter.fill_bank(lane)
+        self._meter.start(lane)
+        if self._first_load:
+            self._first_load = False
+            with self._meter.setting_up():
+                self._interpreter.begin(lane, seed)
+        else:
+            self._interpreter.begin(lane, seed)
+        self._meter.stop_load()
+        self._board.post_load(self._interpreter.quickest_load)
+
+    def _collect_garbage(self) -> None:
+        """A game's globals form a cycle, and Python, blind to the size of arrays, lets those pile up."""
+        before = thread_time()
+        if before > self._collect_at:
+            gc.collect()
+            after = thread_time()
+            self._collect_at = after + max(_LEAST_COLLECTION_GAP, (after - before) * _WORK_PER_COLLECTION)

@@ -1,0 +1,96 @@
+"""A clean interpreter that forks sandboxed processes. It never sees a secret, a seed or a strategy.
+
+It serves one worker, for the language in its first argument, over the socket that is its stdin, and
+ends when that closes. Its children die with it.
+"""
+
+import functools
+import gc
+import importlib
+import os
+import signal
+import socket
+import sys
+from collections.abc import Callable
+from typing import NoReturn, cast
+
+from eights.arena.uploads.common.languages import LANGUAGES, Language
+from eights.arena.uploads.common.wire import END, READY, SPAWN, Board
+from eights.arena.uploads.guest import child
+from eights.arena.uploads.guest.interpreter import InterpreterModule
+from eights.arena.uploads.guest.seal import Seal
+
+_HIGHEST_DESCRIPTOR = 1024
+
+
+def main() -> None:
+    control = socket.socket(fileno=os.dup(0))
+    language = LANGUAGES[sys.argv[1]]
+    module = cast(InterpreterModule, importlib.import_module(language.interpreter_module))
+    module.prepare()
+    child.prepare()
+    try:
+        seal = Seal()
+    except OSError as error:
+        sys.exit(str(error))
+    serve = functools.partial(child.serve, language, module)
+    _forget_the_host(language)
+    gc.collect()
+    gc.freeze()  # So that a child's collections neither visit nor copy what it shares with us.
+    control.send(READY)
+    children: set[int] = set()
+    while True:
+        request, descriptors, _, _ = socket.recv_fds(control, 64, 2)
+        if request == SPAWN:
+            children.add(reply := _spawn(seal, serve, *descriptors))
+        elif request.startswith(END):
+            children.remove(pid := int(request.removeprefix(END)))
+            reply = _end(pid)
+        else:
+            break
+        control.send(b"%d" % reply)
+    for pid in children:
+        _end(pid)
+    os._exit(0)
+
+
+def _forget_the_host(language: Language) -> None:
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    for standard in range(3):
+        os.dup2(nowhere, standard)
+    os.close(nowhere)
+    sys.argv[:] = [language.main_file]
+    sys.path.clear()
+    # What a worker ignores or blocks would otherwise be inherited.
+    signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+    signal.pthread_sigmask(signal.SIG_SETMASK, ())
+
+
+def _spawn(seal: Seal, serve: Callable[[Board], None], channel: int, board: int) -> int:
+    pid = os.fork()
+    if pid == 0:
+        _become_child(seal, serve, channel, board)
+    os.close(channel)
+    os.close(board)
+    return pid
+
+
+def _become_child(
+    seal: Seal, serve: Callable[[Board], None], channel: int, board_descriptor: int
+) -> NoReturn:
+    try:
+        board = Board(board_descriptor)
+        os.dup2(channel, child.CHANNEL)
+        os.closerange(child.CHANNEL + 1, _HIGHEST_DESCRIPTOR)
+        seal.apply(board.size)
+        serve(board)
+    except BaseException as error:
+        os.write(child.CHANNEL, f"{type(error).__name__}: {error}".encode(errors="replace"))
+    finally:
+        os._exit(1)
+
+
+def _end(pid: int) -> int:
+    """A child is reaped only here, so its pid means no other process while the worker still uses it."""
+    os.kill(pid, signal.SIGKILL)
+    return os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])

@@ -1,0 +1,109 @@
+"""The clock inside a sandbox. It is exact for an honest strategy; the watchdog catches the others."""
+
+import signal
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from time import perf_counter, thread_time
+
+from eights.arena.records import Clock
+from eights.arena.uploads.common.failures import OutOfTime, out_of_time
+from eights.arena.uploads.common.limits import SETUP_SECONDS
+from eights.arena.uploads.common.wire import Board
+
+_TICK = 0.01
+_RESOLUTION = 0.001
+_sleep = time.sleep
+
+
+class Meter:
+    """Charges CPU time, and time asleep, to a game's clock.
+
+    Reading CPU time takes a system call and reading the wall clock doesn't. A move that is quick by the wall
+    was quick, so CPU time is read about once a millisecond, and the doubt goes to the strategy.
+    """
+
+    def __init__(self, clock: Clock, board: Board) -> None:
+        self.running = False
+        self._clock = clock
+        self._board = board
+        self._move_time = clock.move_time_ms / 1000
+        self._banks: dict[int, float] = {}
+        self._lane = 0
+        self._started = self._read_at = perf_counter()
+        self._cpu_read = thread_time()
+        self._slept = 0.0
+        self._setup_left = SETUP_SECONDS
+        self._excused = 0.0
+        self._in_setup = False
+
+    def install(self) -> None:
+        signal.signal(signal.SIGPROF, self._tick)
+        signal.setitimer(signal.ITIMER_PROF, _TICK, _TICK)
+
+    def fill_bank(self, lane: int) -> None:
+        self._banks[lane] = self._clock.time_bank_ms / 1000
+
+    def start(self, lane: int) -> None:
+        now = self._started = perf_counter()
+        if now - self._read_at > _RESOLUTION:
+            self._read_at, self._cpu_read = now, thread_time()
+        self._lane = lane
+        self._slept = self._excused = 0.0
+        self.running = True
+
+    def stop_move(self) -> None:
+        self.running = False
+        if perf_counter() - self._started > self._move_time:
+            self._charge(free=self._move_time)
+
+    def stop_load(self) -> None:
+        self.running = False
+        self._charge(free=0.0)
+
+    @contextmanager
+    def setting_up(self) -> Iterator[None]:
+        """What is spent inside comes out of the process's set-up time, while that lasts."""
+        if self._in_setup:
+            yield
+            return
+        before, excused = self._spent(), self._excused
+        self._excuse(excused + self._setup_left)
+        self._in_setup = True
+        try:
+            yield
+        finally:
+            used = min(self._spent() - before, self._setup_left)
+            self._setup_left -= used
+            self._in_setup = False
+            self._excuse(excused + used)
+
+    def _excuse(self, seconds: float) -> None:
+        self._excused = seconds
+        self._board.post_setup(seconds)
+
+    def _spent(self) -> float:
+        return thread_time() - self._cpu_read - (self._started - self._read_at) + self._slept
+
+    def _charge(self, free: float) -> None:
+        owed = self._check() - free
+        if owed > 0:
+            self._banks[self._lane] = max(0.0, self._banks[self._lane] - owed)
+
+    def _check(self) -> float:
+        spent = self._spent() - self._excused
+        if spent <= self._move_time + self._banks[self._lane]:
+            return spent
+        if self._in_setup:
+            raise OutOfTime(f"Out of time: a process has {SETUP_SECONDS:g} s in all for set-up")
+        raise OutOfTime(out_of_time(self._clock))
+
+    def _tick(self, number: int, frame: object) -> None:
+        if self.running:
+            self._check()
+
+    def sleep(self, seconds: float) -> None:
+        """What a strategy must be given to sleep with."""
+        self._slept += max(0.0, seconds)
+        self._check()
+        _sleep(seconds)

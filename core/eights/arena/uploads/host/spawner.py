@@ -1,0 +1,85 @@
+"""A supply of sealed processes."""
+
+import functools
+import os
+import threading
+import weakref
+from collections.abc import Callable
+from typing import Self
+
+from eights.arena.uploads.common.languages import PYTHON, Language
+from eights.arena.uploads.host.launcher import ForkServer, SandboxUnavailable
+
+
+class Spawner:
+    """A fork server for each language, started when it is first needed and again if it dies. Thread-safe."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._servers: dict[Language, ForkServer] = {}
+        _spawners.add(self)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    def start(self, language: Language = PYTHON) -> None:
+        """Starts the language's fork server now. Raises SandboxUnavailable where there can be none."""
+        with self._lock:
+            self._server_for(language)
+
+    def server_pid(self, language: Language = PYTHON) -> int:
+        with self._lock:
+            return self._server_for(language).pid
+
+    def spawn(self, language: Language, channel: int, board: int) -> tuple[int, Callable[[], int | None]]:
+        """Returns the new process's pid, and a function to call once to end it.
+
+        That gives its exit code, or None if the fork server died and took the process with it.
+        """
+        with self._lock:
+            server = self._server_for(language)
+            try:
+                pid = server.spawn(channel, board)
+            except OSError as error:
+                del self._servers[language]
+                raise SandboxUnavailable(f"the fork server failed: {error}") from error
+        return pid, functools.partial(self._end, language, server, pid)
+
+    def _server_for(self, language: Language) -> ForkServer:
+        if language not in self._servers:
+            self._servers[language] = ForkServer(language)
+        return self._servers[language]
+
+    def _end(self, language: Language, server: ForkServer, pid: int) -> int | None:
+        with self._lock:
+            try:
+                return server.end(pid)
+            except OSError:
+                if self._servers.get(language) is server:
+                    del self._servers[language]
+                return None
+
+    def close(self) -> None:
+        with self._lock:
+            while self._servers:
+                self._servers.popitem()[1].close()
+
+    def _after_fork(self) -> None:
+        self._lock = threading.Lock()
+        while self._servers:
+            self._servers.popitem()[1].disown()
+
+
+_spawners: weakref.WeakSet[Spawner] = weakref.WeakSet()
+
+
+def _after_fork() -> None:
+    for spawner in _spawners:
+        spawner._after_fork()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_after_fork)

@@ -1,0 +1,1 @@
+"""Turns an upload into a bundle of files in memory. Nothing here runs or compiles a bot's code."""

@@ -1,0 +1,114 @@
+"""Reads and makes zip archives, in memory."""
+
+import io
+import os
+import re
+import stat
+import unicodedata
+import zipfile
+import zlib
+from collections.abc import Iterable
+from pathlib import Path
+
+from eights.arena.uploads.common.languages import MAIN_FILES
+from eights.arena.uploads.reading.limits import DEFAULT_LIMITS, BundleError, BundleLimits
+
+ZIP_STARTS = (b"PK\x03\x04", b"PK\x05\x06")
+
+_LITTER_FOLDERS = frozenset({"__MACOSX", "__pycache__", ".git", ".ipynb_checkpoints", ".venv", "venv"})
+_LITTER_FILES = frozenset({".DS_Store", "Thumbs.db", "desktop.ini"})
+_ZIP_ENTRY = b"PK\x01\x02"
+_ENCRYPTED, _UTF8_NAME = 0x1, 0x800
+_ENTRIES_PER_FILE = 10
+"""Folders and litter are entries too, so an archive may list this many for each file allowed."""
+_LONGEST_PATH = 255
+
+
+def zip_folder(folder: Path, limits: BundleLimits = DEFAULT_LIMITS) -> bytes:
+    """A folder as an upload, without litter or hidden files. The same files give the same bytes."""
+    if not any((folder / name).is_file() for name in MAIN_FILES):
+        raise BundleError(f"The folder {folder} has no {' or '.join(MAIN_FILES)}.")
+    paths: list[Path] = []
+    for parent, folders, names in os.walk(folder):
+        folders[:] = [name for name in folders if name not in _LITTER_FOLDERS and name[0] != "."]
+        paths += [Path(parent, name) for name in names if name not in _LITTER_FILES and name[0] != "."]
+    limits.check_files([path.stat().st_size for path in paths])
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for path in sorted(paths):
+            entry = zipfile.ZipInfo(path.relative_to(folder).as_posix())
+            archive.writestr(entry, path.read_bytes(), zipfile.ZIP_DEFLATED)
+    return buffer.getvalue()
+
+
+def unzip(content: bytes, limits: BundleLimits) -> dict[str, bytes]:
+    """An archive's files by path, without litter."""
+    # Counted before zipfile builds an object for each entry, which is slow for very many.
+    if content.count(_ZIP_ENTRY) > limits.files * _ENTRIES_PER_FILE:
+        raise BundleError(f"The upload has more than the limit of {limits.files} files.")
+    try:
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            entries = _wanted(archive.infolist())
+            limits.check_files([entry.file_size for entry in entries.values()])
+            return {path: _extract(archive, entry) for path, entry in entries.items()}
+    except BundleError:
+        raise
+    except (
+        zipfile.BadZipFile,
+        zlib.error,
+        EOFError,
+        NotImplementedError,
+        OverflowError,
+        ValueError,
+    ) as error:
+        raise BundleError("The zip archive is damaged or incomplete. Make it again.") from error
+
+
+def _extract(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:
+    # Asking for the declared size bounds the work, even where the declaration is false.
+    with archive.open(entry) as file:
+        return file.read(entry.file_size)
+
+
+def _wanted(entries: Iterable[zipfile.ZipInfo]) -> dict[str, zipfile.ZipInfo]:
+    wanted: dict[str, zipfile.ZipInfo] = {}
+    for entry in entries:
+        name = _name_of(entry)
+        parts = [part for part in name.split("/") if part not in ("", ".")]
+        if ".." in parts or (parts and re.match(r"/|[A-Za-z]:", name)):
+            raise BundleError(f"The path {name[:80]!r} leads out of the archive.")
+        if name.endswith("/") or not parts or _is_litter(parts):
+            continue
+        path = "/".join(parts)
+        if problem := _problem_with(entry) or (path in wanted and "is in the archive twice"):
+            raise BundleError(f"{path[:80]!r} {problem}.")
+        wanted[path] = entry
+    return wanted
+
+
+def _name_of(entry: zipfile.ZipInfo) -> str:
+    name = entry.filename
+    if not entry.flag_bits & _UTF8_NAME:
+        # Finder writes UTF-8 names without saying so, and zipfile then reads them as code page 437.
+        try:
+            name = name.encode("cp437").decode()
+        except UnicodeError:
+            name = entry.filename
+    return unicodedata.normalize("NFC", name).replace("\\", "/")
+
+
+def _is_litter(parts: list[str]) -> bool:
+    return parts[-1] in _LITTER_FILES or parts[-1].startswith("._") or not _LITTER_FOLDERS.isdisjoint(parts)
+
+
+def _problem_with(entry: zipfile.ZipInfo) -> str | None:
+    if stat.S_ISLNK(entry.external_attr >> 16):
+        return "is a link. Put the file itself in the archive"
+    if entry.flag_bits & _ENCRYPTED:
+        return "is encrypted. Make the archive without a password"
+    # zipfile puts no bound on what the other methods unpack in one step.
+    if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        return "is compressed in an unusual way. Make the archive with the ordinary method, deflate"
+    if len(entry.filename) > _LONGEST_PATH:
+        return f"has a path longer than {_LONGEST_PATH} characters"
+    return None
