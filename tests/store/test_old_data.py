@@ -2,6 +2,7 @@ import pytest
 
 from eights_service.store.migrate import migrations
 from tests.store.snapshots import FOLDER, Snapshot, answer_to, fingerprint, upgraded
+from tests.support.answers import cut_to
 from tests.support.work import RANDOM_BOT, schedule
 
 TAKEN = sorted(file.stem for file in FOLDER.glob("*.json"))
@@ -15,19 +16,6 @@ ESTIMATES = {
     "significant",
     "win_rate_interval",
 }
-
-
-def cut_to(new, old):
-    """`new` without estimates, and without the fields that `old` lacks, since a release may add some."""
-    if isinstance(new, dict) and isinstance(old, dict):
-        return {
-            field: cut_to(value, old[field])
-            for field, value in new.items()
-            if field in old.keys() - ESTIMATES
-        }
-    if isinstance(new, list) and isinstance(old, list) and len(new) == len(old):
-        return list(map(cut_to, new, old))
-    return new
 
 
 def test_every_migration_has_data_written_under_it():
@@ -46,6 +34,6 @@ def test_data_written_under_an_earlier_schema_reads_the_same_and_can_be_added_to
     assert snapshot.answers
     with upgraded(snapshot, stores) as player:
         for path, then in snapshot.answers.items():
-            assert cut_to(answer_to(player, path), then) == cut_to(then, then), path
+            assert cut_to(answer_to(player, path), then, ESTIMATES) == cut_to(then, then, ESTIMATES), path
         assert player.post("/v1/bots", json={"name": "newer", "source": RANDOM_BOT}).status_code == 201
         assert schedule(player, ["mine", "greedy"])

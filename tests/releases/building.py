@@ -1,0 +1,67 @@
+"""Earlier releases, built from the repository's history."""
+
+import subprocess
+from dataclasses import dataclass
+from importlib.metadata import distributions
+from pathlib import Path
+
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+
+from tests.support.commands import clean_environment
+from tests.support.installs import borrowing_venv
+
+RELEASES = [
+    "5692146",
+]
+"""The commit of each release whose data, seeds and programs today's code must still serve."""
+
+ROOT = Path(__file__).parents[2]
+
+
+@dataclass(frozen=True)
+class Release:
+    source: Path
+    python: Path
+
+    @property
+    def eights(self):
+        return self.python.with_name("eights")
+
+    @property
+    def eights_server(self):
+        return self.python.with_name("eights-server")
+
+
+def build(commit, folder):
+    """Install it uncompiled, on its own pins. Only those that have moved since are fetched."""
+    release = Release(folder / "source", borrowing_venv(folder / "venv"))
+    _extract(commit, release.source)
+    options = ["--no-build-isolation", "--no-deps", "--ignore-installed"]
+    pins = _not_installed(release.source / "requirements.txt")
+    run(release.python, "-m", "pip", "install", *options, *pins, release.source, EIGHTS_COMPILE="false")
+    assert run(release.python, "-c", "import eights; print(eights.__file__)").startswith(str(folder))
+    return release
+
+
+def run(*command, cwd=None, stdin="", exit_code=0, **settings):
+    """Give the command's output, once it has ended as it should."""
+    environment = clean_environment(PYTHONPATH="", **settings)
+    ran = subprocess.run(
+        command, cwd=cwd, env=environment, input=stdin, capture_output=True, text=True, timeout=600
+    )
+    assert ran.returncode == exit_code, f"{command}\n{ran.stdout}{ran.stderr}"
+    return ran.stdout
+
+
+def _extract(commit, folder):
+    archive = subprocess.run(["git", "archive", commit], cwd=ROOT, capture_output=True)
+    assert archive.returncode == 0, f"This takes a clone with its whole history. {archive.stderr.decode()}"
+    folder.mkdir()
+    subprocess.run(["tar", "-x"], cwd=folder, input=archive.stdout, check=True)
+
+
+def _not_installed(requirements):
+    installed = {(canonicalize_name(each.name), f"=={each.version}") for each in distributions()}
+    pins = [Requirement(line) for line in requirements.read_text().splitlines() if not line.startswith("#")]
+    return [str(pin) for pin in pins if (canonicalize_name(pin.name), str(pin.specifier)) not in installed]
