@@ -5,13 +5,17 @@ from typing import ClassVar
 
 
 class Refusal(Exception):
-    """A request that will not be carried out. `detail` says why, in a sentence."""
+    """A request that will not be carried out. `detail` says why, in a sentence.
+
+    `field` names the field of the request to change, where one would mend it. A form shows the refusal there.
+    """
 
     status: ClassVar[int]
 
-    def __init__(self, detail: str, *, retry_after: int | None = None) -> None:
+    def __init__(self, detail: str, *, field: str | None = None, retry_after: int | None = None) -> None:
         super().__init__(detail)
         self.detail = detail
+        self.field = field
         self.retry_after = retry_after
 
 
