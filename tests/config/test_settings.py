@@ -31,6 +31,8 @@ def test_by_default_only_this_machine_can_connect_and_no_private_address_is_call
         ("EIGHTS_LOG_LEVEL", "DEBUG", "debug"),
         ("EIGHTS_BOT_NETWORKS", "10.1.2.3/8, ::1", (ip_network("10.0.0.0/8"), ip_network("::1/128"))),
         ("EIGHTS_BOT_NETWORKS", "none", ()),
+        ("EIGHTS_PUBLIC_URL", "HTTPS://Example.org/", "https://example.org"),
+        ("EIGHTS_PUBLIC_URL", "http://[::1]:81/CS/cup/", "http://[::1]:81/CS/cup"),
         ("DATABASE_URL", "postgres://db/cup", "postgres://db/cup"),
     ],
 )
@@ -55,6 +57,7 @@ def test_every_limit_is_a_setting(limit):
         ("EIGHTS_SWEEP_SECONDS", "0"),
         ("EIGHTS_BOT_NETWORKS", "10.0.0.0/33"),
         ("EIGHTS_LOG_FORMAT", "xml"),
+        ("EIGHTS_LOG_FORMAT", "{xml}"),
         ("EIGHTS_MAX_ENTRANTS", "0"),
         ("EIGHTS_MAX_UPLOAD_BYTES", "20MB"),
     ],
@@ -68,6 +71,10 @@ def test_a_bad_setting_is_refused_by_name_and_never_becomes_the_default(variable
     ("variable", "text"),
     [
         ("EIGHTS_ADMIN_TOKEN", "hunter2"),
+        ("EIGHTS_PUBLIC_URL", "hunter2.example.org"),
+        ("EIGHTS_PUBLIC_URL", "https://me:hunter2@example.org"),
+        ("EIGHTS_PUBLIC_URL", "https://example.org/?hunter2"),
+        ("EIGHTS_PUBLIC_URL", "https://example.org:99999/hunter2"),
         ("DATABASE_URL", "mysql://me:hunter2@db"),
         ("DATABASE_URL", "postgresql://me:hunter2%zz@db"),
         ("DATABASE_URL", "postgresql://me:hunter2@db?colour=red"),

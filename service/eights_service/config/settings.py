@@ -1,33 +1,33 @@
 """The server's settings, read from the environment and checked once, at start."""
 
 import difflib
-import ipaddress
-import math
 import os
-import re
-from collections.abc import Callable, Mapping
-from contextlib import suppress
-from dataclasses import dataclass, field, fields
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Self
-
-import psycopg
-from psycopg.conninfo import conninfo_to_dict
-from redis.connection import parse_url
+from typing import Annotated, Self
 
 from eights_service.config.limits import Limits
-
-Network = ipaddress.IPv4Network | ipaddress.IPv6Network
-Parser = Callable[[str], Any]
-
-_TRUTHS = {"true": True, "yes": True, "on": True, "1": True} | dict.fromkeys(
-    ("false", "no", "off", "0"), False
+from eights_service.config.urls import POSTGRES_URL, PUBLIC_URL, REDIS_URL
+from eights_service.config.variables import (
+    FOLDER,
+    HOST,
+    NETWORKS,
+    POSITIVE_NUMBER,
+    TRUE_OR_FALSE,
+    Network,
+    SettingsError,
+    matching,
+    one_of,
+    read_variables,
+    readers_of,
+    variable_name,
+    whole_number,
 )
-_UNPREFIXED = ("database_url", "redis_url")
 
+__all__ = ["Network", "Settings", "SettingsError", "misspelt_variables", "variable_names"]
 
-class SettingsError(ValueError):
-    """A setting cannot be used. The message names the variable, and never repeats a secret."""
+_TOKEN = matching(r"[!-~]{8,200}", "be 8 to 200 printable ASCII characters, with no spaces")
 
 
 def _default_home() -> Path:
@@ -46,32 +46,38 @@ class Settings:
     starts anything else.
     """
 
-    home: Path = field(default_factory=_default_home)
-    host: str = "127.0.0.1"
-    port: int = 8808
-    database_url: str = field(default="", repr=False)
-    redis_url: str = field(default="", repr=False)
-    admin_token: str | None = field(default=None, repr=False)
-    workers: int = field(default_factory=_cores)
-    http_slots: int = 32
-    api_processes: int = 2
-    public_read: bool = True
-    bot_networks: tuple[Network, ...] = ()
-    lease_seconds: float = 10.0
-    sweep_seconds: float = 1.0
-    log_level: str = "info"
-    log_format: str = "auto"
+    home: Annotated[Path, FOLDER] = field(default_factory=_default_home)
+    host: Annotated[str, HOST] = "127.0.0.1"
+    port: Annotated[int, whole_number(0, 65535)] = 8808
+    public_url: Annotated[str, PUBLIC_URL] = ""
+    """With no slash at its end."""
+    database_url: Annotated[str, POSTGRES_URL] = field(default="", repr=False)
+    redis_url: Annotated[str, REDIS_URL] = field(default="", repr=False)
+    admin_token: Annotated[str | None, _TOKEN] = field(default=None, repr=False)
+    workers: Annotated[int, whole_number(0, 1024)] = field(default_factory=_cores)
+    http_slots: Annotated[int, whole_number(1, 1024)] = 32
+    api_processes: Annotated[int, whole_number(1, 64)] = 2
+    public_read: Annotated[bool, TRUE_OR_FALSE] = True
+    bot_networks: Annotated[tuple[Network, ...], NETWORKS] = ()
+    lease_seconds: Annotated[float, POSITIVE_NUMBER] = 10.0
+    sweep_seconds: Annotated[float, POSITIVE_NUMBER] = 1.0
+    log_level: Annotated[str, one_of("debug", "info", "warning", "error")] = "info"
+    log_format: Annotated[str, one_of("auto", "json", "text")] = "auto"
     limits: Limits = field(default_factory=Limits)
 
     @classmethod
     def from_env(cls, environ: Mapping[str, str] = os.environ) -> Self:
         """Read the settings. An empty variable counts as unset. Raises SettingsError."""
-        return cls(**_read(_PARSERS, environ), limits=Limits(**_read(_limit_parsers(), environ)))
+        return cls(**read_variables(_SETTINGS, environ), limits=Limits(**read_variables(_LIMITS, environ)))
+
+
+_SETTINGS = readers_of(Settings)
+_LIMITS = readers_of(Limits, otherwise=whole_number(1))
 
 
 def variable_names() -> list[str]:
     """Every environment variable that `Settings.from_env` reads."""
-    return [_variable(name) for name in (*_PARSERS, *_limit_parsers())]
+    return [variable_name(name) for name in (*_SETTINGS, *_LIMITS)]
 
 
 def misspelt_variables(environ: Mapping[str, str] = os.environ) -> dict[str, str]:
@@ -84,107 +90,3 @@ def misspelt_variables(environ: Mapping[str, str] = os.environ) -> dict[str, str
         and name not in known
         and (close := difflib.get_close_matches(name, known, n=1, cutoff=0.85))
     }
-
-
-def _variable(name: str) -> str:
-    return name.upper() if name in _UNPREFIXED else f"EIGHTS_{name.upper()}"
-
-
-def _read(parsers: Mapping[str, Parser], environ: Mapping[str, str]) -> dict[str, Any]:
-    values = {}
-    for name, parse in parsers.items():
-        if text := environ.get(_variable(name), "").strip():
-            try:
-                values[name] = parse(text)
-            except ValueError as error:
-                raise SettingsError(f"{_variable(name)} {error}.") from None
-    return values
-
-
-def _whole_number(least: int, most: int = 2**62) -> Parser:
-    def parse(text: str) -> int:
-        if not re.fullmatch(r"[0-9][0-9_]{0,24}", text) or not least <= int(text.replace("_", "")) <= most:
-            span = f"of at least {least}" if most == 2**62 else f"from {least} to {most}"
-            raise ValueError(f"must be a whole number {span}, not {text!r}")
-        return int(text.replace("_", ""))
-
-    return parse
-
-
-def _positive_number(text: str) -> float:
-    try:
-        number = float(text)
-    except ValueError:
-        number = math.nan
-    if not 0 < number < math.inf:
-        raise ValueError(f"must be a number above 0, not {text!r}")
-    return number
-
-
-def _truth(text: str) -> bool:
-    if text.lower() not in _TRUTHS:
-        raise ValueError(f"must be true or false, not {text!r}")
-    return _TRUTHS[text.lower()]
-
-
-def _one_of(*choices: str) -> Parser:
-    def parse(text: str) -> str:
-        if text.lower() not in choices:
-            raise ValueError(f"must be one of {', '.join(choices)}, not {text!r}")
-        return text.lower()
-
-    return parse
-
-
-def _url(check: Parser, *schemes: str) -> Parser:
-    def parse(text: str) -> str:
-        # The libraries' own messages may quote the password.
-        with suppress(ValueError, psycopg.ProgrammingError):
-            if text.partition("://")[0] in schemes and check(text) is not None:
-                return text
-        raise ValueError(
-            f"must be a {schemes[0]}:// URL, with any punctuation in its password percent-encoded"
-        )
-
-    return parse
-
-
-def _networks(text: str) -> tuple[Network, ...]:
-    if text.lower() == "none":
-        return ()
-    try:
-        return tuple(ipaddress.ip_network(part, strict=False) for part in text.replace(",", " ").split())
-    except ValueError as error:
-        raise ValueError(f"must list networks such as 10.0.0.0/8, with commas between: {error}") from None
-
-
-def _token(text: str) -> str:
-    if not re.fullmatch(r"[!-~]{8,200}", text):
-        raise ValueError("must be 8 to 200 printable ASCII characters, with no spaces")
-    return text
-
-
-def _limit_parsers() -> dict[str, Parser]:
-    return {
-        limit.name: _positive_number if isinstance(limit.default, float) else _whole_number(1)
-        for limit in fields(Limits)
-    }
-
-
-_PARSERS: dict[str, Parser] = {
-    "home": lambda text: Path(text).expanduser().absolute(),
-    "host": lambda text: text.strip("[]"),
-    "port": _whole_number(0, 65535),
-    "database_url": _url(conninfo_to_dict, "postgresql", "postgres"),
-    "redis_url": _url(parse_url, "redis", "rediss", "unix"),
-    "admin_token": _token,
-    "workers": _whole_number(0, 1024),
-    "http_slots": _whole_number(1, 1024),
-    "api_processes": _whole_number(1, 64),
-    "public_read": _truth,
-    "bot_networks": _networks,
-    "lease_seconds": _positive_number,
-    "sweep_seconds": _positive_number,
-    "log_level": _one_of("debug", "info", "warning", "error"),
-    "log_format": _one_of("auto", "json", "text"),
-}

@@ -11,7 +11,7 @@ from werkzeug.routing import BaseConverter
 
 import eights_service.http.api
 from eights_service.config.settings import Settings
-from eights_service.http import serving, web
+from eights_service.http import links, serving, web
 from eights_service.http.api.plumbing.document import new_api
 from eights_service.operations.context import Context
 
@@ -45,12 +45,14 @@ def create_app(settings: Settings) -> Flask:
     serving.attach_context(app, Context(settings))
     app.after_request(_forbid_sniffing)
 
-    api = new_api(app)
+    api = new_api(app, settings.public_url)
     for found in pkgutil.iter_modules(eights_service.http.api.__path__, "eights_service.http.api."):
         blueprint = getattr(import_module(found.name), "blueprint", None)
         if isinstance(blueprint, flask_smorest.Blueprint):
             api.register_blueprint(blueprint)
     web.register(app)
+    if settings.public_url:
+        links.serve_at(app, settings.public_url)
     return app
 
 

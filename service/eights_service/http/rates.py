@@ -27,6 +27,8 @@ class RateLimiter:
     """Counts in this process, and pools its count with other processes through Redis at every 2% of a limit.
 
     So few requests cost a call to Redis, and while Redis is away each process holds the limit by itself.
+    Flask-Limiter and `limits` count either in one process or with a call to Redis for every request, which
+    would add to each answer's time and make it wait for a Redis that has gone silent.
     """
 
     def __init__(self, ctx: Context, clock: Callable[[], float] = time.time) -> None:

@@ -18,7 +18,7 @@ log = logging.getLogger(__name__)
 
 _GIVEN_ID = re.compile(r"[A-Za-z0-9_.-]{8,64}")
 _SUBJECT = re.compile(r"(?:/v1)?/(tournament|match|game)e?s/([^/]{1,40})")
-_METHODS = {"GET", "HEAD", "POST", "PATCH", "DELETE", "OPTIONS"}
+_METHODS = {"GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"}
 _PROBES = ("/health", "/metrics")
 
 _requests = Counter("eights_requests", "Requests answered.", ["method", "route", "status"], registry=None)

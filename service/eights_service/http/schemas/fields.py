@@ -40,7 +40,12 @@ def load(schema: marshmallow.Schema, data: object) -> Any:
     try:
         return schema.load(data)  # type: ignore[arg-type]
     except ValidationError as error:
-        raise Invalid(dict(_by_field(error.messages, ""))) from None
+        raise as_refusal(error.messages) from None
+
+
+def as_refusal(messages: object) -> Invalid:
+    """The refusal that says what a ValidationError's messages do."""
+    return Invalid(dict(_by_field(messages, "")))
 
 
 def _by_field(messages: Any, field: str) -> Iterator[tuple[str, str]]:

@@ -1,18 +1,18 @@
-"""One declaration for a route, from which come its behaviour and its entry in the OpenAPI document."""
+"""One declaration for a route, which stands for a stack of flask-smorest's decorators."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
 from functools import wraps
 from http import HTTPStatus
 from typing import Any, TypeVar, Unpack
 
 import flask_smorest
-from flask import Response, jsonify, request, url_for
+from flask import Response, g, jsonify, request, url_for
 
 from eights_service.http.api.plumbing import reading
-from eights_service.http.api.plumbing.describing import describe
+from eights_service.http.api.plumbing.describing import LOCATION_HEADER, describe
+from eights_service.http.api.plumbing.parser import RequestParser
 from eights_service.http.api.plumbing.route import Access, Route, RouteOptions
-from eights_service.http.schemas.fields import Schema, load, unstorable
+from eights_service.http.schemas.fields import unstorable
 from eights_service.http.serving import count_request, current_context
 from eights_service.model.errors import NotFound, Unauthorized
 from eights_service.model.users import User
@@ -21,6 +21,7 @@ from eights_service.operations.accounts import users
 from eights_service.operations.context import Context
 
 View = TypeVar("View", bound=Callable[..., Any])
+Handler = Callable[..., Any]
 
 
 class Blueprint(flask_smorest.Blueprint):  # type: ignore[misc]
@@ -29,6 +30,8 @@ class Blueprint(flask_smorest.Blueprint):  # type: ignore[misc]
     It returns a value for its `answer` schema, `(value, status)`, `created(...)`, a Response or,
     for a 204, None.
     """
+
+    ARGUMENTS_PARSER = RequestParser()
 
     def __init__(self, name: str, description: str = "") -> None:
         super().__init__(name, __name__, description=description)
@@ -39,6 +42,9 @@ class Blueprint(flask_smorest.Blueprint):  # type: ignore[misc]
     def post(self, path: str, access: Access, **options: Unpack[RouteOptions]) -> Callable[[View], View]:
         return self._declare("POST", path, Route(access, **options))
 
+    def put(self, path: str, access: Access, **options: Unpack[RouteOptions]) -> Callable[[View], View]:
+        return self._declare("PUT", path, Route(access, **options))
+
     def patch(self, path: str, access: Access, **options: Unpack[RouteOptions]) -> Callable[[View], View]:
         return self._declare("PATCH", path, Route(access, **options))
 
@@ -47,51 +53,80 @@ class Blueprint(flask_smorest.Blueprint):  # type: ignore[misc]
 
     def _declare(self, method: str, path: str, route: Route) -> Callable[[View], View]:
         def decorate(view: View) -> View:
-            handler = self.doc(**describe(route, path, view.__name__))(_handler(route, view))
-            self.add_url_rule(path, view.__name__, handler, methods=[method])
+            handler = _calling(view, route)
+            for decorator in self._decorators(route):
+                handler = decorator(handler)
+            handler = self.doc(**describe(route, path, view.__name__))(_guarded(handler, route.access))
+            self.route(path, methods=[method])(handler)
             return view
 
         return decorate
 
-
-@dataclass(frozen=True, slots=True)
-class _Created:
-    value: object
-    location: str
+    def _decorators(self, route: Route) -> Iterator[Callable[[Handler], Handler]]:
+        """From the view outwards."""
+        headers = LOCATION_HEADER if route.status == HTTPStatus.CREATED else None
+        yield self.response(route.status, route.answer, headers=headers)
+        for status, schema in route.also.items():
+            headers = LOCATION_HEADER if status == HTTPStatus.CREATED else None
+            yield self.alt_response(status, schema=schema, headers=headers, success=True)
+        if route.body and route.form:
+            # `arguments` takes one schema and one media type.
+            body, form = route.body(), route.form()
+            yield self.ARGUMENTS_PARSER.use_args(
+                lambda _: form if reading.is_form() else body, location="upload", arg_name="body"
+            )
+        elif route.body:
+            yield self.arguments(
+                route.body(), arg_name="body", required=route.needs_body, example=route.example
+            )
+        yield self.arguments(route.query(), location="query", as_kwargs=True)
 
 
 def created(value: object, endpoint: str, **path: Any) -> object:
     """What a view returns for a new thing that `endpoint` (as for url_for) shows."""
-    return _Created(value, url_for(endpoint, **path))
+    return value, HTTPStatus.CREATED, {"Location": url_for(endpoint, **path)}
 
 
-def _handler(route: Route, view: Callable[..., Any]) -> Callable[..., Response]:
-    query = route.query()
-    body, form = (schema() if schema else None for schema in (route.body, route.form))
-    answers = {
-        status: schema() for status, schema in {route.status: route.answer, **route.also}.items() if schema
-    }
+def _guarded(handler: Handler, access: Access) -> Handler:
+    """Nothing of a request is read until its caller has been let in."""
 
-    @wraps(view)
-    def handle(**arguments: Any) -> Response:
-        ctx = current_context()
-        user = _authenticate(ctx, route.access)
+    @wraps(handler)
+    def guard(**path: Any) -> Any:
+        g.caller = _authenticate(current_context(), access)
         if unstorable(request.path):
             raise NotFound("There is nothing at this address.")
-        if request.query_string or query.fields:
-            arguments.update(load(query, reading.read_values(request.args)))
-        if body:
-            given = reading.read_body(ctx.settings.limits, upload=bool(form))
-            arguments["body"] = load(
-                form if form and request.mimetype == "multipart/form-data" else body, given
-            )
-            if route.idempotent:
-                arguments["key"] = reading.read_idempotency_key(given)
-        elif route.file:
-            arguments["content"] = reading.read_file(ctx.settings.limits)
-        return _write(view(ctx, user, **arguments), route.status, answers)
+        return handler(**path)
 
-    return handle
+    return guard
+
+
+def _calling(view: Handler, route: Route) -> Handler:
+    other_answers = {status: schema() for status, schema in route.also.items()}
+
+    @wraps(view)
+    def call(**arguments: Any) -> Any:
+        ctx = current_context()
+        if route.idempotent:
+            arguments["key"] = reading.read_idempotency_key(g.given_body)
+        if route.file:
+            arguments["content"] = reading.read_file(ctx.settings.limits)
+        result = view(ctx, g.caller, **arguments)
+        value, status, *headers = result if type(result) is tuple else (result, route.status)
+        if isinstance(value, Response):
+            return result
+        if status == HTTPStatus.NO_CONTENT:
+            return _no_content()
+        if status in other_answers:
+            return jsonify(other_answers[status].dump(value)), status, *headers
+        return result
+
+    return call
+
+
+def _no_content() -> Response:
+    response = Response(status=HTTPStatus.NO_CONTENT)
+    del response.content_type
+    return response
 
 
 def _authenticate(ctx: Context, access: Access) -> User | None:
@@ -111,21 +146,3 @@ def _authenticate(ctx: Context, access: Access) -> User | None:
     elif access is Access.ADMIN:
         require_admin(user)
     return user
-
-
-def _write(result: Any, status: int, answers: Mapping[int, Schema]) -> Response:
-    if isinstance(result, Response):
-        return result
-    if isinstance(result, _Created):
-        response = _write(result.value, status, answers)
-        response.status_code, response.location = status, result.location
-        return response
-    if type(result) is tuple:
-        result, status = result
-    if status == HTTPStatus.NO_CONTENT:
-        response = Response(status=status)
-        del response.content_type
-        return response
-    response = jsonify(answers[status].dump(result))
-    response.status_code = status
-    return response

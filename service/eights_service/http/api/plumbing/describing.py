@@ -1,4 +1,4 @@
-"""A route's entry in the OpenAPI document."""
+"""What a route's entry in the OpenAPI document needs beyond what flask-smorest infers."""
 
 from http import HTTPStatus
 from typing import Any
@@ -19,11 +19,22 @@ PROBLEMS = {
     HTTPStatus.REQUEST_ENTITY_TOO_LARGE: ("TooLarge", "The body is past a limit."),
     HTTPStatus.UNPROCESSABLE_ENTITY: ("Invalid", "Some fields are wrong; `errors` names them."),
     HTTPStatus.TOO_MANY_REQUESTS: ("TooManyRequests", "Past the request rate; see `Retry-After`."),
-    HTTPStatus.SERVICE_UNAVAILABLE: ("Unavailable", "The database is away; see `Retry-After`."),
+    HTTPStatus.SERVICE_UNAVAILABLE: (
+        "Unavailable",
+        "The database is away, or its disk is full; see `Retry-After`.",
+    ),
 }
 
-_BYTES = {"type": "string", "format": "binary"}
-_LOCATION = {"description": "Where the new thing is.", "required": True, "schema": {"type": "string"}}
+LOCATION_HEADER = {
+    "Location": {"description": "Where the new thing is.", "required": True, "schema": {"type": "string"}}
+}
+
+_FILE_FORM = {
+    "type": "object",
+    "properties": {"file": {"type": "string", "format": "binary"}},
+    "required": ["file"],
+    "additionalProperties": False,
+}
 _IDEMPOTENCY_KEY = {
     "in": "header",
     "name": "Idempotency-Key",
@@ -33,18 +44,15 @@ _IDEMPOTENCY_KEY = {
 
 
 def describe(route: Route, path: str, name: str) -> dict[str, Any]:
-    """The OpenAPI operation. flask-smorest adds the docstring, the tag and the path's parameters."""
-    operation: dict[str, Any] = {"operationId": name, "security": _security(route.access)}
-    parameters = [{"in": "query", "schema": route.query}] + [_IDEMPOTENCY_KEY] * route.idempotent
-    operation["parameters"] = parameters
-    if content := _request_content(route):
-        if route.example:
-            content[route.file or JSON]["example"] = route.example
-        # No body at all is read as {}.
-        required = route.body is None or any(field.required for field in route.body().fields.values())
-        operation["requestBody"] = {"required": required, "content": content}
-    responses = {**_problems(route, path), **_answers(route)}
-    operation["responses"] = {str(int(status)): responses[status] for status in sorted(responses)}
+    """The arguments for `Blueprint.doc`, which merges them into the operation."""
+    responses: dict[int, Any] = _problems(route, path)
+    if route.media:
+        responses[route.status] = {"content": {media: {} for media in route.media}}
+    operation = {"operationId": name, "security": _security(route.access), "responses": responses}
+    if route.idempotent:  # A list replaces the inferred one.
+        operation["parameters"] = [{"in": "query", "schema": route.query}, _IDEMPOTENCY_KEY]
+    if route.file or route.form:
+        operation["requestBody"] = {"required": route.needs_body, "content": _upload_content(route)}
     return operation
 
 
@@ -54,30 +62,11 @@ def _security(access: Access) -> list[dict[str, list[str]]]:
     return [{}, {SECURITY_SCHEME: []}] if access is Access.PUBLIC else [{SECURITY_SCHEME: []}]
 
 
-def _request_content(route: Route) -> dict[str, Any]:
+def _upload_content(route: Route) -> dict[str, Any]:
+    example = {"example": route.example} if route.example else {}
     if route.file:
-        form = {
-            "type": "object",
-            "properties": {"file": _BYTES},
-            "required": ["file"],
-            "additionalProperties": False,
-        }
-        return {route.file: {"schema": {"type": "string"}}, FORM: {"schema": form}}
-    return {media: {"schema": schema} for media, schema in ((JSON, route.body), (FORM, route.form)) if schema}
-
-
-def _answers(route: Route) -> dict[int, Any]:
-    answers: dict[int, Any] = {}
-    for status, schema in {route.status: route.answer, **route.also}.items():
-        content: dict[str, Any] = {JSON: {"schema": schema}} if schema else {}
-        if status == route.status:
-            content.update({media: {} for media in route.media})
-        answers[status] = {"description": HTTPStatus(status).phrase}
-        if content:
-            answers[status]["content"] = content
-        if status == HTTPStatus.CREATED:
-            answers[status]["headers"] = {"Location": _LOCATION}
-    return answers
+        return {route.file: {"schema": {"type": "string"}, **example}, FORM: {"schema": _FILE_FORM}}
+    return {JSON: {"schema": route.body, **example}, FORM: {"schema": route.form}}
 
 
 def _problems(route: Route, path: str) -> dict[int, str]:
@@ -92,4 +81,4 @@ def _problems(route: Route, path: str) -> dict[int, str]:
         statuses.add(404)
     if route.body or route.file:
         statuses |= {400, 413}
-    return {status: PROBLEMS[HTTPStatus(status)][0] for status in statuses}
+    return {status: PROBLEMS[HTTPStatus(status)][0] for status in sorted(statuses)}

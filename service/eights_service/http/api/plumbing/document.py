@@ -38,44 +38,45 @@ _START = 'SwaggerUIBundle({url: "openapi.json", dom_id: "#api", deepLinking: tru
 _POLICY = "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; frame-ancestors 'none'"
 
 
-def new_api(app: Flask) -> Any:
+class _Api(flask_smorest.Api):  # type: ignore[misc]
+    ERROR_SCHEMA = problems.ProblemSchema
+    DEFAULT_ERROR_RESPONSE_NAME = None
+
+
+def new_api(app: Flask, public_url: str) -> Any:
     """The flask-smorest Api on which to register blueprints. It serves /openapi.json and /docs."""
     app.config.update(API_TITLE="Eights", API_VERSION="1", OPENAPI_VERSION="3.1.0")
-    api = _Api(app, spec_kwargs={"info": {"description": _DESCRIPTION}})
+    servers = {"servers": [{"url": public_url}]} if public_url else {}
+    api = _Api(app, spec_kwargs={"info": {"description": _DESCRIPTION}, **servers})
     api.spec.components.security_scheme(SECURITY_SCHEME, {"type": "http", "scheme": "bearer"})
+    for status, (name, description) in PROBLEMS.items():
+        api.spec.components.response(name, _problem_response(status, description))
+    problems.register(app)
     app.register_blueprint(_docs_blueprint(api))
     return api
 
 
-class _Api(flask_smorest.Api):  # type: ignore[misc]
-    """Errors are our problems, in the answers and in the document."""
-
-    DEFAULT_ERROR_RESPONSE_NAME = None
-
-    def _register_pagination_header(self) -> None:
-        """Lists are paged by `next`, with no header."""
-
-    def _register_error_handlers(self) -> None:
-        problems.register(self._app)
-
-    def _register_responses(self) -> None:
-        for status, (name, description) in PROBLEMS.items():
-            response = {
-                "description": description,
-                "content": {problems.MEDIA_TYPE: {"schema": problems.ProblemSchema}},
-            }
-            if status in (HTTPStatus.TOO_MANY_REQUESTS, HTTPStatus.SERVICE_UNAVAILABLE):
-                response["headers"] = {"Retry-After": _RETRY_AFTER}
-            self.spec.components.response(name, response)
+def _problem_response(status: HTTPStatus, description: str) -> dict[str, Any]:
+    response = {
+        "description": description,
+        "content": {problems.MEDIA_TYPE: {"schema": problems.ProblemSchema}},
+    }
+    if status in (HTTPStatus.TOO_MANY_REQUESTS, HTTPStatus.SERVICE_UNAVAILABLE):
+        response["headers"] = {"Retry-After": _RETRY_AFTER}
+    return response
 
 
 def _docs_blueprint(api: Any) -> flask.Blueprint:
+    """flask-smorest's own page has its script inline, which the policy here forbids."""
     assets = str(files("flask_swagger_ui") / "dist")
     docs = flask.Blueprint("docs", __name__, static_folder=assets, static_url_path="/docs/assets")
 
     @cache
     def document_text() -> str:
-        return json.dumps(api.spec.to_dict(), indent=2, ensure_ascii=False) + "\n"
+        spec = api.spec.to_dict()
+        # flask-smorest always describes its own way of paging, which no list here uses.
+        spec["components"]["schemas"].pop("PaginationMetadata", None)
+        return json.dumps(spec, indent=2, ensure_ascii=False) + "\n"
 
     @docs.get("/openapi.json")
     def document() -> Response:

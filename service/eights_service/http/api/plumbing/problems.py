@@ -9,18 +9,17 @@ from functools import partial
 from http import HTTPStatus
 from typing import IO
 
-import psycopg
 from flask import Flask, Response, current_app, jsonify, request
 from marshmallow import fields
 from werkzeug.exceptions import HTTPException, MethodNotAllowed, NotFound
 
 from eights_service.http.schemas.fields import Integer, Schema, Text
 from eights_service.model.errors import Invalid, Refusal
+from eights_service.store.errors import DatabaseConflict, DatabaseFull, TransientDatabaseError
 
 log = logging.getLogger(__name__)
 
 MEDIA_TYPE = "application/problem+json"
-_RETRY_SECONDS = 2
 _REFUSED_UNREAD = (HTTPStatus.UNAUTHORIZED, HTTPStatus.REQUEST_ENTITY_TOO_LARGE, HTTPStatus.TOO_MANY_REQUESTS)
 _DISCARD_SECONDS = 10
 _CHUNK_BYTES = 64 * 1024
@@ -47,7 +46,8 @@ class _Problem:
 
 def register(app: Flask) -> None:
     """Answer every error with a problem or, outside the API, with the page that `eights.error_page` makes."""
-    app.register_error_handler(Exception, _answer)
+    for kind in (Exception, HTTPException):  # The second takes the place of flask-smorest's handler.
+        app.register_error_handler(kind, _answer)
 
 
 def _answer(error: Exception) -> Response:
@@ -100,8 +100,22 @@ def _explain(error: Exception) -> _Problem:
         return _Problem(404, "There is nothing at this address. The API's routes are listed at /docs.")
     if isinstance(error, HTTPException):
         return _Problem(error.code or 500, error.description or error.name)
-    if isinstance(error, psycopg.OperationalError):
-        log.warning("The database is away: %s", type(error).__name__)
-        return _Problem(503, "The database is away. Try again shortly.", {"Retry-After": str(_RETRY_SECONDS)})
+    if isinstance(error, TransientDatabaseError):
+        detail, seconds = _database_trouble(error)
+        log.warning(detail.partition(".")[0])
+        return _Problem(503, detail, {"Retry-After": str(seconds)})
     log.error("Unexpected error", exc_info=error)
     return _Problem(500, "Something went wrong on the server. Its log has the details.")
+
+
+def _database_trouble(error: TransientDatabaseError) -> tuple[str, int]:
+    """What to say, and the seconds after which to try again."""
+    if isinstance(error, DatabaseFull):
+        return (
+            "The server's disk is full, or its database is read-only. Nothing can be stored until its "
+            "admin makes room; what is there can still be read.",
+            30,
+        )
+    if isinstance(error, DatabaseConflict):
+        return "This request ran into another that was changing the same things. Try again.", 1
+    return "The database is away. Try again shortly.", 2

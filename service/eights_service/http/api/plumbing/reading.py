@@ -43,7 +43,7 @@ def read_values(values: MultiDict[str, str]) -> dict[str, Any]:
 
 
 @dataclass(frozen=True, slots=True)
-class _Allowance:
+class _BodyLimit:
     """How much a route reads of a body, and the limit to name when there is more."""
 
     size: int
@@ -54,9 +54,13 @@ class _Allowance:
         raise TooLarge(f"The body is larger than {size:,} bytes ({setting_name(self.limit)}).") from None
 
 
+def is_form() -> bool:
+    return request.mimetype == "multipart/form-data"
+
+
 def read_body(limits: Limits, *, upload: bool) -> Any:
     """JSON, whatever the Content-Type says, since curl calls everything a form; or an upload's form."""
-    if request.mimetype == "multipart/form-data":
+    if is_form():
         if not upload:
             raise Malformed(f"This route takes JSON, not a multipart form. With curl: {_JSON_EXAMPLE}")
         return _read_form(limits)
@@ -65,13 +69,13 @@ def read_body(limits: Limits, *, upload: bool) -> Any:
         # An upload is one long string. Megabytes of anything else would cost many times their size to parse.
         rest = _JSON_STRING.sub(b'""', content, count=_MOST_STRINGS_BESIDE_AN_UPLOAD)
         if len(rest) > limits.max_body_bytes:
-            _allowance(limits, upload=False).refuse(limits)
+            _body_limit(limits, upload=False).refuse(limits)
     return _parse_json(content, limits) if content.strip() else {}
 
 
 def read_file(limits: Limits) -> bytes:
     """The `file` of a multipart form, or else the body itself."""
-    if request.mimetype != "multipart/form-data":
+    if not is_form():
         content = _read_bytes(limits, upload=True)
         if request.mimetype == "application/x-www-form-urlencoded" and len(content.splitlines()) < 2:
             raise Invalid({"file": "It came as one line. With curl, use -F file=@PATH: -d drops line ends."})
@@ -98,32 +102,32 @@ def _upload_sha256(upload: Upload) -> str:
     return hashlib.sha256(upload.content).hexdigest()
 
 
-def _allowance(limits: Limits, *, upload: bool) -> _Allowance:
+def _body_limit(limits: Limits, *, upload: bool) -> _BodyLimit:
     if upload:
-        return _Allowance(limits.max_upload_bytes + limits.max_body_bytes, "max_upload_bytes")
-    return _Allowance(limits.max_body_bytes, "max_body_bytes")
+        return _BodyLimit(limits.max_upload_bytes + limits.max_body_bytes, "max_upload_bytes")
+    return _BodyLimit(limits.max_body_bytes, "max_body_bytes")
 
 
 def _read_bytes(limits: Limits, *, upload: bool) -> bytes:
-    allowance = _allowance(limits, upload=upload)
+    body_limit = _body_limit(limits, upload=upload)
     # Werkzeug cuts a chunked body at the maximum without a word, so one byte more is let in to show the cut.
-    request.max_content_length = allowance.size + 1
+    request.max_content_length = body_limit.size + 1
     try:
         content = request.get_data(cache=False)
     except RequestEntityTooLarge:
-        allowance.refuse(limits)
-    if len(content) > allowance.size:
-        allowance.refuse(limits)
+        body_limit.refuse(limits)
+    if len(content) > body_limit.size:
+        body_limit.refuse(limits)
     return content
 
 
 def _read_form(limits: Limits) -> dict[str, Any]:
-    allowance = _allowance(limits, upload=True)
-    request.max_content_length = request.max_form_memory_size = allowance.size
+    body_limit = _body_limit(limits, upload=True)
+    request.max_content_length = request.max_form_memory_size = body_limit.size
     try:
         form = read_values(request.form)
     except RequestEntityTooLarge:
-        allowance.refuse(limits)
+        body_limit.refuse(limits)
     for name, file in request.files.items(multi=True):
         if name in form:
             raise Invalid({name: "Given more than once. Put several files in one zip."})

@@ -60,3 +60,8 @@ class Route:
     status: int = HTTPStatus.OK
     also: Mapping[int, type[Schema]] = field(default_factory=dict)
     problems: Sequence[int] = ()
+
+    @property
+    def needs_body(self) -> bool:
+        """No body at all is read as {}, which will do unless a field is required."""
+        return self.body is None or any(field.required for field in self.body().fields.values())

@@ -1,0 +1,48 @@
+"""Readers for the settings that are URLs. A refusal quotes nothing, as a URL may hold a password."""
+
+import re
+from collections.abc import Callable
+from urllib.parse import urlsplit
+
+import psycopg
+from psycopg.conninfo import conninfo_to_dict
+from redis.connection import parse_url
+
+from eights_service.config.variables import Reader, parsed_by
+
+_PUBLIC_URL = re.compile(r"https?://([\w.-]+|\[[0-9a-f:.]+\])(:\d+)?(/(?!\.+(/|$))[\w.~-]+)*", re.A | re.I)
+
+
+def service_url(check: Callable[[str], object], *schemes: str) -> Reader:
+    """A URL with one of `schemes`, which `check` may refuse by raising ValueError."""
+
+    def parse(text: str) -> str:
+        if text.partition("://")[0] not in schemes:
+            raise ValueError("another scheme")
+        check(text)
+        return text
+
+    return parsed_by(parse, f"be a {schemes[0]}:// URL, with any punctuation in its password percent-encoded")
+
+
+def _check_postgres_url(text: str) -> None:
+    try:
+        conninfo_to_dict(text)
+    except psycopg.ProgrammingError as error:
+        raise ValueError from error
+
+
+def _public_url(text: str) -> str:
+    parts = urlsplit(text.rstrip("/"))
+    if not _PUBLIC_URL.fullmatch(text.rstrip("/")) or parts.port == 0:
+        raise ValueError("not a plain address")
+    return f"{parts.scheme}://{parts.netloc.lower()}{parts.path}"
+
+
+POSTGRES_URL = service_url(_check_postgres_url, "postgresql", "postgres")
+REDIS_URL = service_url(parse_url, "redis", "rediss", "unix")
+PUBLIC_URL = parsed_by(
+    _public_url,
+    "be an address such as https://example.org or https://example.org/eights, "
+    "in ASCII and with no password or query",
+)
