@@ -8,12 +8,16 @@ from contextlib import suppress
 
 from eights_service.operations.context import Context
 from eights_service.operations.jobs import sweeping
-from eights_service.store.database import DatabaseUnavailable
+from eights_service.store.database import DatabaseConflict, DatabaseFull, TransientDatabaseError
 from eights_service.store.workers import Worker
 from eights_workers.leases import StopOrder
 
 _BEATS_PER_LEASE = 5
 _LISTEN_SECONDS = 0.25
+_TROUBLES: dict[type, str] = {
+    DatabaseFull: "Postgres has no room, or is read-only",
+    DatabaseConflict: "a sweep lost a deadlock",
+}
 
 log = logging.getLogger(__name__)
 
@@ -23,21 +27,22 @@ def sweep_until_stopped(ctx: Context, worker: Worker, stop: StopOrder) -> None:
     sweeps = (lambda: sweeping.sweep(ctx), ctx.settings.sweep_seconds, stop)
     threading.Thread(target=_repeat, args=sweeps, name="sweeper", daemon=True).start()
     _repeat(lambda: sweeping.beat(ctx, worker), ctx.settings.lease_seconds / _BEATS_PER_LEASE, stop)
-    with suppress(DatabaseUnavailable):
+    with suppress(TransientDatabaseError):
         sweeping.unregister(ctx, worker)
 
 
 def _repeat(step: Callable[[], None], seconds: float, stop: StopOrder) -> None:
-    reached = True
+    last_trouble = None
     while not stop.given:
         again_at = time.monotonic() + seconds
         try:
             step()
-            reached = True
-        except DatabaseUnavailable:
-            if reached:
-                log.warning("Postgres is away")
-            reached = False
+            last_trouble = None
+        except TransientDatabaseError as error:
+            trouble = _TROUBLES.get(type(error), "Postgres is away")
+            if trouble != last_trouble:
+                log.warning(trouble)
+            last_trouble = trouble
         except Exception:
             log.exception("a sweep failed")
         while not stop.given and (left := again_at - time.monotonic()) > 0:

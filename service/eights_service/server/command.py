@@ -11,7 +11,7 @@ import click
 from eights_service.config.logs import configure_logging
 from eights_service.config.settings import Settings, SettingsError, misspelt_variables
 from eights_service.server import ServerError
-from eights_service.store.database import DatabaseUnavailable
+from eights_service.store.database import DatabaseUnavailable, TransientDatabaseError
 from eights_service.store.migrate import SchemaError
 
 
@@ -23,9 +23,10 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except (ServerError, SettingsError, SchemaError, PermissionError) as error:
             raise click.ClickException(str(error)) from error
-        except DatabaseUnavailable as error:
+        except TransientDatabaseError as error:
+            hint = " (is DATABASE_URL right?)" if isinstance(error, DatabaseUnavailable) else ""
             cause = str(error).partition("\n")[0]
-            raise click.ClickException(f"Cannot use Postgres (is DATABASE_URL right?): {cause}") from error
+            raise click.ClickException(f"Cannot use Postgres{hint}: {cause}") from error
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

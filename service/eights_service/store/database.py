@@ -3,39 +3,42 @@
 import atexit
 import os
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import Any
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 
 import psycopg
 from psycopg.rows import TupleRow
 from psycopg_pool import ConnectionPool, PoolTimeout
 
+from eights_service.store.connections import OPTIONS, WatchedConnection, configure
+from eights_service.store.errors import (
+    DatabaseConflict,
+    DatabaseFull,
+    DatabaseUnavailable,
+    TransientDatabaseError,
+)
+
+__all__ = [
+    "Connection",
+    "Database",
+    "DatabaseConflict",
+    "DatabaseFull",
+    "DatabaseUnavailable",
+    "TransientDatabaseError",
+    "connect",
+]
+
 Connection = psycopg.Connection[TupleRow]
 
-# What is raised while Postgres is away, or too busy to lend a connection.
-DatabaseUnavailable = psycopg.OperationalError
-
 _POOL_SIZE = 10
-_BRIEF_WAIT_SECONDS = 0.5
-_LONG_WAIT_SECONDS = 30.0
-_OPTIONS: dict[str, Any] = {
-    "autocommit": True,
-    "connect_timeout": 5,
-    "client_encoding": "utf8",
-    "fallback_application_name": "eights",
-    # Notice within seconds, not hours, that a distant Postgres has vanished.
-    "keepalives_idle": 5,
-    "keepalives_interval": 2,
-    "keepalives_count": 5,
-    "tcp_user_timeout": 15_000,
-}
+_BORROW_WAITS_SECONDS = (0.5, 8.0, 22.0)
+_CLOSE_SECONDS = 0.5
 
 
 def connect(url: str) -> Connection:
     """Open an autocommit connection outside any pool. The caller closes it."""
-    conn = psycopg.connect(url, **_OPTIONS)
-    _configure(conn)
+    conn = WatchedConnection.connect(url, **OPTIONS)
+    configure(conn)
     return conn
 
 
@@ -43,11 +46,12 @@ class Database:
     """Lends connections from a pool that each process opens for itself, on first use. Thread-safe.
 
     Both ways to borrow raise DatabaseUnavailable promptly while Postgres is away, and work again as soon as
-    it is back.
+    it is back. `on_full` is called whenever a borrower meets DatabaseFull.
     """
 
-    def __init__(self, url: str) -> None:
+    def __init__(self, url: str, on_full: Callable[[], None] = lambda: None) -> None:
         self.url = url
+        self._on_full = on_full
         self._pools: dict[int, ConnectionPool[Connection]] = {}
         self._lent: set[Connection] = set()
         self._lock = threading.Lock()
@@ -60,6 +64,11 @@ class Database:
         self._lent.add(conn)
         try:
             yield conn
+        except DatabaseFull:
+            # A session can stay read-only after the database has ceased to be, or has failed over.
+            conn.close()
+            self._on_full()
+            raise
         finally:
             self._lent.discard(conn)
             pool.putconn(conn)
@@ -74,16 +83,16 @@ class Database:
         """Close this process's connections. A later use opens new ones."""
         if pool := self._pools.pop(os.getpid(), None):
             atexit.unregister(self.close)
-            pool.close()
+            pool.close(_CLOSE_SECONDS)
 
     def _borrow(self, pool: ConnectionPool[Connection]) -> Connection:
-        try:
-            return pool.getconn(_BRIEF_WAIT_SECONDS)
-        except PoolTimeout:
+        for seconds in _BORROW_WAITS_SECONDS:
+            with suppress(PoolTimeout):
+                return pool.getconn(seconds)
             # A busy pool is worth waiting for. An empty one may mean that Postgres is away, so ask.
             if not self._lent:
                 connect(self.url).close()
-            return pool.getconn(_LONG_WAIT_SECONDS)
+        raise DatabaseUnavailable(f"No connection came free in {sum(_BORROW_WAITS_SECONDS):.0f} s")
 
     def _pool(self) -> ConnectionPool[Connection]:
         pid = os.getpid()
@@ -106,18 +115,15 @@ class Database:
 
         pool: ConnectionPool[Connection] = ConnectionPool(
             self.url,
-            kwargs=_OPTIONS,
+            connection_class=WatchedConnection,
+            kwargs=OPTIONS,
             min_size=0,
             max_size=_POOL_SIZE,
             max_idle=60,
-            configure=_configure,
+            configure=configure,
             check=check,
             # The next borrower starts a new attempt, which is sooner than the pool's doubling back-off.
             reconnect_timeout=1,
             open=True,
         )
         return pool
-
-
-def _configure(conn: Connection) -> None:
-    conn.execute("SET TIME ZONE 'UTC'")

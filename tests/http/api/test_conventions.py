@@ -214,6 +214,17 @@ def test_while_postgres_is_away_the_answer_is_503_and_then_all_is_well(settings,
         wait_until(lambda: app.admin.get("/v1/me").status_code == 200)
 
 
+@pytest.mark.parametrize(
+    ("state", "status", "said"),
+    [("disk_full", 503, "disk is full"), ("deadlock_detected", 503, "ran into"), ("io_error", 500, "log")],
+)
+def test_other_failures_of_postgres_are_not_taken_for_its_absence(start_app, state, status, said):
+    app = start_app()
+    app.sql(f"CREATE FUNCTION fail() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RAISE {state}; END'")
+    app.sql("CREATE TRIGGER fail BEFORE INSERT ON invites EXECUTE FUNCTION fail()")
+    assert said in problem(app.admin.post("/v1/invites"), status)["detail"]
+
+
 def test_a_failure_of_ours_tells_the_caller_nothing_of_it(start_app):
     app = start_app()
     app.sql("ALTER TABLE invites RENAME TO gone")
