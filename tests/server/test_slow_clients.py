@@ -24,7 +24,7 @@ def app(environ, start_response):
 class Server(BaseApplication):
     def load_config(self):
         self.cfg.set("bind", f"fd://{sys.argv[1]}")
-        self.cfg.set("worker_class", slow_clients.ImpatientWorker)
+        self.cfg.set("worker_class", slow_clients.ClientTimeoutWorker)
         self.cfg.set("control_socket_disable", True)
         self.cfg.set("graceful_timeout", 1)
 

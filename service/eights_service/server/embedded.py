@@ -91,13 +91,13 @@ class Postgres(_Server):
         if not data.exists():
             _create_data(data)
         _check_version(data)
-        _hand_to_postgres(data)
+        _chown_to_postgres(data)
         home.postgres_sockets.mkdir(mode=0o700, exist_ok=True)
-        _hand_to_postgres(home.postgres_sockets)
+        _chown_to_postgres(home.postgres_sockets)
         chosen = {**_POSTGRES_OPTIONS, "unix_socket_directories": home.postgres_sockets, **(options or {})}
-        command = [str(programs_folder() / "postgres"), "-D", _as_postgres_sees(data)]
+        command = [str(programs_folder() / "postgres"), "-D", _path_for_postgres(data)]
         command += [f"--{name}={value}" for name, value in chosen.items()]
-        super().__init__("postgres", home, command, **_postgres_process(data))
+        super().__init__("postgres", home, command, **_postgres_popen_options(data))
 
     def start(self) -> Self:
         self.kill()
@@ -117,12 +117,12 @@ def _create_data(data: Path) -> None:
         shutil.rmtree(abandoned, ignore_errors=True)
     new = data.with_name(f"{data.name}.new-{os.getpid()}")
     new.mkdir(mode=0o700)
-    _hand_to_postgres(new)
-    command = [str(initdb), "-D", _as_postgres_sees(new), "--username=eights", "--auth=trust"]
+    _chown_to_postgres(new)
+    command = [str(initdb), "-D", _path_for_postgres(new), "--username=eights", "--auth=trust"]
     # The built-in locale sorts and folds case alike on every machine, so the folder can move.
     command += ["--encoding=UTF8", "--locale=C", "--locale-provider=builtin", "--builtin-locale=C.UTF-8"]
     try:
-        subprocess.run(command, capture_output=True, check=True, **_postgres_process(new))
+        subprocess.run(command, capture_output=True, check=True, **_postgres_popen_options(new))
     except subprocess.CalledProcessError as error:
         raise ServerError(f"Postgres could not set up {data}: {last_line(error.stderr)}") from error
     except PermissionError as error:
@@ -153,7 +153,7 @@ def _stop_stray(home: Home) -> None:
     lock.unlink(missing_ok=True)
 
 
-def _other_user() -> pwd.struct_passwd | None:
+def _postgres_account() -> pwd.struct_passwd | None:
     """The account for Postgres when we are root, as which it refuses to run."""
     if os.geteuid() != 0:
         return None
@@ -163,21 +163,21 @@ def _other_user() -> pwd.struct_passwd | None:
     raise ServerError("Postgres cannot run as root, and this machine has no user 'postgres' or 'nobody'.")
 
 
-def _hand_to_postgres(folder: Path) -> None:
-    if (user := _other_user()) and folder.stat().st_uid != user.pw_uid:
+def _chown_to_postgres(folder: Path) -> None:
+    if (user := _postgres_account()) and folder.stat().st_uid != user.pw_uid:
         for path in [*folder.rglob("*"), folder]:
             os.chown(path, user.pw_uid, user.pw_gid, follow_symlinks=False)
     folder.chmod(0o700)
 
 
-def _postgres_process(data: Path) -> dict[str, Any]:
+def _postgres_popen_options(data: Path) -> dict[str, Any]:
     options: dict[str, Any] = {"cwd": data, "env": {"LC_ALL": "C", "TZ": "UTC", "PATH": os.defpath}}
-    if user := _other_user():
+    if user := _postgres_account():
         options |= {"user": user.pw_uid, "group": user.pw_gid, "extra_groups": []}
     return options
 
 
-def _as_postgres_sees(data: Path) -> str:
+def _path_for_postgres(data: Path) -> str:
     # Postgres's user may be barred from the folders above its data, such as /root. It is started inside the
     # data folder, and this path leads there without passing through them.
-    return "/proc/self/cwd" if _other_user() and sys.platform == "linux" else str(data)
+    return "/proc/self/cwd" if _postgres_account() and sys.platform == "linux" else str(data)

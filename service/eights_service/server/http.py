@@ -18,7 +18,7 @@ from gunicorn.glogging import Logger
 
 from eights_service.config.settings import Settings
 from eights_service.server import ServerError
-from eights_service.server.slow_clients import ImpatientWorker
+from eights_service.server.slow_clients import ClientTimeoutWorker
 
 if TYPE_CHECKING:
     from flask import Flask
@@ -65,12 +65,12 @@ def serve(settings: Settings, listener: socket.socket) -> None:
     options = {
         "bind": f"fd://{listener.detach()}",
         "workers": settings.api_processes,
-        "worker_class": ImpatientWorker,
+        "worker_class": ClientTimeoutWorker,
         "threads": threads,
         "worker_connections": threads + _IDLE_CONNECTIONS,
         "keepalive": 75,  # Longer than the minute after which proxies commonly drop an idle connection.
         "graceful_timeout": DRAIN_SECONDS,
-        "logger_class": _OurLog,
+        "logger_class": _PropagatingLogger,
         "control_socket_disable": True,
         "post_worker_init": _release_waiters_on_sigterm,
         "on_exit": lambda _arbiter: shutil.rmtree(metrics, ignore_errors=True),
@@ -95,7 +95,7 @@ class _Gunicorn(BaseApplication):  # type: ignore[misc]
         return self._app
 
 
-class _OurLog(Logger):  # type: ignore[misc]
+class _PropagatingLogger(Logger):  # type: ignore[misc]
     """Leaves gunicorn's messages to the structured log."""
 
     def setup(self, cfg: object) -> None:

@@ -17,7 +17,7 @@ PATIENCE_SECONDS = 30.0
 SLOWEST_BYTES_PER_SECOND = 2000
 
 
-class ImpatientWorker(ThreadWorker):  # type: ignore[misc]
+class ClientTimeoutWorker(ThreadWorker):  # type: ignore[misc]
     def handle(self, conn: Any) -> object:
         """Serves one request, in a thread of the pool. False means that the connection is to be closed."""
         if not isinstance(conn.sock, _ClientSocket):

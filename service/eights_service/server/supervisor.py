@@ -15,13 +15,14 @@ _LONGEST_PAUSE_SECONDS = 10.0
 
 
 @dataclass
-class _Restarts:
+class _Backoff:
     """When a part may next be started: at once, unless it keeps ending, and then ever more slowly."""
 
     not_before: float = 0.0
     pause: float = _FIRST_PAUSE_SECONDS
 
-    def lock_queue(self, now: float) -> bool:
+    def allow(self, now: float) -> bool:
+        """Whether a start is allowed now. If so, it is counted."""
         if now < self.not_before:
             return False
         if now > self.not_before + _LONGEST_PAUSE_SECONDS:
@@ -33,12 +34,12 @@ class _Restarts:
 
 class Supervisor:
     def __init__(self, parts: Sequence[Part]) -> None:
-        self._restarts = {part: _Restarts() for part in parts}
+        self._backoffs = {part: _Backoff() for part in parts}
 
-    def revive(self) -> None:
+    def restart_ended(self) -> None:
         """Start again each part that has ended, if its turn has come."""
-        for part, restarts in self._restarts.items():
-            if not part.running and restarts.lock_queue(time.monotonic()):
+        for part, backoff in self._backoffs.items():
+            if not part.running and backoff.allow(time.monotonic()):
                 log.warning("starting a part again", extra={"part": part.name, "exit_code": part.exit_code})
                 try:
                     part.start()

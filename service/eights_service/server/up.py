@@ -55,7 +55,7 @@ def run_everything(settings: Settings, *, demo: bool) -> None:
         supervisor = Supervisor([*stores, *parts])
         while True:
             time.sleep(_POLL_SECONDS)
-            supervisor.revive()
+            supervisor.restart_ended()
 
 
 def default_bot_networks(listening_on: str) -> str:
