@@ -47,6 +47,26 @@ def test_a_wait_longer_than_the_patience_is_the_callers_to_hear_of():
         Client(stub.url).me()
 
 
+@pytest.mark.parametrize("status", [429, 502, 503, 504, 521, 530])
+def test_a_proxy_that_answers_in_the_servers_place_is_waited_out(pauses, status):
+    def page(exchange):
+        exchange.reply(b"<html>", status)
+
+    with in_turn(page, answer(ME), page) as stub:
+        assert Client(stub.url).me().name == "someone"
+        with pytest.raises(Unreachable, match=f"its proxy gave status {status}"):
+            Client(stub.url, patience=0).me()
+    assert pauses == [1]
+
+
+def test_a_proxys_limit_on_size_is_named():
+    with (
+        in_turn(lambda e: e.reply(b"<html>", 413)) as stub,
+        pytest.raises(ApiError, match="as large as this"),
+    ):
+        Client(stub.url).submit_source("b", "...")
+
+
 def test_a_submission_whose_answer_was_lost_is_sent_again_with_the_same_key():
     bot = {
         "name": "b",
@@ -92,6 +112,20 @@ def test_the_token_follows_neither_a_redirect_nor_a_link_to_another_server():
                 list(Client(stub.url, "token").bots())
             assert stub.received[1].target == "/v1/bots?cursor=7"
         assert other.connections == []
+
+
+def test_a_server_may_live_under_a_path():
+    page = {"items": [], "next": "https://public.example/arena/v1/bots?cursor=7"}
+    with in_turn(answer(ME), answer(page), answer({"items": []})) as stub:
+        client = Client(f"{stub.url}arena/")
+        assert client.request("GET", "/v1/me") == ME
+        assert list(client.bots()) == []
+    targets = [request.target for request in stub.received]
+    assert targets == ["/arena/v1/me", "/arena/v1/bots?limit=250", "/arena/v1/bots?cursor=7"]
+
+
+def test_a_servers_name_may_go_beyond_ascii():
+    assert Client("https://faß.example/").url == "https://xn--fa-hia.example"
 
 
 def test_a_download_that_is_cut_short_is_an_error():

@@ -25,6 +25,16 @@ def first_moves(exchange):
     exchange.reply({"moves": [turn["legal_moves"][0] for turn in exchange.request_seen.turns]})
 
 
+def raw(data):
+    """The behaviour of sending these bytes, and hanging up."""
+
+    def behaviour(exchange):
+        exchange.wfile.write(data)
+        exchange.close_connection = True
+
+    return behaviour
+
+
 class Exchange(BaseHTTPRequestHandler):
     """What a behaviour is given: `request_seen`, `reply`, and `wfile` for raw bytes."""
 

@@ -11,6 +11,7 @@ from urllib.parse import unquote, urlsplit
 import urllib3
 from urllib3.exceptions import HTTPError, LocationParseError, NewConnectionError, SSLError
 
+from eights._retrying import DOWN_STATUSES, retry_after_seconds
 from eights.client._errors import ApiError, ClientError, Unreachable
 from eights.client._wire import Body
 
@@ -100,7 +101,8 @@ class Transport:
                 if response.status < 300:
                     self._has_answered = True
                     return response
-                failure, pause = self._refusal(response), _pause_for(response, repeatable)
+                failure = self._refusal(response)
+                pause = _pause_for(response, failure, repeatable)
             except HTTPError as error:
                 # A server that never answered is more likely misspelt than restarting.
                 pause = _PAUSE_SECONDS if repeatable and self._has_answered else None
@@ -119,7 +121,14 @@ class Transport:
             problem = json.loads(response.data)
             return ApiError(response.status, str(problem["detail"]), problem.get("errors"))
         except (ValueError, LookupError, TypeError):
-            return self.not_eights(response.status)
+            return self._proxy_refusal(response.status)
+
+    def _proxy_refusal(self, status: int) -> ClientError:
+        if status == 413:
+            return ApiError(status, f"A proxy in front of {self.url} takes no request as large as this.")
+        if status in DOWN_STATUSES:
+            return Unreachable(f"The server at {self.url} did not answer: its proxy gave status {status}.")
+        return self.not_eights(status)
 
     def _chunks(self, response: urllib3.BaseHTTPResponse) -> Iterator[bytes]:
         try:
@@ -130,12 +139,14 @@ class Transport:
             response.close()
 
 
-def _pause_for(response: urllib3.BaseHTTPResponse, repeatable: bool) -> float | None:
+def _pause_for(response: urllib3.BaseHTTPResponse, refusal: ClientError, repeatable: bool) -> float | None:
     """How long to wait before asking again, or None if that would be useless or unsafe."""
-    retry_after = response.headers.get("Retry-After", "")
-    if retry_after.isdecimal() and (response.status == 429 or (response.status == 503 and repeatable)):
-        return max(float(retry_after), _PAUSE_SECONDS)
-    return _PAUSE_SECONDS if response.status in (502, 504) and repeatable else None
+    if response.status not in DOWN_STATUSES or not (repeatable or response.status == 429):
+        return None
+    asked = retry_after_seconds(response.headers.get("Retry-After"), response.headers.get("Date"))
+    if asked is None and isinstance(refusal, ApiError):
+        return None  # The server itself says when it is worth asking again. A proxy may not.
+    return max(asked or 0, _PAUSE_SECONDS)
 
 
 def _reason(error: HTTPError) -> str:

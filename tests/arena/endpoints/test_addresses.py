@@ -93,6 +93,8 @@ def test_a_name_that_does_not_resolve_yet_may_be_registered_but_gives_no_address
         ("http://[fe80::1%25eth0]/", "valid name"),
         ("http://%31%32%37.0.0.1/", "valid name"),
         ("http://a..b/", "valid name"),
+        ("http://a\u200cb/", "valid name"),
+        ("http://\u2603.example/", "valid name"),
         ("http://" + "a" * 64 + "/", "valid name"),
         ("http://bot/" + "a" * 2000, "longer than"),
     ],
@@ -106,6 +108,22 @@ def test_a_malformed_url_is_refused_with_its_cause(url, cause):
 def test_letters_beyond_ascii_are_encoded_as_a_browser_would():
     url = parse_url("HTTPS://Bücher.example/é?q=%20#part")
     assert (url.host, url.port, url.target) == ("xn--bcher-kva.example", 443, "/%C3%A9?q=%20")
+
+
+@pytest.mark.parametrize(
+    ("written", "called"),
+    [
+        ("faß.example", "xn--fa-hia.example"),
+        ("βόλος.example", "xn--nxasmm1c.example"),
+        ("example.ΒΌΛΟΣ", "example.xn--nxasmq6b"),
+        ("\u0646\u0627\u0645\u0647\u200c\u0627\u06cc.example", "xn--mgba3gch31f060k.example"),
+        ("my_bot.bu\u0308cher\u3002example.", "my_bot.xn--bcher-kva.example."),
+        ("XN--n3h.example", "xn--n3h.example"),
+    ],
+    ids=["sharp s", "final sigma", "capital sigma", "non-joiner", "mixed", "already encoded"],
+)
+def test_a_host_name_follows_idna_2008(written, called):
+    assert parse_url(f"https://{written}:8443/").host == called
 
 
 def test_a_new_secret_is_valid_and_never_the_same():

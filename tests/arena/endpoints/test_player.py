@@ -1,3 +1,4 @@
+import itertools
 import json
 import logging
 import shutil
@@ -5,46 +6,16 @@ import ssl
 import subprocess
 import threading
 import time
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 
 import pytest
 from standardwebhooks import Webhook
 
-from eights import Rules, View
-from eights.arena.endpoints import AddressGuard, Endpoint, HttpBot, new_secret, sockets
-from eights.arena.match import HouseBot, ask, play_deals
+from eights.arena.endpoints import AddressGuard, Endpoint, HttpBot, sockets
+from eights.arena.match import ask
 from eights.arena.records import Cause, Clock
-from eights.engine.deals import Dealing
-from tests.support.endpoints import StubEndpoint, first_moves
-
-SECRET = new_secret()
-LOOPBACK = AddressGuard(["127.0.0.1/32"], resolver=lambda host: ["127.0.0.1"])
-PATIENT = Clock(move_time_ms=100, time_bank_ms=30_000)
-HURRIED = Clock(move_time_ms=50, time_bank_ms=150)
-POSITION = View.of(hand="4D 7H KS", top_card="7D")
-
-
-@pytest.fixture
-def serve():
-    with ExitStack() as stack:
-        yield lambda *args, **options: stack.enter_context(StubEndpoint(*args, **options))
-
-
-def bot_at(url, batch_size=32, guard=LOOPBACK, **options):
-    return HttpBot(lambda: Endpoint(url, SECRET, batch_size), guard, **options)
-
-
-def answer_of(bot, clock=PATIENT):
-    return ask(bot, [POSITION], clock)[0]
-
-
-def play(bot, deals=4, clock=PATIENT, **options):
-    dealing = Dealing("seed", ["remote@1", "greedy@1"], duplicate=False)
-    return play_deals([bot, HouseBot("greedy")], dealing, range(deals), Rules(), clock, **options)
-
-
-def causes(games):
-    return [fault.cause for game in games for fault in game.faults]
+from tests.support.calls import HURRIED, LOOPBACK, PATIENT, POSITION, SECRET, answer_of, bot_at, causes, play
+from tests.support.endpoints import first_moves, raw
 
 
 def silence(exchange):
@@ -65,14 +36,6 @@ def flood(start, piece):
         exchange.wfile.write(start)
         for _ in range(100_000_000 // len(piece)):
             exchange.wfile.write(piece)
-
-    return behaviour
-
-
-def raw(data):
-    def behaviour(exchange):
-        exchange.wfile.write(data)
-        exchange.close_connection = True
 
     return behaviour
 
@@ -123,6 +86,7 @@ def test_a_wrong_move_forfeits_only_its_own_game(serve, wrong):
 
 
 OK = b"HTTP/1.1 200 OK\r\n"
+PROCESSING = b"HTTP/1.1 102 Processing\r\n\r\n"
 BAD_REPLIES = {
     "html": (lambda e: e.reply(b"<html>Hello</html>"), "not JSON"),
     "empty": (lambda e: e.reply(b""), "not JSON"),
@@ -138,6 +102,8 @@ BAD_REPLIES = {
         flood(OK + b"Transfer-Encoding: chunked\r\n\r\nffffffffff\r\n", b" " * 65536),
         "larger",
     ),
+    "hints for ever": (flood(b"", b"HTTP/1.1 103 Early Hints\r\n\r\n" * 1000), "larger than"),
+    "switches protocols": (raw(b"HTTP/1.1 101 Switching Protocols\r\n\r\n"), "status 101"),
     "continues for ever": (flood(b"", b"HTTP/1.1 100 Continue\r\n\r\n" * 1000), "larger than"),
 }
 
@@ -176,8 +142,8 @@ def test_a_redirect_is_not_followed(serve):
 
 @pytest.mark.parametrize(
     "behaviour",
-    [silence, drip(OK + b"X-Padding: "), drip(OK + b"Content-Length: 9000\r\n\r\n")],
-    ids=["silent", "drips headers", "drips body"],
+    [silence, drip(OK + b"X-Padding: "), drip(OK + b"Content-Length: 9000\r\n\r\n"), drip(PROCESSING)],
+    ids=["silent", "drips headers", "drips body", "is processing"],
 )
 def test_the_time_limit_covers_the_whole_reply(serve, behaviour):
     fault = answer_of(bot_at(serve(behaviour).url), HURRIED)
@@ -208,9 +174,14 @@ def test_after_five_timeouts_in_a_row_the_rest_is_forfeited_unasked(serve):
 
 
 def test_an_endpoint_that_is_down_for_a_while_loses_no_game(serve):
-    stub = serve(up=False)
-    threading.Timer(0.3, stub.come_up).start()
-    assert causes(play(bot_at(stub.url))) == []
+    stub, readings = serve(up=False), itertools.count()
+
+    def endpoint():  # It is read at the start, and after each failure.
+        if next(readings) == 3:
+            stub.come_up()
+        return Endpoint(stub.url, SECRET)
+
+    assert causes(play(HttpBot(endpoint, LOOPBACK))) == []
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,8 @@ from dataclasses import dataclass, field
 from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address, ip_network
 from urllib.parse import quote, urlsplit
 
+import idna
+
 Address = IPv4Address | IPv6Address
 Network = IPv4Network | IPv6Network
 Resolver = Callable[[str], Iterable[str]]
@@ -20,7 +22,8 @@ MAX_URL_LENGTH = 2000
 LOOKUP_SECONDS = 5.0
 
 _DEFAULT_PORTS = {"http": 80, "https": 443}
-_HOST_NAME = re.compile(r"[a-z0-9_-]+(\.[a-z0-9_-]+)*\.?")
+_HOST_NAME = re.compile(r"[a-z0-9_-]{1,63}(\.[a-z0-9_-]{1,63})*\.?")
+_JOINERS = re.compile("[\u200c\u200d]")  # unprintable, yet part of Persian and Indic names
 _ORIGIN = re.compile(r"[^/]*//[^/?#]*")
 _GLOBAL_UNICAST = IPv6Network("2000::/3")
 _NAT64 = IPv6Network("64:ff9b::/96")
@@ -54,7 +57,7 @@ def parse_url(url: str) -> Url:
     """Split an http or https URL without looking anything up, or raise AddressRefused."""
     if len(url) > MAX_URL_LENGTH:
         raise AddressRefused(f"The URL is longer than {MAX_URL_LENGTH:,} characters.")
-    if not url.isprintable() or " " in url or "\\" in url:
+    if not _JOINERS.sub("", url).isprintable() or " " in url or "\\" in url:
         raise AddressRefused("The URL has a space, a backslash or a control character in it.")
     try:
         parts = urlsplit(url)
@@ -70,7 +73,7 @@ def parse_url(url: str) -> Url:
     target = quote(_ORIGIN.sub("", url, count=1).partition("#")[0], safe=string.punctuation)
     return Url(
         secure=parts.scheme == "https",
-        host=_ascii_host(parts.hostname),
+        host=_ascii_host(parts.netloc),
         port=port or _DEFAULT_PORTS[parts.scheme],
         target=target if target.startswith("/") else f"/{target}",
     )
@@ -127,11 +130,16 @@ class AddressGuard:
         return _is_public(address) or any(address in network for network in self._allowed)
 
 
-def _ascii_host(host: str) -> str:
+def _ascii_host(netloc: str) -> str:
+    """The host as a browser would call it: mapped by UTS 46, and encoded by IDNA 2008.
+
+    Python's own codec is IDNA 2003, and `urlsplit` lowers the case. Each turns some names into others.
+    """
     with suppress(ValueError):
-        if ":" in host and "%" not in host:
-            return str(IPv6Address(host))
-        name = host.encode("idna").decode().lower()
+        if netloc.startswith("[") and "%" not in netloc:
+            return str(IPv6Address(netloc[1:].partition("]")[0]))
+        labels = idna.uts46_remap(netloc.partition(":")[0], std3_rules=False).split(".")
+        name = ".".join(label if label.isascii() else idna.alabel(label).decode() for label in labels)
         if _HOST_NAME.fullmatch(name):
             return name
     raise AddressRefused("The URL's host is not a valid name or address.")

@@ -8,9 +8,11 @@ import http.client
 import socket
 import ssl
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import cast
 
+from eights._retrying import retry_after_seconds
 from eights.arena.endpoints.addresses import AddressGuard, AddressRefused, Url, parse_url
 from eights.arena.endpoints.sockets import Abandoned, Deadline, ReplyTooLarge, TimedSocket, connect
 from eights.arena.records import Cause
@@ -18,6 +20,7 @@ from eights.arena.records import Cause
 MAX_REPLY_BYTES = 256 * 1024
 """Headers and body together. The longest honest reply is about 4 KB."""
 
+_ERROR_PAGE_BYTES = 128 * 1024
 _MAX_ADDRESSES = 4
 _WRONG_NAME = (62, 64)  # OpenSSL's codes for the two messages that Python writes the host into
 _OUR_SHORTAGES = (errno.EMFILE, errno.ENFILE, errno.ENOMEM, errno.ENOBUFS)
@@ -34,16 +37,29 @@ class RequestFailed(Exception):
 
 
 class EndpointDown(RequestFailed):
-    """A failure of the kind that a restart causes, and so worth another try."""
+    """A failure of the kind that a restart causes, and so worth another try, after `retry_after` seconds."""
 
-    def __init__(self, reason: str) -> None:
+    def __init__(self, reason: str, retry_after: float = 0) -> None:
         super().__init__(Cause.UNREACHABLE, reason)
+        self.retry_after = retry_after
 
 
 @dataclass(frozen=True, slots=True)
 class Reply:
     status: int
     body: bytes
+    """Only its start, unless the status is 200."""
+    retry_after: float = 0
+
+
+class _FinalResponse(http.client.HTTPResponse):
+    """Passes over every interim reply, such as 102 and 103. `http.client` knows only of 100."""
+
+    def begin(self) -> None:
+        super().begin()
+        while http.client.PROCESSING <= self.status < http.client.OK:
+            self.headers = None  # type: ignore[assignment]
+            super().begin()
 
 
 class Connection:
@@ -125,13 +141,17 @@ class Connection:
     ) -> Reply:
         client = http.client.HTTPConnection(url.host, url.port)
         client.default_port = 443 if url.secure else 80  # the port that the Host header leaves out
+        client.response_class = _FinalResponse
         timed = TimedSocket(connected, Deadline(limit_ms / 1000, checkpoint), MAX_REPLY_BYTES)
         client.sock = cast(socket.socket, timed)
         reusable = False
         try:
-            client.request("POST", url.target, body, headers)
+            # A server may send a 413 and hang up before it has read the body.
+            with suppress(ConnectionError, ssl.SSLEOFError):
+                client.request("POST", url.target, body, headers)
             response = client.getresponse()
-            reply = Reply(response.status, _read_body(response))
+            wait = retry_after_seconds(response.getheader("Retry-After"), response.getheader("Date"))
+            reply = Reply(response.status, _read_body(response), wait or 0)
             reusable = not response.will_close and response.status == http.client.OK
         except TimeoutError:
             message = f"The whole reply did not arrive within {limit_ms:,} ms."
@@ -150,6 +170,8 @@ class Connection:
 
 
 def _read_body(response: http.client.HTTPResponse) -> bytes:
+    if response.status != http.client.OK:
+        return response.read(_ERROR_PAGE_BYTES)
     # A plain read() would first allocate whatever length the endpoint claims.
     if (response.length or 0) > MAX_REPLY_BYTES:
         raise ReplyTooLarge

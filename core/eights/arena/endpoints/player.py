@@ -3,12 +3,20 @@
 import json
 import time
 import weakref
+from bisect import bisect_right
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
+from itertools import accumulate
 
 from eights.arena.endpoints.addresses import AddressGuard
 from eights.arena.endpoints.connection import Connection, EndpointDown, RequestFailed
-from eights.arena.endpoints.protocol import Endpoint, read_moves, write_request
+from eights.arena.endpoints.protocol import (
+    MAX_REQUEST_BYTES,
+    Endpoint,
+    RequestTooLarge,
+    read_moves,
+    write_request,
+)
 from eights.arena.endpoints.signing import new_message_id, signature_headers
 from eights.arena.endpoints.turns import write_turn
 from eights.arena.players import Chair, Sitting
@@ -49,6 +57,7 @@ class HttpBot:
         self._presumed_dead = presumed_dead
         self._down_since: float | None = None
         self.was_up = False
+        self.max_request_bytes = MAX_REQUEST_BYTES
         self._connection = Connection(guard)
         self.endpoint = endpoint()
         weakref.finalize(self, self._connection.close)
@@ -79,9 +88,8 @@ class HttpBot:
                     )
                 moves = read_moves(reply, turns, self.endpoint)
             except EndpointDown as down:
-                _sleep(min(pause, self._patience_left(down)), checkpoint)
+                self._wait(min(max(pause, down.retry_after), self._patience_left(down)), checkpoint)
                 pause = min(pause * 2, _LONGEST_PAUSE)
-                self.endpoint = self._read_endpoint()
             except RequestFailed:
                 self._see_it_up()
                 # Only once, or an owner who keeps moving the endpoint could hold the game for ever.
@@ -91,6 +99,12 @@ class HttpBot:
             else:
                 self._see_it_up()
                 return moves
+
+    def _wait(self, seconds: float, checkpoint: Checkpoint) -> None:
+        """Sleep, but no longer once the endpoint has moved."""
+        while seconds > 0:
+            _sleep(min(seconds, _LONGEST_PAUSE), checkpoint)
+            seconds = 0 if self._has_moved() else seconds - _LONGEST_PAUSE
 
     def _see_it_up(self) -> None:
         self.was_up, self._presumed_dead, self._down_since = True, False, None
@@ -116,7 +130,10 @@ class HttpBot:
 
 
 class HttpPlayer:
-    """An HTTP bot's seat at one table."""
+    """An HTTP bot's seat at one table.
+
+    Where a batch is cut into requests follows from its turns' own text, so it tells the bot nothing more.
+    """
 
     def __init__(self, bot: HttpBot, sitting: Sitting) -> None:
         self._bot = bot
@@ -124,21 +141,35 @@ class HttpPlayer:
         self._rules = json.dumps(sitting.rules.to_json(), separators=(",", ":"))
 
     def choose(self, chairs: list[Chair]) -> None:
+        turns = [write_turn(chair.pack()) for chair in chairs]
         while chairs and not self._sitting.strikes.out:
-            size = self._bot.endpoint.batch_size
-            self._ask(chairs[:size])
-            chairs = chairs[size:]
+            size = self._next_size(turns)
+            if self._ask(chairs[:size], turns[:size]):
+                chairs, turns = chairs[size:], turns[size:]
 
     def close(self) -> None:
         """The connection stays open for the bot's next player."""
 
-    def _ask(self, chairs: list[Chair]) -> None:
-        clock, strikes = self._sitting.clock, self._sitting.strikes
-        limit_ms = clock.move_time_ms * len(chairs) + clock.time_bank_ms
-        body = write_request(limit_ms, self._rules, [write_turn(chair.pack()) for chair in chairs])
+    def _next_size(self, turns: list[str]) -> int:
+        """How many of the first turns fit in one request. A turn that is too long for any goes alone."""
+        batch = turns[: self._bot.endpoint.batch_size]
+        envelope = len(write_request(self._limit_ms(len(batch)), self._rules, []))
+        ends = list(accumulate(len(turn) + 1 for turn in batch))
+        return max(bisect_right(ends, self._bot.max_request_bytes - envelope), 1)
+
+    def _limit_ms(self, turns: int) -> int:
+        return self._sitting.clock.move_time_ms * turns + self._sitting.clock.time_bank_ms
+
+    def _ask(self, chairs: list[Chair], turns: list[str]) -> bool:
+        """Give each chair its move or its forfeit. False if they must be asked again in smaller requests."""
+        strikes, limit_ms = self._sitting.strikes, self._limit_ms(len(turns))
+        body = write_request(limit_ms, self._rules, turns)
         try:
             moves = self._bot.request(body, len(chairs), limit_ms, self._sitting.checkpoint)
         except RequestFailed as failure:
+            if isinstance(failure, RequestTooLarge) and len(turns) > 1:
+                self._bot.max_request_bytes = len(body) // 2
+                return False
             if failure.cause in _STRIKES:
                 strikes.add(failure.cause, failure.message)
             # It has had all its tries, and each further one may take a whole connection timeout.
@@ -150,6 +181,7 @@ class HttpPlayer:
             strikes.clear()
             for chair, move in zip(chairs, moves, strict=True):
                 chair.answer(move)
+        return True
 
 
 def _sleep(seconds: float, checkpoint: Checkpoint) -> None:

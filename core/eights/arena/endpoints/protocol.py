@@ -4,14 +4,20 @@ import json
 from dataclasses import dataclass, field
 from urllib.parse import unquote
 
+from eights._retrying import DOWN_STATUSES
 from eights.arena.endpoints.addresses import parse_url
 from eights.arena.endpoints.connection import EndpointDown, Reply, RequestFailed
 from eights.arena.records import Cause
 
 PROTOCOL = 1
+MAX_REQUEST_BYTES = 100_000
+"""Express takes 102,400 unless it is told otherwise."""
 
-_DOWN_STATUSES = (502, 503)
 _EXCERPT_CHARACTERS = 300
+
+
+class RequestTooLarge(RequestFailed):
+    """The endpoint refused the body for its size, so a part of the turns may do better."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,12 +39,13 @@ def write_request(time_limit_ms: int, rules: str, turns: list[str]) -> bytes:
 
 def read_moves(reply: Reply, count: int, endpoint: Endpoint) -> list[str]:
     """The reply's answer to each of `count` turns, legal or not. Raises RequestFailed."""
-    if reply.status in _DOWN_STATUSES:
-        raise EndpointDown(f"it answered with status {reply.status}")
+    if reply.status in DOWN_STATUSES:
+        raise EndpointDown(f"it answered with status {reply.status}", reply.retry_after)
     try:
         return _moves(reply, count)
     except ValueError as error:
-        raise RequestFailed(Cause.BAD_REPLY, str(error), _excerpt(reply.body, endpoint)) from None
+        failure = RequestTooLarge if reply.status == 413 else RequestFailed
+        raise failure(Cause.BAD_REPLY, str(error), _excerpt(reply.body, endpoint)) from None
 
 
 def _moves(reply: Reply, count: int) -> list[str]:
@@ -72,7 +79,7 @@ def _hint(status: int) -> str:
     if status in (404, 405, 501):
         return " It must take a POST at the URL exactly as registered."
     if status == 413:
-        return " Let it take larger bodies, or lower the bot's batch_size."
+        return " Even a request of one turn was too large: let it take larger bodies."
     return ""
 
 
