@@ -18,7 +18,7 @@ from typing import Any
 from standardwebhooks import Webhook, WebhookVerificationError
 
 from eights.arena.endpoints.protocol import PROTOCOL
-from eights.arena.uploads import ON_LOADING, LocalBot, LocalGames, Mishap
+from eights.arena.uploads import ON_LOADING, Failure, LocalBot, LocalGames
 from eights.cli.common import terminal
 from eights.engine.cards import MOVES
 from eights.engine.events import Event, read_events, write_events
@@ -34,7 +34,7 @@ _IDLE_SECONDS = 300
 
 @dataclass(slots=True)
 class _Game:
-    slot: int
+    lane: int
     turn: int = 0
     answer: str = ""
 
@@ -45,18 +45,18 @@ class ServedGames:
     def __init__(self, bot: LocalBot) -> None:
         self._local = LocalGames(bot, any_module=True)
         self._games: OrderedDict[str, _Game] = OrderedDict()
-        self._slots = count()
+        self._lanes = count()
         self._reported: set[str] = set()
         self._lock = threading.Lock()
 
     def load_problem(self) -> str | None:
         """Why the strategy's files don't load, if they don't."""
-        slot = next(self._slots)
-        (outcome,) = self._local.answer([(slot, secrets.token_bytes(16), View.of("2D 7H", "7D"))])
-        self._local.end(slot)
+        lane = next(self._lanes)
+        (outcome,) = self._local.answer([(lane, secrets.token_bytes(16), View.of("2D 7H", "7D"))])
+        self._local.end(lane)
         return (
             outcome.message
-            if isinstance(outcome, Mishap) and outcome.message.startswith(ON_LOADING)
+            if isinstance(outcome, Failure) and outcome.message.startswith(ON_LOADING)
             else None
         )
 
@@ -66,31 +66,31 @@ class ServedGames:
             games = [self._game_of(view) for view in views]
             fresh = [(game, view) for game, view in zip(games, views, strict=True) if game.turn != view.turn]
             turns = [
-                (game.slot, None if game.turn else secrets.token_bytes(16), view) for game, view in fresh
+                (game.lane, None if game.turn else secrets.token_bytes(16), view) for game, view in fresh
             ]
             numbers = [view.turn for _, view in fresh]  # A strategy may change its view.
             for (game, _), number, outcome in zip(fresh, numbers, self._local.answer(turns), strict=True):
-                if isinstance(outcome, Mishap):
+                if isinstance(outcome, Failure):
                     game.turn, game.answer = 0, self._report(outcome)
                 else:
                     game.turn, game.answer = number, MOVES[outcome]
             while len(self._games) > MAX_GAMES:
-                self._local.end(self._games.popitem(last=False)[1].slot)
+                self._local.end(self._games.popitem(last=False)[1].lane)
             return [game.answer for game in games]
 
     def _game_of(self, view: View) -> _Game:
-        game = self._games.get(view.game) or self._games.setdefault(view.game, _Game(next(self._slots)))
+        game = self._games.get(view.game) or self._games.setdefault(view.game, _Game(next(self._lanes)))
         self._games.move_to_end(view.game)
         if view.turn < game.turn:  # The same seed is being played again, from the start.
             game.turn = 0
         return game
 
-    def _report(self, mishap: Mishap) -> str:
+    def _report(self, failure: Failure) -> str:
         """Tell the author once, and give an answer that forfeits only this game and says why."""
-        if mishap.message not in self._reported and len(self._reported) < 100:
-            self._reported.add(mishap.message)
-            terminal.note(mishap.message, "red")
-        return f"({mishap.cause}) {mishap.message.splitlines()[-1]}"
+        if failure.message not in self._reported and len(self._reported) < 100:
+            self._reported.add(failure.message)
+            terminal.note(failure.message, "red")
+        return f"({failure.cause}) {failure.message.splitlines()[-1]}"
 
 
 class BotServer(socketserver.ThreadingTCPServer):
