@@ -159,4 +159,4 @@ def _signal(processes, number):
 
 
 def _is_forked_for_uploads(process):
-    return "eights.arena.uploads.fork_server" in " ".join(process.cmdline())
+    return "eights.arena.uploads.guest.fork_server" in " ".join(process.cmdline())
