@@ -70,11 +70,11 @@ def sign_up(ctx: Context, code: str, name: str) -> Credentials:
     with ctx.db.transaction() as conn:
         invite = store.lock_by_code(conn, _digest(code))
         if invite is None:
-            raise Forbidden("This invite code is not known here. Check it with the organiser.")
+            raise Forbidden("This invite code is not known here. Check it with the organiser.", field="code")
         if invite.expired:
-            raise Forbidden("This invite code has expired. Ask the organiser for a new one.")
+            raise Forbidden("This invite code has expired. Ask the organiser for a new one.", field="code")
         if invite.uses >= invite.max_uses:
-            raise Forbidden("This invite code is used up. Ask the organiser for a new one.")
+            raise Forbidden("This invite code is used up. Ask the organiser for a new one.", field="code")
         store.count_use(conn, invite.id)
         return enrol(conn, name, PLAYER)
 

@@ -37,10 +37,11 @@ def authenticate(ctx: Context, token: str) -> User:
         user = store.find_by_token(conn, digest(token.strip()))
     if user is None:
         raise Unauthorized(
-            "This token is not known here. It may have been replaced; an admin can make a new one."
+            "This token is not known here. It may have been replaced; an admin can make a new one.",
+            field="token",
         )
     if user.disabled:
-        raise Unauthorized("This token's user is disabled.")
+        raise Unauthorized("This token's user is disabled.", field="token")
     return user
 
 
@@ -49,7 +50,7 @@ def enrol(conn: Connection, name: str, role: str, email: str | None = None) -> C
     token = new_token()
     added = store.add_user(conn, name, role, email, digest(token))
     if added is None:
-        raise Conflict(f"The name '{name}' is taken.")
+        raise Conflict(f"The name '{name}' is taken.", field="name")
     return Credentials(added, token)
 
 
