@@ -1,6 +1,8 @@
 """The failures that a running tournament must come through, for the crash tests and the soak."""
 
+import json
 import signal
+import time
 from contextlib import suppress
 
 import psutil
@@ -12,6 +14,9 @@ from tests.support.servers import alive
 from tests.support.waiting import wait_until
 
 RESUME_SECONDS = 30
+
+_LOOK_AGAIN_SECONDS = 0.05
+_ENDS_OF_A_PIECE = ("piece stored", "job given back", "job lost its sandbox")
 
 
 class Saboteur:
@@ -28,14 +33,16 @@ class Saboteur:
         "deliver_tasks_twice",
     )
 
-    def __init__(self, cluster, games_per_match):
+    def __init__(self, cluster, slow_bot, **terms):
+        """`slow_bot` is the source of an upload that keeps a piece in hand for long enough to be caught."""
         self.cluster = cluster
-        self.victim = cluster.worker()
+        self.victim = cluster.worker(EIGHTS_LOG_LEVEL="debug")
         self.other = cluster.worker()
         self.tournament = None
-        self._games_per_match = games_per_match
+        self._caught_with, self._logged_before = set(), 0
+        self._terms = terms | {"seed": "come what may"}
         self._entrants = [
-            work.admitted(cluster.admin, "thinker", source=work.thinking_bot(0.0002)),
+            work.admitted(cluster.admin, "thinker", source=slow_bot),
             work.admitted(cluster.admin, "guesser", source=work.RANDOM_BOT),
             "greedy",
             "random",
@@ -43,19 +50,22 @@ class Saboteur:
         self.undisturbed = work.outcome(cluster, self.begin())
 
     def begin(self):
-        self.tournament = work.schedule(
-            self.cluster.admin, self._entrants, games_per_match=self._games_per_match, seed="come what may"
-        )
+        self._logged_before = self.victim.log_file.stat().st_size
+        self.tournament = work.schedule(self.cluster.admin, self._entrants, **self._terms)
         return self.tournament
 
     def catch_the_victim_at_work(self):
         """Stop all its processes while it holds a piece with an upload. False if play is over."""
+        give_up_at = time.monotonic() + 4 * RESUME_SECONDS
         while self._is_running():
-            if self._victims_leases():
+            assert time.monotonic() < give_up_at, "The tournament runs, and the victim takes no piece of it"
+            if self._victims_pieces():
                 self._signal_the_victim(signal.SIGSTOP)
-                if self._victims_leases() and self._fork_server():
+                self._caught_with = self._victims_pieces()
+                if self._caught_with and self._fork_server():
                     return True
                 self._signal_the_victim(signal.SIGCONT)
+            time.sleep(_LOOK_AGAIN_SECONDS)
         return False
 
     def inflict(self, failure):
@@ -107,11 +117,19 @@ class Saboteur:
         self.cluster.postgres.start()
 
     def _freeze_a_worker(self):
-        given_back = self.victim.log.count("job given back")
-        wait_until(lambda: not self._victims_leases(), RESUME_SECONDS, what="the frozen worker's lease to go")
+        wait_until(lambda: not self._victims_pieces(), RESUME_SECONDS, what="the frozen worker's lease to go")
         self._signal_the_victim(signal.SIGCONT)
-        with suppress(AssertionError):  # It has nothing to give back if it was frozen as its commit went out.
-            wait_until(lambda: self.victim.log.count("job given back") > given_back, 5)
+        wait_until(
+            lambda: self._caught_with <= self._pieces_it_has_ended(), what="it to be done with its piece"
+        )
+
+    def _pieces_it_has_ended(self):
+        """One that it was frozen with is given back, or stored if its commit had gone out already."""
+        with self.victim.log_file.open() as log:
+            log.seek(self._logged_before)
+            lines = [json.loads(line) for line in log if line.startswith("{") and line.endswith("\n")]
+        ends = [line for line in lines if line["message"] in _ENDS_OF_A_PIECE and "match" in line]
+        return {(int(line["match"]), line["first_deal"]) for line in ends}
 
     def _deliver_tasks_twice(self):
         ctx = Context(Settings(redis_url=self.cluster.redis_url))
@@ -125,9 +143,11 @@ class Saboteur:
         query = "SELECT FROM tournaments WHERE id = %s AND status IN ('scheduled', 'running')"
         return bool(work.rows(self.cluster, query, self.tournament))
 
-    def _victims_leases(self):
-        query = "SELECT lease FROM jobs WHERE needs_sandbox AND worker LIKE %s"
-        return work.rows(self.cluster, query, f"%-{self.victim.pid}-%")
+    def _victims_pieces(self):
+        query = "SELECT match_id, first_deal FROM jobs WHERE tournament_id = %s AND worker LIKE %s"
+        return set(
+            work.rows(self.cluster, f"{query} AND needs_sandbox", self.tournament, f"%-{self.victim.pid}-%")
+        )
 
     def _fork_server(self):
         """The sandboxes that it forks have the same command line."""

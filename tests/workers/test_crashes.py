@@ -1,4 +1,4 @@
-"""Each failure once, at the default settings. `python -m tests.workers.soak` makes a hundred at random."""
+"""Each failure once, at the default settings. `python -m tests.workers.soak` makes many at random."""
 
 import signal
 import time
@@ -14,7 +14,7 @@ from tests.support.waiting import wait_until
 
 @pytest.fixture(scope="module")
 def saboteur(cluster):
-    return Saboteur(cluster, games_per_match=20)
+    return Saboteur(cluster, work.thinking_bot(0.0002), games_per_match=20)
 
 
 def caught_at_work(saboteur):
@@ -60,10 +60,12 @@ def test_a_reply_that_is_late_because_the_worker_stood_still_is_no_fault(saboteu
 
 
 def test_a_killed_worker_leaves_no_process_behind(saboteur):
-    wait_until(lambda: saboteur.other.log.count("worker started"))
+    wait_until(lambda: len(saboteur.other.descendants()) >= 3, what="its three processes")
     left = saboteur.other.descendants()
-    assert len(left) >= 3
 
     saboteur.other.send(signal.SIGKILL)
 
-    wait_until(lambda: not alive(left), what="the worker's processes to end")
+    try:
+        wait_until(lambda: not alive(left), what="the worker's processes to end")
+    finally:
+        saboteur.other.start()

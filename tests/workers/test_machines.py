@@ -23,6 +23,17 @@ def machines(cluster):
     return started
 
 
+@pytest.fixture(autouse=True)
+def two_machines_again(cluster, machines):
+    """Whichever workers the test before started or stopped, each begins with those two."""
+    for worker in cluster.workers:
+        if worker not in machines:
+            worker.stop()
+        elif not worker.running:
+            worker.start()
+    wait_until(lambda: cluster.health().get("workers") == 2)
+
+
 @pytest.fixture(scope="module")
 def uploads(cluster, machines):
     return [
@@ -76,9 +87,12 @@ def test_a_small_tournament_and_an_admission_do_not_wait_for_a_huge_one(cluster,
     wait_until(lambda: len(holders(cluster, huge)) == 2, what="both workers to share one match")
 
     latecomer = work.admitted(cluster.admin, "latecomer", source=work.RANDOM_BOT)
-    work.outcome(cluster, work.schedule(cluster.admin, [latecomer, "greedy"], games_per_match=2))
+    games, _ = work.outcome(cluster, work.schedule(cluster.admin, [latecomer, "greedy"], games_per_match=2))
 
-    assert work.games_done(cluster, huge) < 10_000_000
+    assert len(games) == 2
+    so_far = work.games_done(cluster, huge)
+    wait_until(lambda: work.games_done(cluster, huge) > so_far, what="the huge one to play on")
+    wait_until(lambda: len(holders(cluster, huge)) == 2, what="it to have both workers back")
 
 
 def test_an_entrant_just_inside_its_limit_holds_up_no_other_match(cluster, uploads, in_the_background):
@@ -155,7 +169,7 @@ def test_an_endpoint_with_one_place_plays_on_while_its_opponent_thinks(cluster):
             let_go.set()
         work.outcome(cluster, held)
 
-    assert not any(overlaps)
+    assert set(overlaps) == {False}
 
 
 def test_work_that_keeps_failing_ends_as_failed_and_an_admin_can_retry_it(cluster, uploads):
@@ -194,8 +208,7 @@ def test_the_same_seed_gives_the_same_games_on_one_slot_as_on_four(cluster, mach
 
 
 def test_sigterm_gives_back_a_long_piece_with_nothing_held_against_it(cluster, machines, in_the_background):
-    for other in machines[1:]:
-        other.stop()
+    machines[1].stop()
     source = work.thinking_bot("(5 if view.rules.target_score == 101 else 0)")
     terms = {"rules": {"target_score": 101}, "move_time_ms": 10_000, "games_per_match": 2}
     long = in_the_background([work.admitted(cluster.admin, "plodder", source=source), "greedy"], **terms)
