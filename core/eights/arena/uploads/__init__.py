@@ -12,14 +12,13 @@ from eights.arena.uploads.common.failures import ON_LOADING, Failure
 from eights.arena.uploads.common.limits import MEGABYTE
 from eights.arena.uploads.common.logs import LoggedBot
 from eights.arena.uploads.host.launcher import SandboxUnavailable
+from eights.arena.uploads.host.memory import process_memory, table_memory
 from eights.arena.uploads.host.player import UploadedBot
 from eights.arena.uploads.python.local import LocalBot, LocalGames
 from eights.arena.uploads.reading.archives import zip_folder
 from eights.arena.uploads.reading.bundles import read_bundle, read_path
 from eights.arena.uploads.reading.limits import BundleError, BundleLimits
 from eights.arena.uploads.sandbox import Sandbox
-
-Mishap = Failure
 
 __all__ = [
     "MEGABYTE",
@@ -31,11 +30,12 @@ __all__ = [
     "LocalBot",
     "LocalGames",
     "LoggedBot",
-    "Mishap",
     "Sandbox",
     "SandboxUnavailable",
     "UploadedBot",
+    "process_memory",
     "read_bundle",
     "read_path",
+    "table_memory",
     "zip_folder",
 ]
