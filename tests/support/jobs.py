@@ -6,7 +6,7 @@ from eights_service.operations.bots.endpoints import EndpointChange
 from eights_service.operations.jobs.claiming import claim
 from eights_service.operations.jobs.committing import Played
 from eights_service.operations.tournaments import scheduling
-from eights_service.operations.tournaments.starting import start_due
+from eights_service.operations.tournaments.lifecycle import advance_due
 from eights_service.store import tournaments, users
 from eights_service.store.bots import Source
 from eights_service.store.workers import Worker
@@ -37,7 +37,7 @@ class Desk:
     def start(self, entrants=("greedy", "random"), **fields):
         proposal = {"name": "Cup", "entrants": list(entrants), "seed": "fixed", **fields}
         tournament_id = scheduling.create(self.ctx, self.admin, proposal)
-        start_due(self.ctx)
+        advance_due(self.ctx)
         return tournament_id
 
     def tournament(self, tournament_id):
@@ -83,5 +83,5 @@ def play(piece):
     """The piece's games, with `random` standing in for any bot that is not a house bot."""
     bots = [HouseBot(entrant.name if entrant.kind == "house" else "random") for entrant in piece.table]
     job, terms = piece.job, piece.tournament
-    games = play_deals(bots, dealing_of(piece), job.deals, terms.rules, terms.clock, attempt=job.attempt)
+    games = play_deals(bots, dealing_of(piece), job.deals, terms.game_rules, terms.clock, attempt=job.attempt)
     return Played(games, paces={}, logs={})

@@ -105,8 +105,8 @@ def crowd(app, count):
             INSERT INTO bots (name, name_key, kind, owner_id)
             SELECT name, name, 'uploaded', (SELECT min(id) FROM users) FROM unnest(%s::text[]) name
             RETURNING id
-        ) INSERT INTO versions (bot_id, number, status, source, sha256)
-        SELECT id, 1, 'ready', %s, %s FROM made""",
+        ) INSERT INTO versions (bot_id, number, kind, status, source, sha256)
+        SELECT id, 1, 'uploaded', 'ready', %s, %s FROM made""",
         *(names, FIRST_MOVE.encode(), sha256(FIRST_MOVE.encode()).hexdigest()),
     )
     return names

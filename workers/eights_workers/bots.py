@@ -1,16 +1,18 @@
 """Turns stored versions into bots that can sit at a table."""
 
 import threading
-from collections import OrderedDict
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from functools import partial
 from weakref import WeakValueDictionary
+
+from cachetools import LRUCache
 
 from eights.arena.endpoints import AddressGuard, HttpBot
 from eights.arena.match import HouseBot
 from eights.arena.players import Bot
 from eights.arena.uploads import Bundle, Sandbox, UploadedBot
+from eights.kinds import KINDS, Seating
 from eights_service.operations.context import Context
 from eights_service.operations.jobs import fetching, outages
 from eights_service.store.admissions import UncheckedVersion
@@ -22,6 +24,8 @@ _CACHED_BUNDLES = 1000
 # No game hangs on an admission, and whoever mistyped a URL is waiting to hear of it.
 _ADMISSION_PATIENCE_SECONDS = 10.0
 
+_Version = Seated | UncheckedVersion
+
 
 class BotMaker:
     """One for each process, shared by its threads. It starts a fork server when it first needs one."""
@@ -30,30 +34,35 @@ class BotMaker:
         self._ctx = ctx
         self._guard = AddressGuard(ctx.settings.bot_networks)
         self._sandbox = Sandbox()
-        self._bundles: OrderedDict[int, Bundle] = OrderedDict()
-        self._cached_bytes = 0
+        self._bundles: LRUCache[int, Bundle] = LRUCache(_CACHED_BYTES, _weight)
         self._lock = threading.Lock()
         self._gates: WeakValueDictionary[int, Gate] = WeakValueDictionary()
 
-    @contextmanager
-    def bot(self, version: Seated | UncheckedVersion) -> Iterator[Bot]:
+    def bot(self, version: _Version) -> AbstractContextManager[Bot]:
         """A bot for the length of one job."""
-        if version.kind == "house":
-            yield HouseBot(version.name)
-        elif version.kind == "uploaded":
-            with self._lock:
-                bot = UploadedBot(self._sandbox, self._bundle(version.version_id))
-            yield bot
-        else:
-            with closing(self._http_bot(version)) as called:
-                yield called
-            url, down = called.endpoint.url, called.down_seconds
-            outages.note(self._ctx, version.bot_id, url, was_up=called.was_up, down_seconds=down)
+        return _SEATINGS[KINDS[version.kind].seating](self, version)
 
     def close(self) -> None:
         self._sandbox.close()
 
-    def _http_bot(self, version: Seated | UncheckedVersion) -> HttpBot:
+    def _in_process(self, version: _Version) -> AbstractContextManager[Bot]:
+        return nullcontext(HouseBot(version.name))
+
+    def _in_sandbox(self, version: _Version) -> AbstractContextManager[Bot]:
+        with self._lock:
+            if (bundle := self._bundles.get(version.version_id)) is None:
+                bundle = self._bundles[version.version_id] = fetching.bundle_of(self._ctx, version.version_id)
+        log_bytes = self._ctx.settings.limits.max_log_bytes
+        return nullcontext(UploadedBot(self._sandbox, bundle, log_bytes=log_bytes))
+
+    @contextmanager
+    def _at_endpoint(self, version: _Version) -> Iterator[Bot]:
+        with closing(self._http_bot(version)) as called:
+            yield called
+        url, down = called.endpoint.url, called.down_seconds
+        outages.note(self._ctx, version.bot_id, url, was_up=called.was_up, down_seconds=down)
+
+    def _http_bot(self, version: _Version) -> HttpBot:
         endpoint = partial(fetching.endpoint_of, self._ctx, version.name)
         limit = fetching.max_concurrency_of(self._ctx, version.name)
         with self._lock:
@@ -64,17 +73,12 @@ class BotMaker:
         dead = outages.is_dead(self._ctx, version.bot_id, endpoint().url)
         return HttpBot(endpoint, self._guard, gate.entered, presumed_dead=dead)
 
-    def _bundle(self, version_id: int) -> Bundle:
-        if version_id not in self._bundles:
-            bundle = fetching.bundle_of(self._ctx, version_id)
-            self._cached_bytes += _size(bundle)
-            while self._bundles and (
-                self._cached_bytes > _CACHED_BYTES or len(self._bundles) >= _CACHED_BUNDLES
-            ):
-                self._cached_bytes -= _size(self._bundles.popitem(last=False)[1])
-            self._bundles[version_id] = bundle
-        self._bundles.move_to_end(version_id)
-        return self._bundles[version_id]
+
+_SEATINGS: dict[Seating, Callable[[BotMaker, _Version], AbstractContextManager[Bot]]] = {
+    "in_process": BotMaker._in_process,
+    "sandbox": BotMaker._in_sandbox,
+    "endpoint": BotMaker._at_endpoint,
+}
 
 
 def log_of(bot: Bot) -> str:
@@ -82,5 +86,6 @@ def log_of(bot: Bot) -> str:
     return bot.log if isinstance(bot, UploadedBot) else ""
 
 
-def _size(bundle: Bundle) -> int:
-    return sum(map(len, bundle.files.values()))
+def _weight(bundle: Bundle) -> int:
+    size = sum(map(len, bundle.files.values()))
+    return min(max(size, _CACHED_BYTES // _CACHED_BUNDLES), _CACHED_BYTES)

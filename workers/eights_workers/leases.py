@@ -10,7 +10,7 @@ from contextlib import contextmanager
 
 from eights_service.operations.context import Context
 from eights_service.operations.jobs import leases
-from eights_service.store.database import DatabaseUnavailable
+from eights_service.store.database import TransientDatabaseError
 from eights_service.store.jobs import Job
 
 DRAIN_SECONDS = 5.0
@@ -124,7 +124,7 @@ class LeaseRenewer:
                     if not lease.lost and now - lease.renewed_at > period:
                         lease.lost = not leases.renew(self._ctx, lease.job)
                         lease.renewed_at = now
-            except DatabaseUnavailable:
+            except TransientDatabaseError:
                 time.sleep(period)
             except Exception:
                 log.exception("could not renew a lease")

@@ -13,13 +13,15 @@ from eights.arena.players import Bot
 from eights.arena.records import Cause, Clock
 from eights.arena.uploads import SandboxUnavailable
 from eights.bots.simple import Reflex
-from eights.engine.deals import ANYONE, Dealing, label
+from eights.engine.deals import Dealing
+from eights.kinds import KINDS
+from eights.ranking.scoreboard import EntrantName
 from eights_service.config.logs import log_context
 from eights_service.operations.context import Context
 from eights_service.operations.jobs import committing, leases
 from eights_service.operations.jobs.claiming import Check, Idler, Piece, Straggler
 from eights_service.operations.jobs.committing import Played
-from eights_service.store.database import DatabaseUnavailable
+from eights_service.store.database import TransientDatabaseError
 from eights_workers.bots import BotMaker, log_of
 from eights_workers.leases import Abandoned, Lease, LeaseRenewer
 from eights_workers.stopwatch import Stopwatch
@@ -52,7 +54,7 @@ class Run:
     def __call__(self) -> None:
         """Does the job, or gives it back. It raises nothing: at worst the lease runs out."""
         job = self.claimed.job
-        with log_context(**leases.ids_of(job)), suppress(DatabaseUnavailable):
+        with log_context(**leases.ids_of(job)), suppress(TransientDatabaseError):
             try:
                 with self._renewer.renewing(job) as lease:
                     if isinstance(self.claimed, Piece):
@@ -61,6 +63,9 @@ class Run:
                         self._check(self.claimed, lease)
             except Abandoned as reason:
                 log.info("job given back", extra={"reason": str(reason)})
+                leases.give_back(self._ctx, job)
+            except TransientDatabaseError as reason:
+                log.warning("job given back", extra={"reason": type(reason).__name__})
                 leases.give_back(self._ctx, job)
             except SandboxUnavailable as reason:
                 log.warning("job lost its sandbox", extra={"reason": str(reason)})
@@ -94,8 +99,10 @@ class Run:
             self._watches = {
                 entrant.entrant_id: Stopwatch(
                     stack.enter_context(self._bots.bot(entrant)),
-                    loads=entrant.kind == "uploaded",
-                    turn=_ONE_THINKER if entrant.kind == "house" and piece.job.queue == "http" else None,
+                    loads=KINDS[entrant.kind].is_upload,
+                    turn=_ONE_THINKER
+                    if KINDS[entrant.kind].seating == "in_process" and piece.job.queue == "http"
+                    else None,
                 )
                 for entrant in piece.table
             }
@@ -104,7 +111,7 @@ class Run:
                 [_as_it_sits(watch) for watch in self._watches.values()],
                 dealing_of(piece),
                 piece.job.deals,
-                piece.tournament.rules,
+                piece.tournament.game_rules,
                 piece.tournament.clock,
                 attempt=piece.job.attempt,
                 width=max(_SIDE_BY_SIDE, *(entrant.batch_size or 0 for entrant in piece.table)),
@@ -142,10 +149,9 @@ class Run:
 
 
 def dealing_of(piece: Piece) -> Dealing:
-    labels = [label(entrant.name, entrant.number) for entrant in piece.table]
-    if piece.tournament.format == "gauntlet" and piece.match.duplicate:
-        labels[0] = ANYONE
-    return Dealing(piece.seed, labels, piece.match.duplicate, piece.match.redeal)
+    table = tuple(EntrantName(entrant.name, entrant.number) for entrant in piece.table)
+    match = piece.match
+    return piece.tournament.format.dealing(piece.seed, table, duplicate=match.duplicate, redeal=match.redeal)
 
 
 def _as_it_sits(watch: Stopwatch) -> Bot:
@@ -162,7 +168,7 @@ def _distrust_if_frozen(lease: Lease) -> None:
 def _persist(lease: Lease, commit: Callable[[], bool]) -> bool:
     """Outlasts a restart of Postgres. If a commit went through unacknowledged, the fence stops the next."""
     for _ in range(_COMMIT_TRIES):
-        with suppress(DatabaseUnavailable):
+        with suppress(TransientDatabaseError):
             return commit()
         time.sleep(_COMMIT_PAUSE_SECONDS)
         lease.checkpoint()

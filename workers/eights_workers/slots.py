@@ -4,11 +4,11 @@ import logging
 import threading
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 
+from eights.kinds import Queue
 from eights_service.operations.context import Context
 from eights_service.operations.jobs import sweeping
 from eights_service.operations.jobs.claiming import Check, Piece, claim
-from eights_service.store.database import DatabaseUnavailable
-from eights_service.store.jobs import Queue
+from eights_service.store.database import TransientDatabaseError
 from eights_service.store.workers import Worker
 from eights_workers.bots import BotMaker
 from eights_workers.leases import LeaseRenewer, StopOrder
@@ -41,8 +41,8 @@ class Slots:
                 self._drain_play()
             else:
                 self._drain_http()
-        except DatabaseUnavailable:
-            log.warning("Postgres is away; a sweeper will send for this slot when it is back")
+        except TransientDatabaseError as error:
+            log.warning("this slot waits for a sweeper to wake it", extra={"reason": type(error).__name__})
 
     def close(self) -> None:
         self._threads.shutdown()
@@ -67,13 +67,14 @@ class Slots:
         A deal can't be cut, and a bot that uses all its time takes many seconds over one. Without this a
         few such bots would keep every other tournament, and every admission, waiting.
         """
-        sweeping.start_and_wake(self._ctx, but="play")
+        sweeping.advance_and_wake(self._ctx, but="play")
         others_woken = False
         while not self._stop.given:
             self._in_hand = {future: run for future, run in self._in_hand.items() if not future.done()}
             if claimed := self._claim_play():
                 run = self._run_of(claimed)
                 future = self._threads.submit(self._do, run)
+                future.add_done_callback(_log_failure)
                 self._in_hand[future] = run
                 if not others_woken:
                     sweeping.wake_if_idle(self._ctx, "play")
@@ -98,4 +99,10 @@ class Slots:
         run()
         if isinstance(run.claimed, Check):
             # A tournament may have been waiting for this verdict.
-            sweeping.start_and_wake(self._ctx)
+            sweeping.advance_and_wake(self._ctx)
+
+
+def _log_failure(future: Future[None]) -> None:
+    """Nobody asks a background job for its result."""
+    if error := future.exception():
+        log.error("a job's thread failed", exc_info=error)

@@ -15,6 +15,7 @@ class Stopwatch:
 
     def __init__(self, bot: Bot, *, loads: bool, turn: AbstractContextManager[object] | None = None) -> None:
         self.bot = bot
+        self.is_house = getattr(bot, "is_house", False)
         self.loads = loads
         self.turn = turn or nullcontext()
         self.setup_seconds = 0.0

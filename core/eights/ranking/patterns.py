@@ -20,7 +20,8 @@ _NOISE = 5
 def even_patterns(entrants: int, table_size: int, count: int) -> list[tuple[int, ...]]:
     """Patterns that use the gaps as evenly as a bounded search can find, and never give a table twice.
 
-    The same arguments give the same patterns: the search uses integers and a fixed seed.
+    The same arguments give the same patterns: the search uses integers and a fixed seed. Stored
+    tournaments are verified, and ruled on, by finding their tables again, so this never changes.
     """
     search = _Search(entrants, table_size, count)
     best, least = list(search.patterns), search.unevenness()

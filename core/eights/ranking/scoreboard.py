@@ -1,26 +1,12 @@
 """Everything that standings are computed from: a tournament's tallies, summed by entrant and by pair."""
 
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
+from eights.ranking.names import EntrantName as EntrantName
 from eights.ranking.rates import Integers, Wins
 from eights.ranking.tallies import SHARES, MatchTally, pairs_of, spread
-
-
-@dataclass(frozen=True, slots=True)
-class EntrantName:
-    bot: str
-    version: int | None = 1
-    """None until the tournament starts and pins one."""
-
-    def __str__(self) -> str:
-        return self.bot if self.version is None else f"{self.bot}@{self.version}"
-
-    def to_json(self) -> dict[str, Any]:
-        return {"bot": self.bot, "version": self.version}
 
 
 class Scoreboard:

@@ -6,15 +6,14 @@ from itertools import groupby, pairwise
 from typing import Any
 
 from eights.arena.records import PlayedGame
-from eights.engine.deals import ANYONE, Dealing, label, seed_sha256
+from eights.engine.deals import seed_sha256
 from eights.engine.rules import Rules
-from eights.ranking.duel import DuelTest
+from eights.formats import FORMATS, Table
 from eights.ranking.scoreboard import Scoreboard
-from eights.ranking.standings import compute_standings
 from eights.ranking.tallies import MatchTally, tally_games
 from eights.verification.errors import CannotVerify, VerificationError, checking, expect
 from eights.verification.referee import check_game
-from eights.verification.schedule import ListedMatch, check_schedule, names_in
+from eights.verification.schedule import ListedMatch, check_schedule, lineup_of, names_in
 
 Json = Mapping[str, Any]
 
@@ -38,6 +37,10 @@ def require_verifiable(tournament: Json) -> None:
         raise CannotVerify(
             f"the tournament is {tournament.get('status')}; only a finished one can be verified"
         )
+    if tournament.get("format") not in FORMATS:
+        raise CannotVerify(
+            f"this release doesn't know the format {tournament.get('format')!r}; upgrade Eights"
+        )
     if not tournament.get("seed"):
         raise CannotVerify("the tournament is private: its seed and games need its organiser's token")
 
@@ -57,8 +60,14 @@ def verify(
     listed = {match.id: match for match in map(ListedMatch.from_json, matches)}
     with checking("the tournament"):
         audit = _Audit(tournament, progress)
-    with checking("the schedule"):
-        check_schedule(tournament, listed.values())
+
+    def check_the_schedule() -> None:
+        with checking("the schedule"):
+            check_schedule(tournament, audit.format, listed.values(), audit.results)
+
+    # Where it needs no results it comes first, since the games may take minutes.
+    if not audit.format.in_stages:
+        check_the_schedule()
 
     unseen = dict(listed)
     for match_id, its_games in groupby(games, _match_of):
@@ -71,7 +80,10 @@ def verify(
     for match in unseen.values():
         audit.check_match(match, iter(()))
 
-    recount = compute_standings(audit.board, finished=True, duel=audit.duel).to_json()
+    if audit.format.in_stages:
+        check_the_schedule()
+
+    recount = audit.format.rank(audit.board, lineup_of(tournament), audit.results, finished=True).to_json()
     with checking("the standings"):
         expect("the order", *([str(name) for name in names_in(s["items"])] for s in (standings, recount)))
         for published, row in zip(standings["items"], recount.pop("items"), strict=True):
@@ -86,9 +98,8 @@ class _Audit:
     def __init__(self, tournament: Json, progress: Callable[[], object]) -> None:
         self._progress = progress
         self._id = tournament["id"]
-        self._seats: int = tournament["table_size"]
-        self._games_per_match: int = tournament["games_per_match"]
-        self._is_gauntlet = tournament["format"] == "gauntlet"
+        self.format = FORMATS[tournament["format"]].from_json(tournament)
+        self._seats = self.format.table_size
         self._rules_json = tournament["rules"]
         self._rules = Rules.from_json(self._rules_json)
         self._seeds = {0: tournament["seed"]}
@@ -100,9 +111,7 @@ class _Audit:
                 redeal["seed_sha256"],
                 seed_sha256(redeal["seed"]),
             )
-        self.duel = (
-            DuelTest(tournament["margin"], tournament["alpha"]) if tournament["format"] == "duel" else None
-        )
+        self.results: dict[Table, MatchTally] = {}
         self.board = Scoreboard(
             names_in(tournament["entrants"]), self._seats, names_in(tournament["baselines"])
         )
@@ -111,7 +120,10 @@ class _Audit:
     def check_match(self, match: ListedMatch, games: Iterator[Json]) -> None:
         results, before = self._results(match, games), self.games
         if match.counts:
-            self.board.add_match(match.table, self._tally(match, results))
+            tally = self._tally(match, results)
+            self.board.add_match(match.table, tally)
+            if self.format.in_stages:
+                self.results[match.table] = tally
         else:
             # One that was cut short may have gaps.
             for earlier, later in pairwise(results):
@@ -121,11 +133,11 @@ class _Audit:
 
     def _tally(self, match: ListedMatch, results: Iterator[PlayedGame]) -> MatchTally:
         """Takes just the games that the match should have: all of them, or a duel's up to its decision."""
-        tally = tally_games([], self._seats)
-        for first in range(0, self._games_per_match, self._seats):
+        tally, test = tally_games([], self._seats), self.format.stopping_test
+        for first in range(0, self.format.match_games, self._seats):
             deal = [_next_game(match, results, first + rotation) for rotation in range(self._seats)]
             tally = tally.plus(tally_games(deal, self._seats))
-            if self.duel and self.duel.decides(tally.pairs[0]):
+            if test and test.decides(tally.pairs[0]):
                 break
         for extra in results:
             raise VerificationError(f"game {match.id}-{extra.number}: the match should have ended before it")
@@ -133,10 +145,8 @@ class _Audit:
 
     def _results(self, match: ListedMatch, games: Iterator[Json]) -> Iterator[PlayedGame]:
         with checking(f"match {match.id}"):
-            labels = [label(name.bot, name.version or 0) for name in match.table]
-            if self._is_gauntlet and match.duplicate:
-                labels[0] = ANYONE
-            dealing = Dealing(self._seeds[match.redeal], labels, match.duplicate, match.redeal)
+            seed = self._seeds[match.redeal]
+            dealing = self.format.dealing(seed, match.table, duplicate=match.duplicate, redeal=match.redeal)
         for game in games:
             with checking(f"game {game.get('id')}"):
                 if game["rules"] != self._rules_json:

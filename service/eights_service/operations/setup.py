@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from eights.bots.house import HOUSE_BOTS
+from eights.kinds import HOUSE
 from eights_service.model.users import ADMIN, User
 from eights_service.operations.accounts.users import digest, enrol, issue_token
 from eights_service.operations.context import Context
@@ -20,8 +21,8 @@ def prepare(ctx: Context) -> str | None:
     with ctx.db.transaction() as conn:
         users.lock_all_users(conn)
         for name, house_bot in HOUSE_BOTS.items():
-            if bot_id := bots.add_bot(conn, name, bots.HOUSE, owner_id=None):
-                bots.add_version(conn, bot_id, status=bots.READY, note=house_bot.description)
+            if bot_id := bots.add_bot(conn, name, HOUSE, owner_id=None):
+                bots.add_version(conn, bot_id, HOUSE, note=house_bot.description)
         made = None if users.find_by_name(conn, ADMIN_NAME) else enrol(conn, ADMIN_NAME, ADMIN).token
         if ctx.settings.admin_token is None:
             return made

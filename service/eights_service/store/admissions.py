@@ -5,9 +5,7 @@ from dataclasses import dataclass, field
 
 from psycopg.rows import class_row
 
-from eights_service.store.bots import VERSION_KIND
 from eights_service.store.database import Connection
-from eights_service.store.jobs import Queue
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,9 +19,8 @@ class UncheckedVersion:
     url: str | None = field(repr=False)
 
 
-_SELECT = f"""
-    SELECT v.id AS version_id, b.id AS bot_id, b.name, v.number, {VERSION_KIND} AS kind,
-        v.move_time_ms, b.url
+_SELECT = """
+    SELECT v.id AS version_id, b.id AS bot_id, b.name, v.number, v.kind, v.move_time_ms, b.url
     FROM versions v JOIN bots b ON b.id = v.bot_id
 """
 
@@ -34,21 +31,21 @@ def get(conn: Connection, version_id: int) -> UncheckedVersion:
     return found
 
 
-def next_unchecked(conn: Connection, queue: Queue, without_bots: Collection[int]) -> UncheckedVersion | None:
+def next_unchecked(
+    conn: Connection, kinds: Collection[str], without_bots: Collection[int]
+) -> UncheckedVersion | None:
     """The version that has waited longest and has no job yet. Owners with fewer under way go first."""
     query = f"""{_SELECT}
-        WHERE v.status = 'checking' AND {VERSION_KIND} = %s AND b.id <> ALL(%s::bigint[])
+        WHERE v.status = 'checking' AND v.kind = ANY(%s) AND b.id <> ALL(%s::bigint[])
             AND NOT EXISTS (SELECT FROM jobs WHERE version_id = v.id)
         ORDER BY (
-            SELECT count(*) FROM jobs j JOIN bots other ON other.id = j.bot_ids[1]
-            WHERE j.version_id IS NOT NULL AND other.owner_id = b.owner_id
+            SELECT count(*) FROM jobs j JOIN versions w ON w.id = j.version_id
+            JOIN bots other ON other.id = w.bot_id WHERE other.owner_id = b.owner_id
         ), v.id
         LIMIT 1
     """
     with conn.cursor(row_factory=class_row(UncheckedVersion)) as cursor:
-        return cursor.execute(
-            query, ["http" if queue == "http" else "uploaded", list(without_bots)]
-        ).fetchone()
+        return cursor.execute(query, [list(kinds), list(without_bots)]).fetchone()
 
 
 def set_verdict(

@@ -1,18 +1,23 @@
 """The tournaments in which a bot is entered."""
 
+from eights_service.store.access import MANAGES_BOT, SEES_ALL_OF_TOURNAMENT, Viewer
 from eights_service.store.database import Connection
 
 
 def newest_first(
-    conn: Connection, bot_id: int, *, viewer_id: int | None, private_too: bool, before: int | None, limit: int
+    conn: Connection, bot_id: int, viewer: Viewer, *, version_id: int | None, before: int | None, limit: int
 ) -> list[tuple[str, int]]:
-    """Each tournament's id and position. Without `private_too`, only the public ones and the viewer's own."""
-    query = """
-        SELECT t.id, t.position FROM tournaments t
-        WHERE EXISTS (SELECT FROM entrants e WHERE e.tournament_id = t.id AND e.bot_id = %(bot_id)s)
-            AND (%(private_too)s OR t.visibility = 'public' OR t.owner_id = %(viewer_id)s)
+    """The id and position of each in which the viewer may see this bot, or this version of it."""
+    query = f"""
+        SELECT t.id, t.position FROM tournaments t, bots b
+        WHERE b.id = %(bot_id)s AND ({MANAGES_BOT} OR {SEES_ALL_OF_TOURNAMENT})
+            AND EXISTS (
+                SELECT FROM entrants e WHERE e.tournament_id = t.id AND e.bot_id = b.id
+                    AND (%(version_id)s::bigint IS NULL
+                         OR coalesce(e.version_id, e.asked_version_id) = %(version_id)s)
+            )
             AND (%(before)s::bigint IS NULL OR t.position < %(before)s)
         ORDER BY t.position DESC LIMIT %(limit)s
     """
-    values = {"bot_id": bot_id, "viewer_id": viewer_id, "private_too": private_too}
-    return conn.execute(query, {**values, "before": before, "limit": limit}).fetchall()
+    values = {"bot_id": bot_id, "version_id": version_id, "before": before, "limit": limit}
+    return conn.execute(query, values | viewer.values).fetchall()

@@ -4,17 +4,11 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
+from eights.kinds import Kind
 from eights_service.model.names import name_key
 from eights_service.model.paging import Paging
+from eights_service.store.access import MANAGES_BOT, Viewer
 from eights_service.store.database import Connection
-
-HOUSE = "house"
-UPLOADED = "uploaded"
-HTTP = "http"
-KINDS = (HOUSE, UPLOADED, HTTP)
-# SQL for the kind of the version `v` of the bot `b`. A bot's own kind is that of its newest version.
-VERSION_KIND = """CASE WHEN v.id IS NULL OR b.kind = 'house' THEN b.kind
-    WHEN v.sha256 IS NULL THEN 'http' ELSE 'uploaded' END"""
 
 CHECKING = "checking"
 READY = "ready"
@@ -53,6 +47,7 @@ class Bot:
     id: int
     name: str
     kind: str
+    """Of that version: a name in `eights.kinds.KINDS`."""
     owner_id: int | None
     owner: str | None
     retired_at: datetime | None
@@ -81,7 +76,7 @@ class Holdings:
 _VERSION = """v.id, v.number, v.status, v.rejection, v.warnings, v.note, v.sha256, v.filename, v.move_time_ms,
               v.submitted_at"""
 _BOTS = f"""
-    SELECT b.id, b.name, {VERSION_KIND}, b.owner_id, u.name, b.retired_at,
+    SELECT b.id, b.name, v.kind, b.owner_id, u.name, b.retired_at,
            b.url, b.secret, b.batch_size, b.max_concurrency, {_VERSION}
     FROM bots b
     LEFT JOIN users u ON u.id = b.owner_id
@@ -109,12 +104,15 @@ def find_bot(conn: Connection, name: str, number: int | None = None) -> Bot | No
     return bot if bot and number in (None, bot.version.number) else None
 
 
-def list_bots(conn: Connection, paging: Paging, owner: str | None, kind: str | None) -> list[Bot]:
-    """Bots that are not retired, oldest first."""
+def list_bots(
+    conn: Connection, paging: Paging, owner: str | None, kind: str | None, enterable_by: Viewer | None
+) -> list[Bot]:
+    """Bots that are not retired, oldest first. `kind` is a public name."""
     query = f"""{_BOTS}
         WHERE b.retired_at IS NULL AND b.id > %(cursor)s
           AND (%(owner)s::text IS NULL OR u.name_key = %(owner)s)
           AND (%(kind)s::text IS NULL OR b.kind = %(kind)s)
+          AND {f"(b.owner_id IS NULL OR {MANAGES_BOT})" if enterable_by else "true"}
         ORDER BY b.id LIMIT %(fetch)s"""
     values = {
         "number": _NEWEST,
@@ -122,6 +120,7 @@ def list_bots(conn: Connection, paging: Paging, owner: str | None, kind: str | N
         "fetch": paging.fetch,
         "owner": None if owner is None else name_key(owner),
         "kind": kind,
+        **(enterable_by.values if enterable_by else {}),
     }
     return [_bot(row) for row in conn.execute(query, values)]
 
@@ -155,13 +154,15 @@ def _endpoint_values(endpoint: EndpointSettings | None) -> tuple[object, ...]:
 
 
 def add_bot(
-    conn: Connection, name: str, kind: str, owner_id: int | None, endpoint: EndpointSettings | None = None
+    conn: Connection, name: str, kind: Kind, owner_id: int | None, endpoint: EndpointSettings | None = None
 ) -> int | None:
     """The new bot's id, or None if the name is taken. Give it a version in the same transaction."""
     query = """
         INSERT INTO bots (name, name_key, kind, owner_id, url, secret, batch_size, max_concurrency)
         VALUES (%s, %s, %s, %s, %s, %s, %s, %s) ON CONFLICT (name_key) DO NOTHING RETURNING id"""
-    row = conn.execute(query, (name, name_key(name), kind, owner_id, *_endpoint_values(endpoint))).fetchone()
+    row = conn.execute(
+        query, (name, name_key(name), kind.public_name, owner_id, *_endpoint_values(endpoint))
+    ).fetchone()
     return row[0] if row else None
 
 
@@ -175,8 +176,8 @@ def set_endpoint(conn: Connection, bot_id: int, endpoint: EndpointSettings) -> N
     conn.execute(query, (*_endpoint_values(endpoint), bot_id))
 
 
-def set_kind(conn: Connection, bot_id: int, kind: str) -> None:
-    conn.execute("UPDATE bots SET kind = %s WHERE id = %s", (kind, bot_id))
+def set_kind(conn: Connection, bot_id: int, kind: Kind) -> None:
+    conn.execute("UPDATE bots SET kind = %s WHERE id = %s", (kind.public_name, bot_id))
 
 
 def set_retired(conn: Connection, bot_id: int, retired: bool) -> None:
@@ -186,22 +187,23 @@ def set_retired(conn: Connection, bot_id: int, retired: bool) -> None:
 def add_version(
     conn: Connection,
     bot_id: int,
+    kind: Kind,
     *,
-    status: str = CHECKING,
     note: str | None = None,
     source: Source | None = None,
     move_time_ms: int | None = None,
 ) -> int:
     """The new version's number. The caller holds the lock on the bot's owner."""
     query = """
-        INSERT INTO versions (bot_id, number, status, note, source, sha256, filename, move_time_ms)
-        SELECT %(bot)s, coalesce(max(number), 0) + 1, %(status)s, %(note)s,
+        INSERT INTO versions (bot_id, number, kind, status, note, source, sha256, filename, move_time_ms)
+        SELECT %(bot)s, coalesce(max(number), 0) + 1, %(kind)s, %(status)s, %(note)s,
                %(content)b::bytea, encode(sha256(%(content)b::bytea), 'hex'), %(filename)s, %(move_time_ms)s
         FROM versions WHERE bot_id = %(bot)s
         RETURNING number"""
     values = {
         "bot": bot_id,
-        "status": status,
+        "kind": kind.name,
+        "status": kind.first_status,
         "note": note,
         "content": source and source.content,
         "filename": source and source.filename,
@@ -216,5 +218,9 @@ def set_move_time(conn: Connection, version_id: int, move_time_ms: int) -> None:
 
 
 def check_again(conn: Connection, version_id: int) -> None:
-    query = "UPDATE versions SET status = 'checking', rejection = NULL, warnings = '{}' WHERE id = %s"
+    """One that is being checked already is left as it is."""
+    query = """
+        UPDATE versions SET status = 'checking', rejection = NULL, warnings = '{}',
+            earlier_status = status, rechecked_at = clock_timestamp()
+        WHERE id = %s AND status <> 'checking'"""
     conn.execute(query, (version_id,))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from psycopg.rows import class_row
 
-from eights_service.store.bots import VERSION_KIND
+from eights.ranking.scoreboard import EntrantName
 from eights_service.store.database import Connection
 
 
@@ -29,6 +29,10 @@ class Entrant:
     disqualified_reason: str | None
 
     @property
+    def name(self) -> EntrantName:
+        return EntrantName(self.bot, self.version)
+
+    @property
     def plays(self) -> bool:
         """Whether it has, or will have, a place in the standings."""
         return self.excluded_reason is None and self.disqualified_reason is None
@@ -43,8 +47,8 @@ class Entry:
     baseline: bool = False
 
 
-_SELECT = f"""
-    SELECT e.id, e.tournament_id, e.bot_id, b.name AS bot, {VERSION_KIND} AS kind, b.owner_id,
+_SELECT = """
+    SELECT e.id, e.tournament_id, e.bot_id, b.name AS bot, coalesce(v.kind, b.kind) AS kind, b.owner_id,
         u.name AS owner, e.asked_version_id, e.version_id, v.number AS version, e.baseline, e.late,
         e.excluded_reason, e.disqualified_reason
     FROM entrants e

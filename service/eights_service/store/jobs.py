@@ -2,24 +2,23 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
 from uuid import UUID
 
 from psycopg.rows import class_row
 
-from eights_service.store.bots import VERSION_KIND
+from eights.kinds import QUEUES
+from eights.kinds import Queue as Queue
 from eights_service.store.database import Connection
-
-Queue = Literal["play", "http"]
-QUEUES: tuple[Queue, ...] = ("play", "http")
+from eights_service.store.kinds import QUEUE
 
 
 @dataclass(frozen=True, slots=True)
 class Job:
     id: int
     queue: Queue
-    bot_ids: list[int]
-    needs_sandbox: bool
+    endpoint_ids: list[int]
+    """The bots that it calls."""
+    needs: list[str]
     version_id: int | None
     """Set for an admission; a piece has the next five instead."""
     tournament_id: str | None
@@ -43,8 +42,8 @@ class Job:
 @dataclass(frozen=True, slots=True)
 class NewJob:
     queue: Queue
-    bot_ids: list[int]
-    needs_sandbox: bool
+    endpoint_ids: list[int]
+    needs: list[str]
     version_id: int | None = None
     tournament_id: str | None = None
     match_id: int | None = None
@@ -63,7 +62,7 @@ class Backlog:
 
 
 _COLUMNS = """
-    id, queue, bot_ids, needs_sandbox, version_id, tournament_id, match_id, entrant_ids, first_deal,
+    id, queue, endpoint_ids, needs, version_id, tournament_id, match_id, entrant_ids, first_deal,
     deal_count, lease, worker, attempt, errors, crashes, held_until <= clock_timestamp() AS free
 """
 _LATER = "clock_timestamp() + make_interval(secs => %(seconds)s)"
@@ -98,17 +97,17 @@ def of_queue(conn: Connection, queue: Queue) -> list[Job]:
 def add(conn: Connection, new: NewJob, worker: str, seconds: float) -> Job:
     """Makes a job, already leased to the worker."""
     query = f"""
-        INSERT INTO jobs (queue, bot_ids, needs_sandbox, version_id, tournament_id, match_id, entrant_ids,
+        INSERT INTO jobs (queue, endpoint_ids, needs, version_id, tournament_id, match_id, entrant_ids,
             first_deal, deal_count, lease, worker, held_until)
-        VALUES (%(queue)s, %(bot_ids)s::bigint[], %(needs_sandbox)s, %(version_id)s, %(tournament_id)s,
+        VALUES (%(queue)s, %(endpoint_ids)s::bigint[], %(needs)s::text[], %(version_id)s, %(tournament_id)s,
             %(match_id)s, %(entrant_ids)s::bigint[], %(first_deal)s, %(deal_count)s,
             gen_random_uuid(), %(worker)s, {_LATER})
         RETURNING {_COLUMNS}
     """
     values = {
         "queue": new.queue,
-        "bot_ids": new.bot_ids,
-        "needs_sandbox": new.needs_sandbox,
+        "endpoint_ids": new.endpoint_ids,
+        "needs": new.needs,
         "version_id": new.version_id,
         "tournament_id": new.tournament_id,
         "match_id": new.match_id,
@@ -194,20 +193,19 @@ def queues_with_work(conn: Connection) -> list[Queue]:
     query = f"""
         SELECT queue FROM jobs WHERE lease IS NULL AND held_until <= now() AND {_WANTED_NOW}
         UNION
-        SELECT CASE {VERSION_KIND} WHEN 'http' THEN 'http' ELSE 'play' END
-        FROM versions v JOIN bots b ON b.id = v.bot_id
+        SELECT {QUEUE} FROM versions v
         WHERE v.status = 'checking' AND NOT EXISTS (SELECT FROM jobs WHERE version_id = v.id)
         UNION
         SELECT queues.name
-        FROM tournaments t, (VALUES ('play', true), ('http', false)) queues (name, duplicate), LATERAL (
+        FROM tournaments t, unnest(%s::text[]) queues (name), LATERAL (
             SELECT FROM matches m
-            WHERE m.tournament_id = t.id AND m.duplicate = queues.duplicate
+            WHERE m.tournament_id = t.id AND m.queue = queues.name
                 AND m.status IN ('scheduled', 'running') AND m.deals_cut < m.deals_total
             ORDER BY m.deals_cut, m.id LIMIT 1
         ) uncut
         WHERE t.status = 'running'
     """
-    return [queue for (queue,) in conn.execute(query)]
+    return [queue for (queue,) in conn.execute(query, [list(QUEUES)])]
 
 
 def backlog(conn: Connection) -> Backlog:

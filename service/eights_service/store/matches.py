@@ -7,8 +7,9 @@ from itertools import islice
 
 from psycopg.rows import class_row
 
+from eights.kinds import Queue
 from eights_service.store.database import Connection
-from eights_service.store.tournaments import Status
+from eights_service.store.tournaments import UNFINISHED, Status
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,7 +19,7 @@ class Match:
     entrant_ids: list[int]
     """The table's bots, in order. In a gauntlet the entrant comes first."""
     duplicate: bool
-    """False exactly when an HTTP bot sits at the table."""
+    """False if anyone at the table could remember a deal."""
     redeal: int
     deals_total: int
     deals_cut: int
@@ -36,11 +37,12 @@ class Match:
 
 
 @dataclass(frozen=True, slots=True)
-class Table:
+class NewMatch:
     """A match to be laid out."""
 
-    entrant_ids: tuple[int, ...]
+    entrant_ids: list[int]
     duplicate: bool
+    queue: Queue
     redeal: int = 0
 
 
@@ -54,11 +56,10 @@ class Redeal:
     seed: str = field(repr=False)
 
 
-_UNFINISHED = "status IN ('scheduled', 'running', 'failed')"
 # A cancelled tournament's matches are not rewritten: there may be half a million of them.
 _COLUMNS = f"""
     id, tournament_id, entrant_ids, duplicate, redeal, deals_total, deals_cut, deals_done, counts,
-    CASE WHEN {_UNFINISHED} AND (SELECT t.status FROM tournaments t WHERE t.id = tournament_id) = 'cancelled'
+    CASE WHEN {UNFINISHED} AND (SELECT t.status FROM tournaments t WHERE t.id = tournament_id) = 'cancelled'
         THEN 'cancelled' ELSE status END AS status
 """
 _ROWS_PER_COPY = 10_000
@@ -102,56 +103,58 @@ def seed_of(conn: Connection, match: Match) -> str:
     return str(seed)
 
 
-def add(conn: Connection, tournament_id: str, tables: Iterable[Table], deals: int) -> None:
-    statement = "COPY matches (tournament_id, entrant_ids, duplicate, redeal, deals_total) FROM STDIN"
-    count, remaining = 0, iter(tables)
+def add(conn: Connection, tournament_id: str, new: Iterable[NewMatch], deals: int) -> int:
+    """Says how many there were."""
+    statement = "COPY matches (tournament_id, entrant_ids, duplicate, queue, redeal, deals_total) FROM STDIN"
+    count, remaining = 0, iter(new)
     # In short statements, since a worker whose COPY goes on for long is taken for a frozen one.
     while some := list(islice(remaining, _ROWS_PER_COPY)):
         count += len(some)
         with conn.cursor() as cursor, cursor.copy(statement) as copy:
-            copy.set_types(["text", "bigint[]", "boolean", "integer", "integer"])
-            for table in some:
-                copy.write_row((tournament_id, list(table.entrant_ids), table.duplicate, table.redeal, deals))
+            copy.set_types(["text", "bigint[]", "boolean", "text", "integer", "integer"])
+            for each in some:
+                copy.write_row(
+                    (tournament_id, each.entrant_ids, each.duplicate, each.queue, each.redeal, deals)
+                )
     if count >= _WORTH_ANALYZING:
         # Until autovacuum comes round, workers would claim their work by plans made for a small table.
         conn.execute("ANALYZE (SKIP_LOCKED) matches")
+    return count
 
 
 def any_unfinished(conn: Connection, tournament_id: str) -> bool:
-    query = f"SELECT FROM matches WHERE tournament_id = %s AND {_UNFINISHED} LIMIT 1"
+    query = f"SELECT FROM matches WHERE tournament_id = %s AND {UNFINISHED} LIMIT 1"
     return conn.execute(query, [tournament_id]).rowcount > 0
 
 
-def set_aside(conn: Connection, tournament_id: str, entrant_id: int) -> list[Match]:
-    """Stops an entrant's matches counting, cancels the unfinished among them, and returns them."""
+def any_counting_with(conn: Connection, tournament_id: str, entrant_id: int) -> bool:
+    query = "SELECT FROM matches WHERE tournament_id = %s AND counts AND %s = ANY(entrant_ids) LIMIT 1"
+    return conn.execute(query, [tournament_id, entrant_id]).rowcount > 0
+
+
+def set_aside(conn: Connection, match_ids: list[int]) -> None:
+    """Stops them counting, and cancels the unfinished among them."""
     query = f"""
-        WITH aside AS (
-            UPDATE matches
-            SET counts = false, status = CASE WHEN {_UNFINISHED} THEN 'cancelled' ELSE status END
-            WHERE tournament_id = %s AND counts AND %s = ANY(entrant_ids) RETURNING {_COLUMNS}
-        )
-        SELECT * FROM aside ORDER BY id
+        UPDATE matches SET counts = false, status = CASE WHEN {UNFINISHED} THEN 'cancelled' ELSE status END
+        WHERE id = ANY(%s::bigint[])
     """
-    with conn.cursor(row_factory=class_row(Match)) as cursor:
-        return cursor.execute(query, [tournament_id, entrant_id]).fetchall()
+    conn.execute(query, [match_ids])
 
 
 def count_again(conn: Connection, match_ids: list[int]) -> None:
     conn.execute("UPDATE matches SET counts = true WHERE id = ANY(%s::bigint[])", [match_ids])
 
 
-def add_redeal(conn: Connection, tournament_id: str, entrant_id: int, reason: str, seed: str) -> int:
-    """Returns its number. The tournament must be locked."""
-    [(number,)] = conn.execute(
+def add_redeal(conn: Connection, tournament_id: str, entrant_id: int, reason: str, seed: str) -> None:
+    """The tournament must be locked."""
+    conn.execute(
         """
         INSERT INTO redeals (tournament_id, number, entrant_id, reason, seed)
         SELECT %(id)s, count(*) + 1, %(entrant_id)s, %(reason)s, %(seed)s
         FROM redeals WHERE tournament_id = %(id)s
-        RETURNING number
         """,
         {"id": tournament_id, "entrant_id": entrant_id, "reason": reason, "seed": seed},
     )
-    return int(number)
 
 
 def redeals_of(conn: Connection, tournament_ids: Sequence[str]) -> list[Redeal]:

@@ -6,9 +6,12 @@ from dataclasses import dataclass
 from psycopg.errors import LockNotAvailable
 from psycopg.rows import class_row
 
-from eights_service.store.bots import VERSION_KIND
+from eights.kinds import KINDS, Queue
 from eights_service.store.database import Connection
-from eights_service.store.jobs import Job, Queue
+from eights_service.store.jobs import Job
+
+# A bot keeps its endpoint's settings when it turns to uploads, for its earlier versions alone.
+_REMOTE_KINDS = [kind.name for kind in KINDS.values() if kind.is_remote]
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +34,7 @@ class Seated:
     number: int
     kind: str
     batch_size: int | None
+    """None unless it is remote."""
     pace: Pace | None
 
 
@@ -54,11 +58,11 @@ def next_match_id(conn: Connection, tournament_id: str, queue: Queue, without: C
     row = conn.execute(
         """
         SELECT id FROM matches
-        WHERE tournament_id = %s AND duplicate = %s AND status IN ('scheduled', 'running')
+        WHERE tournament_id = %s AND queue = %s AND status IN ('scheduled', 'running')
             AND deals_cut < deals_total AND NOT entrant_ids && %s::bigint[]
         ORDER BY deals_cut, id LIMIT 1
         """,
-        [tournament_id, queue == "play", list(without)],
+        [tournament_id, queue, list(without)],
     ).fetchone()
     return row[0] if row else None
 
@@ -67,39 +71,38 @@ def entrants_with(
     conn: Connection,
     tournament_id: str,
     *,
-    bot_ids: Collection[int],
-    uploads: bool,
+    endpoint_ids: Collection[int],
+    kinds: Collection[str],
     slower_than: float | None,
 ) -> set[int]:
-    """Those that are one of these bots, uploads if `uploads`, or over `slower_than` seconds a deal."""
+    """Those that are one of these endpoints, of one of these kinds, or over `slower_than` seconds a deal."""
     rows = conn.execute(
-        f"""
+        """
         SELECT e.id FROM entrants e
         JOIN tournaments t ON t.id = e.tournament_id
-        JOIN bots b ON b.id = e.bot_id
-        LEFT JOIN versions v ON v.id = e.version_id
+        JOIN versions v ON v.id = e.version_id
         LEFT JOIN paces p ON p.entrant_id = e.id
         WHERE t.id = %s AND (
-            b.id = ANY(%s::bigint[]) OR (%s AND {VERSION_KIND} = 'uploaded')
+            (e.bot_id = ANY(%s::bigint[]) AND v.kind = ANY(%s::text[])) OR v.kind = ANY(%s::text[])
             OR p.setup_seconds + p.seconds_per_game * t.table_size > %s::double precision
         )
         """,
-        [tournament_id, list(bot_ids), uploads, slower_than],
+        [tournament_id, list(endpoint_ids), _REMOTE_KINDS, list(kinds), slower_than],
     )
     return {entrant_id for (entrant_id,) in rows}
 
 
 def concurrency_limits(conn: Connection, bot_ids: Collection[int]) -> dict[int, int]:
-    """The `max_concurrency` of those that are endpoints."""
-    query = "SELECT id, max_concurrency FROM bots WHERE id = ANY(%s::bigint[]) AND url IS NOT NULL"
+    """Each endpoint's `max_concurrency`."""
+    query = "SELECT id, max_concurrency FROM bots WHERE id = ANY(%s::bigint[])"
     return dict(conn.execute(query, [list(bot_ids)]).fetchall())
 
 
 def seated(conn: Connection, entrant_ids: list[int]) -> list[Seated]:
     """In the order of the ids."""
     rows = conn.execute(
-        f"""
-        SELECT e.id, b.id, v.id, b.name, v.number, {VERSION_KIND}, b.batch_size,
+        """
+        SELECT e.id, b.id, v.id, b.name, v.number, v.kind, CASE WHEN v.kind = ANY(%s) THEN b.batch_size END,
             p.seconds_per_game, p.setup_seconds
         FROM entrants e
         JOIN bots b ON b.id = e.bot_id
@@ -107,7 +110,7 @@ def seated(conn: Connection, entrant_ids: list[int]) -> list[Seated]:
         LEFT JOIN paces p ON p.entrant_id = e.id
         WHERE e.id = ANY(%s::bigint[])
         """,
-        [entrant_ids],
+        [_REMOTE_KINDS, entrant_ids],
     )
     found = [
         Seated(entrant, bot, version, name, number, kind, batch, Pace(per_game, setup) if per_game else None)
@@ -150,20 +153,19 @@ def lock_for_commit(conn: Connection, job: Job) -> bool:
 
 
 def credit(conn: Connection, job: Job) -> bool:
-    """Adds the piece to the progress of its match and tournament. True if no game is left to come."""
-    [(all_in,)] = conn.execute(
+    """Adds the piece to the progress of its match and tournament. True if that finishes the match."""
+    [(finished,)] = conn.execute(
         """
-        WITH match AS (
-            UPDATE matches SET deals_done = deals_done + %(deals)s,
-                status = CASE WHEN deals_done + %(deals)s = deals_total THEN 'finished' ELSE status END
-            WHERE id = %(match)s
+        WITH tournament AS (
+            UPDATE tournaments SET games_done = games_done + %(deals)s * table_size WHERE id = %(tournament)s
         )
-        UPDATE tournaments SET games_done = games_done + %(deals)s * table_size
-        WHERE id = %(tournament)s RETURNING games_done >= games_total
+        UPDATE matches SET deals_done = deals_done + %(deals)s,
+            status = CASE WHEN deals_done + %(deals)s = deals_total THEN 'finished' ELSE status END
+        WHERE id = %(match)s RETURNING status = 'finished'
         """,
         {"deals": job.deal_count, "tournament": job.tournament_id, "match": job.match_id},
     )
-    return bool(all_in)
+    return bool(finished)
 
 
 def finish_early(conn: Connection, match_id: int) -> None:

@@ -1,6 +1,7 @@
 """The sums that standings are read from, by match and entrant and by match and pair."""
 
 from collections.abc import Iterable, Sequence
+from itertools import combinations
 
 from eights.ranking.duel import NOTHING_TESTED
 from eights.ranking.tallies import EntrantTally, MatchTally, PairTally, pairs_of
@@ -8,6 +9,8 @@ from eights_service.store.database import Connection
 from eights_service.store.matches import Match
 
 Columns = list[list[int]]
+
+_OF_MATCHES = "WHERE match_id = ANY(%s::bigint[])"
 
 
 def _adding(table: str, keys: Sequence[str], sums: Sequence[str]) -> str:
@@ -50,6 +53,22 @@ def by_pair(conn: Connection, tournament_id: str) -> Columns:
     """The columns for `Scoreboard.add_pairs`, over the matches that count, with ids for indexes."""
     sums = ["deals", "shares", "spread", "point_difference"]
     return _summed(conn, "pair_tallies", ["first_id", "second_id"], sums, tournament_id)
+
+
+def of_matches(conn: Connection, some: Sequence[Match]) -> dict[int, MatchTally]:
+    """By id, for matches that have games."""
+    ids = [[match.id for match in some]]
+    query = f"SELECT match_id, entrant_id, {', '.join(EntrantTally._fields)} FROM entrant_tallies"
+    entrants = {row[:2]: EntrantTally(*row[2:]) for row in conn.execute(f"{query} {_OF_MATCHES}", ids)}
+    query = f"SELECT match_id, first_id, second_id, {', '.join(PairTally._fields)} FROM pair_tallies"
+    pairs = {row[:3]: PairTally(*row[3:]) for row in conn.execute(f"{query} {_OF_MATCHES}", ids)}
+    return {
+        match.id: MatchTally(
+            tuple(entrants[match.id, each] for each in match.entrant_ids),
+            tuple(pairs[match.id, *pair] for pair in combinations(match.entrant_ids, 2)),
+        )
+        for match in some
+    }
 
 
 def duel_tested(conn: Connection, match_id: int) -> PairTally:

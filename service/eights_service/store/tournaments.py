@@ -2,61 +2,31 @@
 
 from dataclasses import dataclass, fields
 from datetime import datetime
-from functools import cached_property
 from typing import Any, Literal, cast
 
 from psycopg import sql
-from psycopg.rows import class_row
+from psycopg.rows import dict_row
 from psycopg.types.json import Jsonb
 
-from eights.arena.records import Clock
-from eights.engine.rules import Rules
+from eights.formats.terms import Terms
+from eights_service.store.access import KNOWS_TOURNAMENT, Viewer
 from eights_service.store.database import Connection
 
-Format = Literal["round_robin", "gauntlet", "duel"]
 Status = Literal["scheduled", "running", "finished", "cancelled", "failed"]
-Visibility = Literal["public", "private"]
+UNFINISHED = "status IN ('scheduled', 'running', 'failed')"
+"""SQL about a match."""
+
+# Any other setting is kept in the column `options`.
+_SETTING_COLUMNS = (
+    *("name", "format", "table_size", "games_per_match", "ruleset", "rules", "move_time_ms", "time_bank_ms"),
+    *("allowed_kinds", "visibility", "open", "entries_per_player", "starts_at", "seed"),
+)
 
 
-@dataclass(frozen=True, repr=False)
-class Terms:
-    """What the organiser settles, with every default filled in. It has no repr, as it holds the seed."""
-
-    name: str
-    format: Format
-    table_size: int
-    games_per_match: int
-    matches_per_entrant: int | None
-    max_games: int | None
-    margin: float | None
-    alpha: float | None
-    ruleset: str
-    rules_json: dict[str, Any]
-    move_time_ms: int
-    time_bank_ms: int
-    allowed_kinds: list[str]
-    visibility: Visibility
-    open: bool
-    entries_per_player: int
-    starts_at: datetime | None
-    seed: str
-    """Secret: `operations.tournaments.revealed_seed` says who may see it, and when."""
-
-    @cached_property
-    def rules(self) -> Rules:
-        return Rules.from_json(self.rules_json)
-
-    @property
-    def clock(self) -> Clock:
-        return Clock(self.move_time_ms, self.time_bank_ms)
-
-    @property
-    def deals_per_match(self) -> int:
-        return self.games_per_match // self.table_size
-
-
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, kw_only=True, repr=False)
 class Tournament(Terms):
+    """Its seed is secret: `operations.tournaments.viewing` says who may see it, and when."""
+
     id: str
     position: int
     owner_id: int
@@ -95,27 +65,26 @@ class Tournament(Terms):
         return round(max(self.games_total - self.games_done, 0) * elapsed / played, 1)
 
 
-_SELECT = """
-    SELECT t.id, t.position, t.owner_id, u.name AS owner, t.created_at, t.name, t.format, t.table_size,
-        t.games_per_match, t.matches_per_entrant, t.max_games, t.margin, t.alpha,
-        t.ruleset, t.rules AS rules_json, t.move_time_ms, t.time_bank_ms,
-        t.allowed_kinds, t.visibility, t.open, t.entries_per_player, t.starts_at, t.seed,
+_STATE = [field.name for field in fields(Tournament)[len(fields(Terms)) :]]
+_SELECT = f"""
+    SELECT t.id, t.position, t.owner_id, u.name AS owner, t.created_at, t.options,
+        {", ".join(f"t.{column}" for column in _SETTING_COLUMNS)},
         t.status, t.reason, t.started_at, t.finished_at, t.seeds_revealed, t.games_total, t.games_done,
         t.resumed_at, t.games_at_resume, t.revision, clock_timestamp() AS read_at
     FROM tournaments t JOIN users u ON u.id = t.owner_id
 """
 
-# A private tournament is known to its owner and its entrants' owners; to any player, if it is open.
-_KNOWN_TO_USER = """(
-    t.visibility = 'public' OR t.owner_id = %(user_id)s OR (t.open AND %(user_id)s::bigint IS NOT NULL)
-    OR EXISTS (SELECT FROM entrants e JOIN bots b ON b.id = e.bot_id
-               WHERE e.tournament_id = t.id AND b.owner_id = %(user_id)s)
-)"""
+
+def _read(conn: Connection, rest_of_query: str, values: dict[str, Any]) -> list[Tournament]:
+    with conn.cursor(row_factory=dict_row) as cursor:
+        return [
+            Tournament(**Terms.arguments(row["options"] | row), **{name: row[name] for name in _STATE})
+            for row in cursor.execute(_SELECT + rest_of_query, values)
+        ]
 
 
 def get(conn: Connection, tournament_id: str) -> Tournament | None:
-    with conn.cursor(row_factory=class_row(Tournament)) as cursor:
-        return cursor.execute(_SELECT + "WHERE t.id = %s", [tournament_id]).fetchone()
+    return next(iter(_read(conn, "WHERE t.id = %(id)s", {"id": tournament_id})), None)
 
 
 def lock(conn: Connection, tournament_id: str, *, wait: bool = True) -> Tournament | None:
@@ -124,34 +93,33 @@ def lock(conn: Connection, tournament_id: str, *, wait: bool = True) -> Tourname
     return get(conn, tournament_id) if conn.execute(query, [tournament_id]).rowcount else None
 
 
-def is_known_to(conn: Connection, tournament_id: str, user_id: int | None) -> bool:
-    query = f"SELECT FROM tournaments t WHERE t.id = %(id)s AND {_KNOWN_TO_USER}"
-    return conn.execute(query, {"id": tournament_id, "user_id": user_id}).rowcount > 0
+def is_known_to(conn: Connection, tournament_id: str, viewer: Viewer) -> bool:
+    query = f"SELECT FROM tournaments t WHERE t.id = %(id)s AND {KNOWS_TOURNAMENT}"
+    return conn.execute(query, {"id": tournament_id, **viewer.values}).rowcount > 0
 
 
 def newest_first(
-    conn: Connection,
-    *,
-    user_id: int | None,
-    everything: bool,
-    statuses: list[str] | None,
-    before: int | None,
-    limit: int,
+    conn: Connection, viewer: Viewer, *, statuses: list[str] | None, before: int | None, limit: int
 ) -> list[Tournament]:
-    """Those known to the user, or `everything`; `before` is a position."""
-    query = f"""{_SELECT}
-        WHERE (%(everything)s OR {_KNOWN_TO_USER})
+    """Those known to the viewer; `before` is a position."""
+    query = f"""
+        WHERE {KNOWS_TOURNAMENT}
             AND (%(statuses)s::text[] IS NULL OR t.status = ANY(%(statuses)s))
             AND (%(before)s::bigint IS NULL OR t.position < %(before)s)
         ORDER BY t.position DESC LIMIT %(limit)s
     """
-    values = {"user_id": user_id, "everything": everything, "statuses": statuses, "limit": limit}
-    with conn.cursor(row_factory=class_row(Tournament)) as cursor:
-        return cursor.execute(query, {**values, "before": before}).fetchall()
+    return _read(conn, query, {"statuses": statuses, "before": before, "limit": limit, **viewer.values})
 
 
 def due_ids(conn: Connection) -> list[str]:
-    query = "SELECT id FROM tournaments WHERE status = 'scheduled' AND starts_at <= now() ORDER BY starts_at"
+    """Those whose start time has come, and those that run with no match left."""
+    query = f"""
+        SELECT id FROM tournaments t
+        WHERE (status = 'scheduled' AND starts_at <= now())
+            OR (status = 'running'
+                AND NOT EXISTS (SELECT FROM matches WHERE tournament_id = t.id AND {UNFINISHED}))
+        ORDER BY starts_at
+    """
     return [tournament_id for (tournament_id,) in conn.execute(query)]
 
 
@@ -171,9 +139,9 @@ def request_of(conn: Connection, tournament_id: str) -> dict[str, Any]:
 
 
 def _columns(terms: Terms, request: dict[str, Any]) -> dict[str, Any]:
-    columns = {field.name: getattr(terms, field.name) for field in fields(Terms)}
-    columns.update(rules=Jsonb(columns.pop("rules_json")), request=Jsonb(request))
-    return columns
+    options = {name: value for name, value in terms.to_json().items() if name not in _SETTING_COLUMNS}
+    columns = {name: terms.values[name] for name in _SETTING_COLUMNS}
+    return columns | {"rules": Jsonb(terms.rules), "options": Jsonb(options), "request": Jsonb(request)}
 
 
 def _names_and_places(columns: dict[str, Any]) -> list[sql.Composed]:
@@ -212,7 +180,7 @@ def set_reason(conn: Connection, tournament_id: str, reason: str) -> None:
 
 
 def set_running(conn: Connection, tournament_id: str) -> None:
-    """Starts or resumes play. A seed that has been on show stays on show."""
+    """Starts or resumes play. The seeds that were on show before this transaction stay on show."""
     conn.execute(
         """
         UPDATE tournaments t
@@ -220,7 +188,9 @@ def set_running(conn: Connection, tournament_id: str) -> None:
             started_at = coalesce(started_at, clock_timestamp()),
             resumed_at = clock_timestamp(), games_at_resume = games_done,
             seeds_revealed = CASE WHEN status = 'finished'
-                THEN 1 + (SELECT count(*) FROM redeals WHERE tournament_id = t.id) ELSE seeds_revealed END
+                THEN 1 + (SELECT count(*) FROM redeals
+                          WHERE tournament_id = t.id AND created_at < now())
+                ELSE seeds_revealed END
         WHERE id = %s
         """,
         [tournament_id],
@@ -255,11 +225,3 @@ def recount_games(conn: Connection, tournament_id: str) -> None:
 
 def delete(conn: Connection, tournament_id: str) -> None:
     conn.execute("DELETE FROM tournaments WHERE id = %s", [tournament_id])
-
-
-def reclaim_space(conn: Connection) -> None:
-    """Frees deleted rows' space for new ones, and returns to the disk what lies at a table's end.
-
-    It blocks nobody, and can't run in a transaction.
-    """
-    conn.execute("VACUUM (SKIP_LOCKED) games, faults, entrant_tallies, pair_tallies, matches")

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from psycopg.rows import class_row
 
+from eights.kinds import SANDBOX
 from eights_service.store.database import Connection
 
 APPLICATION_NAME = "eights-worker"
@@ -19,6 +20,11 @@ class Worker:
     http_slots: int
     sandbox_problem: str | None
     """Why it can't run uploads; None if it has proved its sandbox."""
+
+    @property
+    def lacks(self) -> frozenset[str]:
+        """Of the things that a kind of bot `needs`."""
+        return frozenset([SANDBOX] if self.sandbox_problem else [])
 
 
 @dataclass(frozen=True, slots=True)

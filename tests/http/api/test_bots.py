@@ -240,3 +240,18 @@ def test_a_worker_admits_a_version_and_checks_it_again_on_request(server):
     checking = player.post(f"{bot}/recheck").json()
     assert (checking["status"], checking["rejection"]) == ("checking", None)
     assert player.get(f"{bot}?wait=60").json()["status"] == "rejected"
+
+
+def test_a_version_in_the_path_keeps_every_list_to_that_version(app):
+    for text in "first", "second":
+        submit(app.admin, "twice")
+        [(version_id,)] = app.sql("SELECT max(id) FROM versions")
+        with app.ctx.db.transaction() as conn:
+            add_log(conn, version_id, text, app.ctx.settings.limits)
+
+    def versions(path):
+        return [item["version"] for item in app.admin.get(f"/v1/bots/{path}").json()["items"]]
+
+    assert (versions("twice/logs"), versions("twice@1/logs"), versions("twice@2/logs")) == ([2, 1], [1], [2])
+    assert (versions("twice/versions"), versions("twice@1/versions")) == ([1, 2], [1])
+    assert "version" in problem(app.admin.get("/v1/bots/twice@1/logs?version=2"), 422)["errors"]

@@ -162,3 +162,20 @@ def test_a_match_that_is_held_for_long_does_not_hold_up_other_claims(desk):
     with desk.ctx.db.transaction() as conn:
         conn.execute("SELECT FROM matches WHERE tournament_id = %s FOR UPDATE", [held])
         assert [desk.claim().job.tournament_id for _ in range(2)] == [other, other]
+
+
+def test_an_upload_that_was_once_a_url_is_not_paced_or_limited_as_an_endpoint(desk):
+    desk.endpoint("changed", max_concurrency=1)
+    desk.upload("changed")
+    desk.endpoint("remote", max_concurrency=3)
+    desk.start(["changed", "greedy"], games_per_match=2000)
+    desk.start(["changed", "remote"], games_per_match=2000)
+
+    alone = desk.claim("play")
+    beside_an_endpoint = desk.claim_all("http")
+
+    assert names(alone) == {"changed", "greedy"}
+    assert alone.match.duplicate
+    assert [entrant.batch_size for entrant in alone.table] == [None, None]
+    assert alone.job.deals == range(1)
+    assert len(beside_an_endpoint) == 3

@@ -24,7 +24,7 @@ from eights_service.operations.results.games import get_game, get_replay, list_g
 from eights_service.operations.results.recording import record_games
 from eights_service.operations.results.standings import get_standings
 from eights_service.operations.tournaments import scheduling
-from eights_service.operations.tournaments.starting import start_due
+from eights_service.operations.tournaments.lifecycle import advance_due
 from eights_service.operations.tournaments.viewing import list_matches
 from eights_service.sheets import spreadsheets
 from eights_service.store import games as stored
@@ -43,7 +43,7 @@ class Started:
         with ctx.db.connection() as conn:
             self.admin = users.find_by_name(conn, "admin")
         self.id = scheduling.create(ctx, self.admin, {"name": "Cup", "entrants": list(entrants), **fields})
-        start_due(ctx)
+        advance_due(ctx)
         self.matches = list_matches(ctx, self.admin, self.id, EVERYTHING).items
         self.match_id = self.matches[0].match.id
 
@@ -103,7 +103,7 @@ def test_pieces_committed_at_once_and_in_any_order_give_the_standings_of_the_who
     assert cup.figures() == recount(cup.games())
     board = Scoreboard(cup.report().entrants, 3)
     for seated, played in zip(cup.matches, games, strict=True):
-        board.add_match([reports.name_of(each) for each in seated.entrants], tally_games(played, 3))
+        board.add_match([each.name for each in seated.entrants], tally_games(played, 3))
     assert cup.report().standings == compute_standings(board, finished=False)
 
 
@@ -137,7 +137,7 @@ def test_only_a_large_fields_live_standings_may_lag(ctx, monkeypatch):
 
 
 def test_the_least_recently_read_standings_are_let_go(ctx, monkeypatch):
-    monkeypatch.setattr(reports, "_KEPT_PAIRS", 8)
+    monkeypatch.setattr(reports, "_cache", reports._ResultsCache(most_pairs=8))
     cups = [Started(ctx) for _ in range(3)]
     first = [cup.report() for cup in cups]
     assert cups[1].report() is first[1]

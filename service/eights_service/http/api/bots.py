@@ -4,6 +4,7 @@ import io
 
 from flask import Response, send_file
 
+from eights.kinds import PUBLIC_KINDS
 from eights_service.http.api.plumbing import Access, Blueprint, PageQuery, WaitQuery, created, hold, page_of
 from eights_service.http.schemas.bots import (
     BotSchema,
@@ -30,7 +31,7 @@ _BYTES = "application/octet-stream"
 
 class BotsQuery(PageQuery):
     owner = Text("Only this user's bots.")
-    kind = Choice(catalog.KINDS, "Only bots of this kind.")
+    kind = Choice(PUBLIC_KINDS, "Only bots of this kind.")
 
 
 class LogsQuery(PageQuery):

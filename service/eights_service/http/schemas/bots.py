@@ -6,10 +6,11 @@ from typing import Any
 from marshmallow import ValidationError, fields, post_load, pre_load
 
 from eights.arena.endpoints.addresses import MAX_URL_LENGTH
+from eights.kinds import KINDS, PUBLIC_KINDS
 from eights_service.http.schemas.fields import Choice, Integer, Schema, Text, Time
 from eights_service.http.schemas.files import File, Upload
 from eights_service.model.names import MAX_BOT_NAME, clean_bot_name
-from eights_service.operations.bots.catalog import KINDS, STATUSES, Source
+from eights_service.operations.bots.catalog import STATUSES, Source
 from eights_service.operations.bots.endpoints import (
     DEFAULT_BATCH_SIZE,
     DEFAULT_CONCURRENCY,
@@ -21,6 +22,16 @@ from eights_service.operations.bots.submitting import Submission
 
 MAX_MOVE_TIME_MS = 60_000
 _MAX_FILENAME = 100
+
+
+class KindName(Choice):
+    """Writes a version's kind by its public name."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(PUBLIC_KINDS, **options)
+
+    def _serialize(self, value: Any, attr: str | None, obj: Any, **kwargs: Any) -> str:
+        return KINDS[value].public_name
 
 
 def _move_time(**options: Any) -> Integer:
@@ -136,7 +147,7 @@ BotSchema: type[Schema] = type(
     (Schema,),
     {
         "name": Text(required=True),
-        "kind": Choice(KINDS, required=True),
+        "kind": KindName(required=True),
         "owner": Text("Null for a house bot.", required=True, allow_none=True),
         **_version_fields("version."),
         "url": Text(_ENDPOINT, attribute="endpoint.url"),

@@ -2,20 +2,25 @@
 
 from dataclasses import replace
 
-from eights_service.model.errors import Conflict, Forbidden, NotFound
+from eights.kinds import HOUSE, KINDS
+from eights.references import BotReference
+from eights_service.model.errors import Conflict, Invalid, NotFound
 from eights_service.model.paging import Page, Paging
 from eights_service.model.users import User
-from eights_service.operations.access import require_reader, require_user
+from eights_service.operations.access import (
+    MANAGE_BOT,
+    may,
+    require,
+    require_reader,
+    require_user,
+    viewer,
+)
 from eights_service.operations.bots.endpoints import EndpointChange
 from eights_service.operations.context import Context
 from eights_service.store import bots as store
 from eights_service.store import logs, users
 from eights_service.store.bots import CHECKING as CHECKING
-from eights_service.store.bots import HOUSE as HOUSE
-from eights_service.store.bots import HTTP as HTTP
-from eights_service.store.bots import KINDS as KINDS
 from eights_service.store.bots import STATUSES as STATUSES
-from eights_service.store.bots import UPLOADED as UPLOADED
 from eights_service.store.bots import Bot as Bot
 from eights_service.store.bots import Source as Source
 from eights_service.store.bots import Version as Version
@@ -23,16 +28,17 @@ from eights_service.store.database import Connection
 from eights_service.store.logs import LogEntry as LogEntry
 
 
-def manages(user: User | None, bot: Bot) -> bool:
-    """Whether the user may see the bot's source, endpoint, logs and faults, and change it."""
-    return user is not None and (user.is_admin or user.id == bot.owner_id)
+def version_in(reference: str) -> int | None:
+    """The 2 of `name@2`, for a reference that `find` has accepted."""
+    return BotReference.parse(reference).version
 
 
 def find(conn: Connection, reference: str, *, retired_too: bool = False) -> Bot:
     """The bot that `name` or `name@2` refers to, whoever asks. Raises NotFound."""
-    name, _, digits = reference.rpartition("@")
-    numbered = bool(name) and digits.isascii() and digits.isdigit() and len(digits) < 10
-    bot = store.find_bot(conn, name, int(digits)) if numbered else store.find_bot(conn, reference)
+    try:
+        bot = store.find_bot(conn, *BotReference.parse(reference))
+    except ValueError:
+        bot = None
     if bot is None:
         raise NotFound(f"There is no bot '{reference}'.")
     if bot.retired_at and not retired_too:
@@ -44,8 +50,7 @@ def find_managed(conn: Connection, user: User | None, reference: str, *, retired
     """As `find`, for what only the owner and admins may do."""
     require_user(user)
     bot = find(conn, reference, retired_too=retired_too)
-    if not manages(user, bot):
-        raise Forbidden(f"'{bot.name}' is not your bot.")
+    require(user, MANAGE_BOT, bot)
     return bot
 
 
@@ -56,11 +61,18 @@ def get_bot(ctx: Context, user: User | None, reference: str, *, retired_too: boo
 
 
 def list_bots(
-    ctx: Context, user: User | None, paging: Paging, *, owner: str | None = None, kind: str | None = None
+    ctx: Context,
+    user: User | None,
+    paging: Paging,
+    *,
+    owner: str | None = None,
+    kind: str | None = None,
+    enterable: bool = False,
 ) -> Page[Bot]:
+    """With `enterable`, only those that the user may enter in a tournament of their own."""
     require_reader(ctx, user)
     with ctx.db.connection() as conn:
-        bots = store.list_bots(conn, paging, owner, kind)
+        bots = store.list_bots(conn, paging, owner, kind, viewer(user) if enterable else None)
     return paging.page([_as_seen_by(user, bot) for bot in bots], lambda bot: bot.id)
 
 
@@ -70,7 +82,7 @@ def list_versions(
     require_reader(ctx, user)
     with ctx.db.connection() as conn:
         bot = find(conn, name, retired_too=retired_too)
-        versions = store.list_versions(conn, bot.id, paging)
+        versions = [bot.version] if version_in(name) else store.list_versions(conn, bot.id, paging)
     seen = [_as_seen_by(user, replace(bot, version=version)).version for version in versions]
     return paging.page(seen, lambda version: version.number)
 
@@ -97,6 +109,9 @@ def list_logs(
 ) -> Page[LogEntry]:
     with ctx.db.connection() as conn:
         bot = find_managed(conn, user, name, retired_too=retired_too)
+        version = version or version_in(name)
+        if version_in(name) not in (None, version):
+            raise Invalid({"version": f"The path names version {bot.version.number}. Leave one of them out."})
         return paging.page(logs.list_logs(conn, bot.id, paging, version), lambda entry: entry.id)
 
 
@@ -112,7 +127,7 @@ def change_endpoint(ctx: Context, user: User | None, name: str, change: Endpoint
         endpoint = change.applied_to(bot.endpoint)
         store.set_endpoint(conn, bot.id, endpoint)
         if change.move_time_ms is not None:
-            if bot.kind != HTTP:
+            if not KINDS[bot.kind].is_remote:
                 raise Conflict(f"Version {bot.version.number} is an upload, and an upload never changes.")
             store.set_move_time(conn, bot.version.id, change.move_time_ms)
         return find(conn, name)
@@ -130,13 +145,13 @@ def recheck(ctx: Context, user: User | None, reference: str) -> Bot:
 def retire(ctx: Context, user: User | None, name: str) -> None:
     with ctx.db.transaction() as conn:
         bot = _lock(conn, user, name)
-        if "@" in name:
+        if version_in(name):
             raise Conflict(f"A version can't be retired by itself. To retire them all, name '{bot.name}'.")
         store.set_retired(conn, bot.id, True)
 
 
 def wake_admission(ctx: Context, bot: Bot) -> None:
-    ctx.wake("http" if bot.kind == HTTP else "play")
+    ctx.wake(KINDS[bot.kind].queue)
 
 
 def _lock(conn: Connection, user: User | None, reference: str) -> Bot:
@@ -149,7 +164,7 @@ def _lock(conn: Connection, user: User | None, reference: str) -> Bot:
 
 
 def _as_seen_by(user: User | None, bot: Bot) -> Bot:
-    if manages(user, bot) or bot.kind == HOUSE:
+    if may(user, MANAGE_BOT, bot) or bot.kind == HOUSE.name:
         return bot
     # An admission report may quote the source or the endpoint's reply, and a note may give the idea away.
     version = replace(bot.version, rejection=None, warnings=(), note=None, filename=None)

@@ -5,7 +5,7 @@ import re
 from eights_service.model.errors import NotFound
 from eights_service.model.paging import Page, Paging
 from eights_service.model.users import User
-from eights_service.operations.bots.catalog import find_managed
+from eights_service.operations.bots.catalog import find_managed, version_in
 from eights_service.operations.context import Context
 from eights_service.store import faults
 from eights_service.store.faults import StoredFault as StoredFault
@@ -28,7 +28,7 @@ def list_faults(
         rows = faults.newest_first(
             conn,
             bot.id,
-            version=bot.version.number if "@" in name else None,
+            version=version_in(name),
             tournament_id=tournament_id,
             before=paging.cursor,
             limit=paging.fetch,
@@ -40,7 +40,7 @@ def get_fault(ctx: Context, user: User | None, name: str, fault_id: str) -> Stor
     with ctx.db.connection() as conn:
         bot = find_managed(conn, user, name)
         fault = faults.get(conn, bot.id, int(fault_id)) if _FAULT_ID.fullmatch(fault_id) else None
-    if fault is None:
+    if fault is None or version_in(name) not in (None, fault.version):
         kept = ctx.settings.limits.max_faults_per_bot
         raise NotFound(f"'{bot.name}' has no such fault. Only a bot's newest {kept:,} are kept.")
     return fault

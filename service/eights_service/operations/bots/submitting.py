@@ -4,10 +4,16 @@ import threading
 from dataclasses import dataclass
 
 from eights.arena.uploads import BundleError, read_bundle
+from eights.kinds import HOUSE, HTTP, SANDBOX, UPLOADED, Kind
 from eights_service.config.limits import Limits, setting_name
-from eights_service.model.errors import Conflict, Invalid, NotFound, TooLarge
+from eights_service.model.errors import Conflict, Forbidden, Invalid, NotFound, TooLarge
 from eights_service.model.users import User
-from eights_service.operations.access import require_user
+from eights_service.operations.access import (
+    EXCEED_PLAYER_LIMITS,
+    OWN_BOT,
+    may,
+    require_user,
+)
 from eights_service.operations.bots import catalog
 from eights_service.operations.bots.endpoints import EndpointChange
 from eights_service.operations.context import Context
@@ -34,8 +40,8 @@ class Submission:
     """The field to blame for an upload that can't be unpacked."""
 
     @property
-    def kind(self) -> str:
-        return store.UPLOADED if isinstance(self.player, Source) else store.HTTP
+    def kind(self) -> Kind:
+        return UPLOADED if isinstance(self.player, Source) else HTTP
 
 
 def submit(ctx: Context, user: User | None, submission: Submission, key: IdempotencyKey | None = None) -> Bot:
@@ -56,7 +62,9 @@ def submit(ctx: Context, user: User | None, submission: Submission, key: Idempot
 def _check_upload(source: Source, field: str, limits: Limits) -> None:
     if len(source.content) > limits.max_upload_bytes:
         setting = setting_name("max_upload_bytes")
-        raise TooLarge(f"The upload is larger than {limits.max_upload_bytes:,} bytes ({setting}).")
+        raise TooLarge(
+            f"The upload is larger than {limits.max_upload_bytes:,} bytes ({setting}).", field=field
+        )
     try:
         with _UNPACKING:
             read_bundle(source.content, source.filename, limits.bundles)
@@ -67,7 +75,7 @@ def _check_upload(source: Source, field: str, limits: Limits) -> None:
 def _store(conn: Connection, limits: Limits, owner: User, submission: Submission) -> str:
     """Gives the reference to the new version, as `name@2`."""
     source = submission.player if isinstance(submission.player, Source) else None
-    if source and (problem := workers.capacity(conn).sandbox_problem):
+    if SANDBOX in submission.kind.needs and (problem := workers.capacity(conn).sandbox_problem):
         raise Conflict(
             f"This server can't run uploads, since no worker has a sandbox: {problem.rstrip('.')}. "
             "Uploads need Linux, which docker compose gives anywhere. HTTP bots work here."
@@ -75,9 +83,14 @@ def _store(conn: Connection, limits: Limits, owner: User, submission: Submission
     users.lock_user(conn, owner.id)
     bot_id = _own_bot(conn, owner, submission)
     number = store.add_version(
-        conn, bot_id, note=submission.note, source=source, move_time_ms=submission.move_time_ms
+        conn,
+        bot_id,
+        submission.kind,
+        note=submission.note,
+        source=source,
+        move_time_ms=submission.move_time_ms,
     )
-    if not owner.is_admin:
+    if not may(owner, EXCEED_PLAYER_LIMITS):
         _check_quotas(store.holdings(conn, owner.id), limits)
     if submission.tournament is not None:
         _join(conn, limits, owner, submission.tournament, submission.name)
@@ -91,6 +104,9 @@ def _join(conn: Connection, limits: Limits, owner: User, tournament_id: str, bot
         raise Invalid({"tournament": refusal.detail}) from None
     except Invalid as refusal:
         raise Invalid({"tournament": " ".join(refusal.errors.values())}) from None
+    except (Conflict, Forbidden) as refusal:
+        refusal.field = "tournament"
+        raise
 
 
 def _own_bot(conn: Connection, owner: User, submission: Submission) -> int:
@@ -100,13 +116,13 @@ def _own_bot(conn: Connection, owner: User, submission: Submission) -> int:
     if bot_id := store.add_bot(conn, submission.name, submission.kind, owner.id, new_endpoint):
         return bot_id
     bot = catalog.find(conn, submission.name, retired_too=True)
-    if bot.owner_id != owner.id:
-        holder = "a house bot" if bot.kind == store.HOUSE else "someone else's bot"
-        raise Conflict(f"The name '{bot.name}' is taken by {holder}. Choose another.")
+    if not may(owner, OWN_BOT, bot):
+        holder = "a house bot" if bot.kind == HOUSE.name else "someone else's bot"
+        raise Conflict(f"The name '{bot.name}' is taken by {holder}. Choose another.", field="name")
     store.lock_bot(conn, bot.id)
     if change:
         store.set_endpoint(conn, bot.id, change.applied_to(bot.endpoint))
-    if bot.kind != submission.kind:
+    if bot.kind != submission.kind.name:
         store.set_kind(conn, bot.id, submission.kind)
     if bot.retired_at:
         store.set_retired(conn, bot.id, False)

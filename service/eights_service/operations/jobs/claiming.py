@@ -7,16 +7,17 @@ before those that are, so a slow entrant has one slot while there is anything el
 
 import random
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
 from eights.arena.records import Clock
+from eights.kinds import KINDS, Queue
 from eights_service.operations.context import Context
 from eights_service.operations.jobs import pacing
 from eights_service.store import admissions, jobs, matches, pieces, tournaments
 from eights_service.store.admissions import UncheckedVersion
 from eights_service.store.database import Connection
-from eights_service.store.jobs import Job, NewJob, Queue
+from eights_service.store.jobs import Job, NewJob
 from eights_service.store.matches import Match
 from eights_service.store.pieces import Running, Seated
 from eights_service.store.tournaments import Tournament
@@ -94,7 +95,7 @@ class _Claim:
         self._queue = queue
         self._stragglers = stragglers
         self._seconds = seconds
-        self._sandbox = worker.sandbox_problem is None
+        self._cannot_run = [kind.name for kind in KINDS.values() if kind.needs & worker.lacks]
         known = jobs.of_queue(conn, queue)
         self._leased = [job for job in known if job.lease]
         self._waiting = [job for job in known if not job.lease and job.free]
@@ -123,8 +124,8 @@ class _Claim:
         A job has one request open at a time, so an endpoint's jobs are held to its `max_concurrency`. While
         one worker has them all, its gate keeps that limit, and those in which it idles need not count.
         """
-        everywhere = Counter(bot for job in self._leased for bot in set(job.bot_ids))
-        here = Counter(bot for job in self._mine for bot in set(job.bot_ids))
+        everywhere = Counter(bot for job in self._leased for bot in set(job.endpoint_ids))
+        here = Counter(bot for job in self._mine for bot in set(job.endpoint_ids))
         most = max(1, int(self._worker.http_slots * _MOST_FOR_A_BOT))
         mine = {job.id for job in self._mine}
         busy = here - Counter(idler.bot_id for idler in idlers if idler.job_id in mine)
@@ -138,8 +139,8 @@ class _Claim:
         for job in self._waiting:
             if (
                 job.tournament_id == tournament_id
-                and (self._sandbox or not job.needs_sandbox)
-                and self._full_bots.isdisjoint(job.bot_ids)
+                and self._worker.lacks.isdisjoint(job.needs)
+                and self._full_bots.isdisjoint(job.endpoint_ids)
                 and barred_entrants.isdisjoint(job.entrant_ids)
             ):
                 return jobs.lease_again(self._conn, job.id, self._worker.name, self._seconds)
@@ -148,12 +149,12 @@ class _Claim:
     def _check(self) -> Check | None:
         if (job := self._again(None, set())) and job.version_id:
             return Check(job, admissions.get(self._conn, job.version_id))
-        uploaded = self._queue == "play"
-        if uploaded and not self._sandbox:
+        kinds = [
+            name for name, kind in KINDS.items() if kind.queue == self._queue and name not in self._cannot_run
+        ]
+        if not (version := admissions.next_unchecked(self._conn, kinds, self._full_bots)):
             return None
-        if not (version := admissions.next_unchecked(self._conn, self._queue, self._full_bots)):
-            return None
-        new = NewJob(self._queue, [version.bot_id], uploaded, version_id=version.version_id)
+        new = NewJob(self._queue, _endpoint_ids([version]), _needs([version]), version_id=version.version_id)
         return Check(jobs.add(self._conn, new, self._worker.name, self._seconds), version)
 
     def _piece(self, running: Running) -> Piece | None:
@@ -177,12 +178,12 @@ class _Claim:
     def _barred_entrants(self, tournament_id: str) -> set[int]:
         """Those that this slot may not seat now. A slot takes one long piece of a tournament at a time."""
         barred = {held.entrant_id for held in self._stragglers if held.tournament_id == tournament_id}
-        if barred or self._full_bots or not self._sandbox:
+        if barred or self._full_bots or self._cannot_run:
             barred |= pieces.entrants_with(
                 self._conn,
                 tournament_id,
-                bot_ids=self._full_bots,
-                uploads=not self._sandbox,
+                endpoint_ids=self._full_bots,
+                kinds=self._cannot_run,
                 slower_than=pacing.PIECE_SECONDS if barred else None,
             )
         return barred
@@ -206,11 +207,19 @@ class _Claim:
             return None
         new = NewJob(
             self._queue,
-            bot_ids=[entrant.bot_id for entrant in table],
-            needs_sandbox=any(entrant.kind == "uploaded" for entrant in table),
+            endpoint_ids=_endpoint_ids(table),
+            needs=_needs(table),
             tournament_id=match.tournament_id,
             match_id=match.id,
             entrant_ids=match.entrant_ids,
             deals=deals,
         )
         return jobs.add(self._conn, new, self._worker.name, self._seconds)
+
+
+def _endpoint_ids(versions: Sequence[Seated | UncheckedVersion]) -> list[int]:
+    return [version.bot_id for version in versions if KINDS[version.kind].is_remote]
+
+
+def _needs(versions: Sequence[Seated | UncheckedVersion]) -> list[str]:
+    return sorted({need for version in versions for need in KINDS[version.kind].needs})

@@ -9,7 +9,8 @@ from eights_service.operations.context import Context
 from eights_service.operations.jobs import monitoring, pacing
 from eights_service.operations.jobs.claiming import Check, Piece
 from eights_service.operations.results.recording import record_games
-from eights_service.store import admissions, jobs, logs, matches, pieces, tournaments
+from eights_service.operations.tournaments.lifecycle import advance
+from eights_service.store import admissions, bots, jobs, logs, pieces, tournaments
 from eights_service.store.database import Connection
 from eights_service.store.pieces import Pace
 
@@ -38,27 +39,26 @@ def commit_piece(ctx: Context, piece: Piece, played: Played) -> bool:
             pieces.finish_early(conn, match.id)
             tournaments.recount_games(conn, match.tournament_id)
         if decided or pieces.credit(conn, job):
-            finish_if_played_out(conn, match.tournament_id)
+            advance(conn, match.tournament_id)
     monitoring.count_games(ctx, played.games)
     return True
 
 
 def commit_check(ctx: Context, check: Check, admission: Admission, log: str) -> bool:
-    """False, with nothing stored, if the lease is lost or the verdict is on a URL that has since changed."""
+    """False if the lease is lost, or if the verdict is on a URL that has changed and must be checked anew."""
     checked = check.version
     with ctx.db.transaction() as conn:
-        if not jobs.remove(conn, check.job) or admissions.get(conn, checked.version_id) != checked:
+        if not jobs.remove(conn, check.job):
             return False
+        outdated = admissions.get(conn, checked.version_id) != checked
         admissions.set_verdict(conn, checked.version_id, admission.rejection, admission.warnings)
+        if outdated:
+            # As a recheck, so that changing the URL again and again puts off no tournament's start.
+            bots.check_again(conn, checked.version_id)
+            return False
         if log:
             logs.add_log(conn, checked.version_id, log, ctx.settings.limits)
     return True
-
-
-def finish_if_played_out(conn: Connection, tournament_id: str) -> None:
-    """The tournament must be running, and locked."""
-    if not matches.any_unfinished(conn, tournament_id):
-        tournaments.end(conn, tournament_id, "finished")
 
 
 def _note_entrants(ctx: Context, conn: Connection, piece: Piece, played: Played) -> None:

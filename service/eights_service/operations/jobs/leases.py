@@ -4,9 +4,11 @@ import logging
 
 from eights_service.model.errors import Conflict
 from eights_service.model.users import User
-from eights_service.operations.access import require_admin
+from eights_service.operations.access import (
+    RETRY,
+)
 from eights_service.operations.context import Context
-from eights_service.operations.tournaments.viewing import get_visible
+from eights_service.operations.tournaments.viewing import lock_permitted
 from eights_service.store import admissions, jobs, tournaments
 from eights_service.store.database import Connection
 from eights_service.store.jobs import Job
@@ -69,11 +71,9 @@ def take_back_expired(ctx: Context) -> None:
 
 def retry(ctx: Context, user: User | None, tournament_id: str) -> None:
     """Lets a failed tournament go on from where it stopped."""
-    require_admin(user)
-    get_visible(ctx, user, tournament_id)
     with ctx.db.transaction() as conn:
-        tournament = tournaments.lock(conn, tournament_id)
-        if not tournament or tournament.status != "failed":
+        tournament = lock_permitted(conn, user, RETRY, tournament_id)
+        if tournament.status != "failed":
             raise Conflict("Only a failed tournament can be retried.")
         if tournament.started_at is None:
             raise Conflict("It never started, so there is nothing to retry. Change it to schedule it again.")

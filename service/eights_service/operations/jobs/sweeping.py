@@ -5,12 +5,11 @@ from contextlib import suppress
 
 from redis import RedisError
 
+from eights.kinds import Queue
 from eights_service.operations.context import Context
 from eights_service.operations.jobs import leases
-from eights_service.operations.jobs.committing import finish_if_played_out
-from eights_service.operations.tournaments.starting import start_due
-from eights_service.store import jobs, matches, pieces, tournaments, workers
-from eights_service.store.jobs import Queue
+from eights_service.operations.tournaments.lifecycle import advance_due
+from eights_service.store import chores, jobs, workers
 from eights_service.store.workers import Worker
 
 _LEAST_FROZEN_SECONDS = 5.0
@@ -34,23 +33,22 @@ def unregister(ctx: Context, worker: Worker) -> None:
 
 
 def sweep(ctx: Context) -> None:
-    """Frees lost work, ends tournaments with nothing left, starts those that are due, and wakes slots."""
+    """Frees lost work, advances the tournaments that are due, and wakes slots."""
     leases.take_back_expired(ctx)
     with ctx.db.connection() as conn:
         jobs.remove_unwanted(conn)
-        # A commit ends a tournament by itself; a disqualification can also take its last match away.
-        for running in pieces.running_tournaments(conn):
-            if not matches.any_unfinished(conn, running.id):
-                with conn.transaction():
-                    held = tournaments.lock(conn, running.id, wait=False)
-                    if held and held.status == "running":
-                        finish_if_played_out(conn, running.id)
-    start_and_wake(ctx)
+    advance_and_wake(ctx)
 
 
-def start_and_wake(ctx: Context, *, but: Queue | None = None) -> None:
-    """Starts the tournaments that are due, and wakes a slot of each queue that has work, `but` one."""
-    start_due(ctx)
+def tidy(ctx: Context) -> None:
+    """Does the chores that requests have left. It may take minutes, so it has a thread of its own."""
+    with ctx.db.connection() as conn:
+        chores.reclaim_space_if_asked(conn)
+
+
+def advance_and_wake(ctx: Context, *, but: Queue | None = None) -> None:
+    """Advances the tournaments that are due, and wakes a slot of each queue that has work, `but` one."""
+    advance_due(ctx)
     with ctx.db.connection() as conn:
         queues = jobs.queues_with_work(conn)
     for queue in queues:

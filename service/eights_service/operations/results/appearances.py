@@ -7,11 +7,15 @@ from eights.ranking.standings import Standing
 from eights_service.model.errors import NotFound
 from eights_service.model.paging import Page, Paging
 from eights_service.model.users import User
-from eights_service.operations.bots.catalog import Bot, get_bot, manages
+from eights_service.operations.access import (
+    SEE_ALL,
+    may,
+    viewer,
+)
+from eights_service.operations.bots.catalog import Bot, get_bot, version_in
 from eights_service.operations.context import Context
-from eights_service.operations.results.reports import name_of
 from eights_service.operations.results.standings import standings_of
-from eights_service.operations.tournaments.viewing import Entrant, Tournament, describe, sees_all
+from eights_service.operations.tournaments.viewing import Entrant, Tournament, describe
 from eights_service.store import appearances
 
 
@@ -26,19 +30,21 @@ class Appearance:
 
 
 def list_appearances(ctx: Context, user: User | None, name: str, paging: Paging) -> Page[Appearance]:
-    """Newest first. `paging` counts tournaments, and two versions may be entered in one."""
+    """Newest first. `paging` counts tournaments, in each of which two versions may be entered."""
     bot = get_bot(ctx, user, name, retired_too=True)
+    version = version_in(name)
     with ctx.db.connection() as conn:
         rows = appearances.newest_first(
             conn,
             bot.id,
-            viewer_id=user.id if user else None,
-            private_too=manages(user, bot),
+            viewer(user),
+            version_id=bot.version.id if version else None,
             before=paging.cursor,
             limit=paging.fetch,
         )
     page = paging.page(rows, lambda row: row[1])
     found = [each for tournament_id, _ in page.items for each in _in(ctx, user, bot, tournament_id)]
+    found = [each for each in found if version in (None, each.entrant.version)]
     return Page(found, page.cursor)
 
 
@@ -49,8 +55,8 @@ def _in(ctx: Context, user: User | None, bot: Bot, tournament_id: str) -> Iterat
     except NotFound:  # It was deleted a moment ago.
         return
     played = {row.name: row for row in ranked if row.games}
-    field = len(ranked) if sees_all(user, overview.tournament) else None
+    field = len(ranked) if may(user, SEE_ALL, overview.tournament) else None
     for entrant in overview.everyone:
         if entrant.bot_id == bot.id:
-            standing = None if entrant.baseline else played.get(name_of(entrant))
+            standing = None if entrant.baseline else played.get(entrant.name)
             yield Appearance(overview.tournament, entrant, standing, field)

@@ -15,7 +15,6 @@ from eights_service.model.errors import NotFound
 from eights_service.model.paging import Page, Paging
 from eights_service.model.users import User
 from eights_service.operations.context import Context
-from eights_service.operations.results.reports import name_of
 from eights_service.operations.tournaments.viewing import SeatedMatch, get_match, get_visible
 from eights_service.store import games
 
@@ -120,7 +119,7 @@ def get_game(ctx: Context, user: User | None, game_id: str) -> GameRecord:
 
 def get_replay(ctx: Context, user: User | None, game_id: str) -> Replay:
     seated, game = _find(ctx, user, game_id)
-    rules = get_visible(ctx, user, seated.match.tournament_id).rules
+    rules = get_visible(ctx, user, seated.match.tournament_id).game_rules
     return Replay(game_record(seated, game), rules, read_replay(game.replay))
 
 
@@ -137,7 +136,7 @@ def game_record(seated: SeatedMatch, game: PlayedGame) -> GameRecord:
         counts=seated.match.counts,
         number=game.number,
         attempt=game.attempt,
-        seats=tuple(name_of(seated.entrants[place]) for place in game.seating),
+        seats=tuple(seated.entrants[place].name for place in game.seating),
         totals=game.totals,
         winner_seats=game.winner_seats,
         faults=tuple(Forfeit(fault.seat, fault.cause, fault.round, fault.event) for fault in game.faults),

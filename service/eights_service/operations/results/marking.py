@@ -9,10 +9,15 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from eights.arena.uploads import BundleError, read_bundle
+from eights.kinds import KINDS
 from eights.ranking.standings import Standing
 from eights_service.model.errors import Conflict
 from eights_service.model.users import User
-from eights_service.operations.access import require_admin
+from eights_service.operations.access import (
+    MARK,
+    require,
+    require_user,
+)
 from eights_service.operations.context import Context
 from eights_service.operations.results.standings import standings_of
 from eights_service.operations.tournaments.viewing import Entrant, describe
@@ -67,7 +72,8 @@ class _GradedEntry:
 
 def gradebook_csv(ctx: Context, user: User | None, tournament_id: str) -> Iterator[bytes]:
     """A row for each player, entered or not. A player with several entries gets the best placed."""
-    overview = describe(ctx, require_admin(user), tournament_id)
+    overview = describe(ctx, require_user(user), tournament_id)
+    require(user, MARK, overview.tournament)
     report = standings_of(ctx, user, overview.tournament)
     standings = {report.entrants[row.name].id: row for row in report.standings.items if row.games}
     with ctx.db.connection() as conn:
@@ -96,13 +102,14 @@ def _row(student: Student, marks: list[_GradedEntry]) -> list[Cell]:
 
 def sources_zip(ctx: Context, user: User | None, tournament_id: str) -> Iterator[bytes]:
     """A folder for each uploaded entrant, with its files as they were played: unpacked, source in UTF-8."""
-    overview = describe(ctx, require_admin(user), tournament_id)
+    overview = describe(ctx, require_user(user), tournament_id)
+    require(user, MARK, overview.tournament)
     if overview.tournament.started_at is None:
         raise Conflict("No version is pinned until the tournament starts.")
     folders = {
         _folder(each): each.version_id
         for each in overview.everyone
-        if each.kind == "uploaded" and each.version_id and not each.baseline
+        if KINDS[each.kind].is_upload and each.version_id and not each.baseline
     }
     return _zip_chunks(ctx, folders)
 

@@ -10,7 +10,6 @@ from eights_service.config.limits import Limits
 from eights_service.store import entrants, faults, games, tallies, tournaments
 from eights_service.store.database import Connection
 from eights_service.store.matches import Match
-from eights_service.store.tournaments import Tournament
 
 _DUEL_GAMES_PER_READ = 2000
 
@@ -25,15 +24,8 @@ def record_games(conn: Connection, match: Match, played: Sequence[PlayedGame], l
     tallies.add(conn, match, tally_games(played, len(match.entrant_ids)))
     _record_faults(conn, match, played, limits.max_faults_per_bot)
     tournament = tournaments.get(conn, match.tournament_id)
-    test = duel_test(tournament) if tournament else None
+    test = tournament.format.stopping_test if tournament else None
     return test is not None and _advance_duel(conn, match, test, played[0].deal)
-
-
-def duel_test(tournament: Tournament) -> DuelTest | None:
-    """None unless it is a duel."""
-    if tournament.format != "duel" or tournament.margin is None or tournament.alpha is None:
-        return None
-    return DuelTest(tournament.margin, tournament.alpha)
 
 
 def _record_faults(conn: Connection, match: Match, played: Sequence[PlayedGame], most: int) -> None:

@@ -2,24 +2,22 @@
 
 import json
 import threading
-from collections import OrderedDict
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import timedelta
 from functools import cached_property
 from typing import Any
+from weakref import WeakValueDictionary
 
-import numpy as np
+from cachetools import LRUCache
 
 from eights.ranking.crosstable import Crosstable
-from eights.ranking.rates import Integers
 from eights.ranking.scoreboard import EntrantName, Scoreboard
-from eights.ranking.standings import Standings, compute_standings
+from eights.ranking.standings import Standings
 from eights_service.model.errors import NotFound
 from eights_service.operations.context import Context
-from eights_service.operations.results.recording import duel_test
+from eights_service.operations.tournaments.ranking import read_ranking
 from eights_service.store import entrants, matches, tallies, tournaments
-from eights_service.store.database import Connection
 from eights_service.store.entrants import Entrant
 from eights_service.store.tournaments import Tournament
 
@@ -40,7 +38,7 @@ class Ruling:
     reason: str
 
     def to_json(self) -> dict[str, Any]:
-        return {**name_of(self.entrant).to_json(), "reason": self.reason}
+        return {**self.entrant.name.to_json(), "reason": self.reason}
 
 
 @dataclass(frozen=True)
@@ -92,52 +90,37 @@ class ComputedResults:
         return tournament.read_at < own.read_at + may_lag * size**2 * _LAG_PER_PAIR
 
 
-@dataclass(slots=True)
-class _Slot:
-    lock: threading.Lock = field(default_factory=threading.Lock)
-    reckoning: ComputedResults | None = None
-
-    @property
-    def pairs(self) -> int:
-        return len(self.reckoning.board.names) ** 2 if self.reckoning else 0
-
-
 class _ResultsCache:
-    """This process's most recently read reckonings, by database and tournament."""
+    """This process's most recently read results, by database and tournament."""
 
-    def __init__(self) -> None:
-        self._slots: OrderedDict[tuple[str, str], _Slot] = OrderedDict()
+    def __init__(self, most_pairs: int) -> None:
+        def weight(results: ComputedResults) -> int:
+            return min(max(len(results.board.names) ** 2, most_pairs // _KEPT_REPORTS), most_pairs)
+
+        self._kept: LRUCache[tuple[str, str], ComputedResults] = LRUCache(most_pairs, weight)
+        self._computing: WeakValueDictionary[tuple[str, str], threading.Lock] = WeakValueDictionary()
         self._lock = threading.Lock()
 
-    def slot(self, key: tuple[str, str]) -> _Slot:
+    def get(self, ctx: Context, tournament: Tournament) -> ComputedResults:
+        key = (ctx.db.url, tournament.id)
         with self._lock:
-            if key not in self._slots:
-                self._slots[key] = _Slot()
-            self._slots.move_to_end(key)
-            return self._slots[key]
+            computing = self._computing.setdefault(key, threading.Lock())
+        with computing:
+            with self._lock:
+                results = self._kept.get(key)
+            if results is None or not results.serves(tournament):
+                results = _compute(ctx, tournament.id)
+                with self._lock:
+                    self._kept[key] = results
+            return results
 
-    def trim(self) -> None:
-        with self._lock:
-            pairs = sum(slot.pairs for slot in self._slots.values())
-            while len(self._slots) > 1 and (len(self._slots) > _KEPT_REPORTS or pairs > _KEPT_PAIRS):
-                pairs -= self._slots.popitem(last=False)[1].pairs
 
-
-_shelf = _ResultsCache()
+_cache = _ResultsCache(_KEPT_PAIRS)
 
 
 def results_of(ctx: Context, tournament: Tournament) -> ComputedResults:
     """For a tournament that has just been read. Readers who come together wait for one computation."""
-    slot = _shelf.slot((ctx.db.url, tournament.id))
-    with slot.lock:
-        if slot.reckoning is None or not slot.reckoning.serves(tournament):
-            slot.reckoning = _compute(ctx, tournament.id)
-            _shelf.trim()
-        return slot.reckoning
-
-
-def name_of(entrant: Entrant) -> EntrantName:
-    return EntrantName(entrant.bot, entrant.version)
+    return _cache.get(ctx, tournament)
 
 
 def _compute(ctx: Context, tournament_id: str) -> ComputedResults:
@@ -148,33 +131,15 @@ def _compute(ctx: Context, tournament_id: str) -> ComputedResults:
             raise NotFound("There is no such tournament.")
         everyone = {entrant.id: entrant for entrant in entrants.of_tournament(conn, tournament_id)}
         redeals = matches.redeals_of(conn, [tournament_id])
-        playing = [entrant for entrant in everyone.values() if entrant.plays]
-        board = _read_board(conn, tournament, playing)
+        ranking = read_ranking(conn, tournament, list(everyone.values()))
     report = Report(
         tournament=tournament,
-        standings=compute_standings(
-            board, finished=tournament.status == "finished", duel=duel_test(tournament)
-        ),
-        entrants={name_of(entrant): entrant for entrant in playing},
+        standings=ranking.standings(),
+        entrants={entrant.name: entrant for entrant in everyone.values() if entrant.plays},
         excluded=tuple(Ruling(e, e.excluded_reason) for e in everyone.values() if e.excluded_reason),
         disqualified=tuple(
             Ruling(e, e.disqualified_reason) for e in everyone.values() if e.disqualified_reason
         ),
         redeals=tuple(Ruling(everyone[redeal.entrant_id], redeal.reason) for redeal in redeals),
     )
-    return ComputedResults(report, board)
-
-
-def _read_board(conn: Connection, tournament: Tournament, playing: list[Entrant]) -> Scoreboard:
-    baselines = {name_of(entrant) for entrant in playing if entrant.baseline}
-    board = Scoreboard(map(name_of, playing), tournament.table_size, baselines)
-    index = {entrant.id: board.index[name_of(entrant)] for entrant in playing}
-
-    def indexes(entrant_ids: list[int]) -> Integers:
-        return np.array([index[entrant_id] for entrant_id in entrant_ids], dtype=np.int64)
-
-    whose, *sums = tallies.by_entrant(conn, tournament.id)
-    board.add_entrants(indexes(whose), *np.array(sums, dtype=np.int64))
-    first, second, *sums = tallies.by_pair(conn, tournament.id)
-    board.add_pairs(indexes(first), indexes(second), *np.array(sums, dtype=np.int64))
-    return board
+    return ComputedResults(report, ranking.board)

@@ -9,15 +9,18 @@ from eights.ranking.scoreboard import EntrantName
 from eights.ranking.standings import Standings
 from eights_service.model.paging import Page, Paging
 from eights_service.model.users import User
+from eights_service.operations.access import (
+    SEE_ALL,
+    SEE_ENTRANT,
+    may,
+)
 from eights_service.operations.context import Context
 from eights_service.operations.results.reports import Report as Report
-from eights_service.operations.results.reports import Ruling, name_of, results_of
+from eights_service.operations.results.reports import Ruling, results_of
 from eights_service.operations.tournaments.viewing import (
+    get_permitted,
     get_visible,
     named,
-    require_full_view,
-    sees_all,
-    sees_entrant,
 )
 from eights_service.store.tournaments import Tournament
 
@@ -40,12 +43,12 @@ def get_standings(ctx: Context, user: User | None, tournament_id: str) -> Report
 def standings_of(ctx: Context, user: User | None, tournament: Tournament) -> Report:
     """The same, for a tournament that `get_visible` has just given this user."""
     report = results_of(ctx, tournament).report
-    if sees_all(user, tournament):
+    if may(user, SEE_ALL, tournament):
         return report
-    own = {name: each for name, each in report.entrants.items() if sees_entrant(user, tournament, each)}
+    own = {name: each for name, each in report.entrants.items() if may(user, SEE_ENTRANT, (tournament, each))}
 
     def own_rulings(rulings: Iterable[Ruling]) -> tuple[Ruling, ...]:
-        return tuple(ruling for ruling in rulings if sees_entrant(user, tournament, ruling.entrant))
+        return tuple(ruling for ruling in rulings if may(user, SEE_ENTRANT, (tournament, ruling.entrant)))
 
     return replace(
         report,
@@ -58,8 +61,7 @@ def standings_of(ctx: Context, user: User | None, tournament: Tournament) -> Rep
 
 
 def get_crosstable(ctx: Context, user: User | None, tournament_id: str) -> Crosstable:
-    tournament = get_visible(ctx, user, tournament_id)
-    require_full_view(user, tournament)
+    tournament = get_permitted(ctx, user, SEE_ALL, tournament_id)
     return results_of(ctx, tournament).crosstable
 
 
@@ -67,13 +69,12 @@ def list_crosstable_rows(
     ctx: Context, user: User | None, tournament_id: str, paging: Paging, bot: str | None = None
 ) -> Page[CrosstableRow]:
     """By rank. `bot` is a name, or name@version."""
-    tournament = get_visible(ctx, user, tournament_id)
-    require_full_view(user, tournament)
-    reckoning = results_of(ctx, tournament)
-    table = reckoning.crosstable
+    tournament = get_permitted(ctx, user, SEE_ALL, tournament_id)
+    results = results_of(ctx, tournament)
+    table = results.crosstable
     rows = table.rows
     if bot is not None:
-        wanted = set(map(name_of, named(list(reckoning.report.entrants.values()), bot)))
+        wanted = {each.name for each in named(list(results.report.entrants.values()), bot)}
         rows = tuple(name for name in rows if name in wanted)
     page = paging.slice(rows)
     return Page(

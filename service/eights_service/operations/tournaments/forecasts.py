@@ -6,16 +6,19 @@ from dataclasses import dataclass, replace
 from statistics import median
 
 from eights.engine.rules import Rules
+from eights.formats import Format, Size
+from eights.kinds import HOUSE, KINDS, UPLOADED
 from eights_service.model.users import User
-from eights_service.operations.access import require_user
+from eights_service.operations.access import (
+    require_user,
+)
 from eights_service.operations.context import Context
 from eights_service.operations.tournaments.entering import NewEntrant
-from eights_service.operations.tournaments.layout import Size
 from eights_service.operations.tournaments.sampling import Sample, sample
 from eights_service.operations.tournaments.scheduling import draft
 from eights_service.operations.tournaments.terms import Proposal
-from eights_service.store import history, workers
-from eights_service.store.history import PastPace
+from eights_service.store import paces, workers
+from eights_service.store.paces import PastPace
 from eights_service.store.workers import Capacity
 
 _OTHER_BOTS = 100
@@ -56,16 +59,17 @@ def forecast(ctx: Context, user: User | None, proposal: Proposal, expected_entra
     organiser, limits = require_user(user), ctx.settings.limits
     with ctx.db.connection() as conn:
         new = draft(conn, limits, organiser, proposal, expected_entrants)
-        bot_ids = [newcomer.candidate.bot_id for newcomer in new.newcomers]
-        paces = history.latest_paces(conn, bot_ids, others=_OTHER_BOTS)
+        bot_ids = [newcomer.found.bot_id for newcomer in new.newcomers]
+        known = paces.latest_paces(conn, bot_ids, others=_OTHER_BOTS)
         capacity = workers.capacity(conn)
-    estimator = _Estimator(new.size, sample(new.terms.rules, new.terms.table_size), paces)
+    size = new.headcount.size
+    estimator = _Estimator(new.terms.format, size, sample(new.terms.game_rules, new.terms.table_size), known)
     workloads = [estimator.workload(newcomer) for newcomer in new.newcomers]
-    to_join = new.size.entrants + new.size.baselines - len(workloads)
+    to_join = new.headcount.entrants + new.headcount.baselines - len(workloads)
     busy = sum(each.seconds for each in workloads) + to_join * estimator.newcomer_seconds()
     return Forecast(
-        matches=new.size.matches,
-        games=new.size.games,
+        matches=size.matches,
+        games=size.games,
         calls_per_entrant=estimator.calls(baseline=False),
         seconds=round(_wall_seconds(busy, new.newcomers, workloads, capacity), 2),
         unmeasured=to_join + sum(not each.measured for each in workloads),
@@ -74,46 +78,50 @@ def forecast(ctx: Context, user: User | None, proposal: Proposal, expected_entra
 
 
 class _Estimator:
-    def __init__(self, size: Size, game: Sample, paces: Sequence[PastPace]) -> None:
+    def __init__(self, format: Format, size: Size, game: Sample, known: Sequence[PastPace]) -> None:
+        self._format = format
         self._size = size
         self._game = game
-        self._by_bot: dict[int, _Speed] = {}
+        self._by_bot: dict[tuple[int, str], _Speed] = {}
         self._by_kind: defaultdict[str, list[_Speed]] = defaultdict(list)
         sampled: set[tuple[Rules, int]] = set()
-        for pace in paces:
+        for pace in known:
             way = (Rules.from_json(pace.rules_json), pace.table_size)
             if way in sampled or len(sampled) < _MOST_SAMPLES:
                 sampled.add(way)
                 speed = _Speed(pace.seconds_per_game / max(sample(*way).calls, 1), pace.setup_seconds)
-                self._by_bot[pace.bot_id] = speed
+                self._by_bot[pace.bot_id, pace.kind] = speed
                 self._by_kind[pace.kind].append(speed)
 
     def calls(self, *, baseline: bool) -> int:
-        return round(self._size.games_each(baseline=baseline) * self._game.calls)
+        return round(self._games(baseline=baseline) * self._game.calls)
 
     def workload(self, newcomer: NewEntrant) -> Workload:
-        found, baseline = newcomer.candidate, newcomer.baseline
-        own = self._by_bot.get(found.bot_id)
+        found, baseline = newcomer.found, newcomer.baseline
+        own = self._by_bot.get((found.bot_id, found.kind))
         stated = _Speed(found.move_time_ms / 1000) if found.move_time_ms else None
         seconds = self._seconds(own or stated or self._typical(found.kind), baseline=baseline)
-        games, calls = self._size.games_each(baseline=baseline), self.calls(baseline=baseline)
+        games, calls = self._games(baseline=baseline), self.calls(baseline=baseline)
         return Workload(found.bot, found.version, games, calls, seconds, measured=own is not None)
 
     def newcomer_seconds(self) -> float:
-        return self._seconds(self._typical("uploaded"), baseline=False)
+        return self._seconds(self._typical(UPLOADED.name), baseline=False)
+
+    def _games(self, *, baseline: bool) -> int:
+        return self._size.baseline_games if baseline else self._size.entrant_games
 
     def _typical(self, kind: str) -> _Speed:
         """The median of its kind on this server; failing that, the engine's own time."""
         # House bots are too unlike each other for one to say anything of another.
-        if kind == "house" or not (peers := self._by_kind[kind]):
+        if kind == HOUSE.name or not (peers := self._by_kind[kind]):
             return _Speed(self._game.engine_seconds / max(self._game.calls, 1))
         return _Speed(
             median(each.seconds_per_call for each in peers), median(each.setup_seconds for each in peers)
         )
 
     def _seconds(self, speed: _Speed, *, baseline: bool) -> float:
-        games = self._size.games_each(baseline=baseline)
-        matches = games / self._size.terms.games_per_match
+        games = self._games(baseline=baseline)
+        matches = games / self._format.match_games
         return games * max(self._game.calls, 1) * speed.seconds_per_call + matches * speed.setup_seconds
 
 
@@ -124,7 +132,7 @@ def _wall_seconds(
     endpoints = [
         (workload.seconds, concurrency)
         for newcomer, workload in zip(newcomers, workloads, strict=True)
-        if (concurrency := newcomer.candidate.max_concurrency)
+        if (concurrency := newcomer.found.max_concurrency) and KINDS[newcomer.found.kind].is_remote
     ]
     waiting = sum(seconds for seconds, _ in endpoints)
     return max(

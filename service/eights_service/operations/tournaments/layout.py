@@ -1,129 +1,104 @@
-"""What a format makes of its entrants: how many matches, whether that is allowed, and who sits in each."""
+"""Making a tournament's matches be the ones that its format asks for now."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from math import comb
-from typing import Protocol
+from collections.abc import Iterable, Iterator, Sequence
 
-from eights.ranking import schedules
-from eights_service.config.limits import Limits, setting_name
-from eights_service.model.errors import Invalid
+from eights.formats import Lineup, Results, Table
+from eights.kinds import KINDS, can_duplicate, queue_for
+from eights_service.store import entrants, matches, tallies, tournaments
+from eights_service.store.database import Connection
 from eights_service.store.entrants import Entrant
-from eights_service.store.matches import Table
-from eights_service.store.tournaments import Terms
+from eights_service.store.matches import Match, NewMatch
+from eights_service.store.tournaments import Tournament
 
-_QUICK_MATCHES = 2000
-
-
-class _Entered(Protocol):
-    @property
-    def baseline(self) -> bool: ...
+_Cards = tuple[frozenset[int], int]
+"""A table's entrants and its redeal, which between them fix its games."""
 
 
-@dataclass(frozen=True, slots=True)
-class Size:
-    """How big a tournament is, worked out without listing its tables."""
-
-    terms: Terms
-    entrants: int
-    baselines: int
-
-    @classmethod
-    def of(cls, terms: Terms, everyone: Sequence[_Entered]) -> "Size":
-        baselines = sum(each.baseline for each in everyone)
-        return cls(terms, len(everyone) - baselines, baselines)
-
-    @property
-    def matches(self) -> int:
-        if self.terms.format == "gauntlet":
-            return schedules.count_gauntlet(self.entrants, self.baselines, self.terms.table_size)
-        return schedules.count_round_robin(
-            self.entrants, self.terms.table_size, self.terms.matches_per_entrant
-        )
-
-    @property
-    def games(self) -> int:
-        return self.matches * self.terms.games_per_match
-
-    @property
-    def quick(self) -> bool:
-        """Whether it can be laid out while a request waits. A balanced schedule takes a search."""
-        every_table = self.matches == comb(self.entrants, self.terms.table_size)
-        return self.matches <= _QUICK_MATCHES and (every_table or self.terms.format == "gauntlet")
-
-    def games_each(self, *, baseline: bool) -> int:
-        """How many games one entrant, or one baseline, plays."""
-        if not self.games:
-            return 0
-        if baseline:
-            return self.games * (self.terms.table_size - 1) // self.baselines
-        seats = 1 if self.terms.format == "gauntlet" else self.terms.table_size
-        return self.games * seats // self.entrants
-
-    def shortage(self) -> dict[str, str]:
-        """By field, what it lacks to fill a table."""
-        seats, gauntlet = self.terms.table_size, self.terms.format == "gauntlet"
-        errors = {}
-        if gauntlet and self.baselines < seats - 1:
-            errors["baselines"] = (
-                f"A gauntlet with {seats} seats needs baselines for {seats - 1}, and has {self.baselines}."
-            )
-        if gauntlet and not self.entrants:
-            errors["entrants"] = "A gauntlet needs at least one entrant, and has none."
-        if not gauntlet and self.entrants < seats:
-            errors["entrants"] = (
-                f"A table of {seats} needs at least {seats} entrants, and has {self.entrants}."
-            )
-        return errors
-
-    def check_limits(self, limits: Limits, *, by_admin: bool) -> None:
-        """Raises Invalid if it is too big. `by_admin` is about whoever answers for its size."""
-        if self.terms.format == "duel" and self.entrants > 2:
-            raise Invalid({"entrants": f"A duel has two entrants, not {self.entrants}."})
-        games_field = "max_games" if self.terms.format == "duel" else "games_per_match"
-        check_limit(limits, "max_entrants", "entrants", self.entrants + self.baselines, "entrants")
-        check_limit(limits, "max_matches_per_tournament", "entrants", self.matches, "matches")
-        games = max(self.games, self.terms.games_per_match)
-        if not by_admin:
-            check_limit(limits, "max_games_per_player_tournament", games_field, games, "games")
-        check_limit(limits, "max_games_per_tournament", games_field, games, "games")
+def lineup_of(everyone: Sequence[Entrant]) -> Lineup:
+    pinned = [each for each in everyone if each.version_id]
+    return Lineup(
+        entrants=[each.name for each in pinned if not each.baseline],
+        baselines=[each.name for each in pinned if each.baseline],
+        disqualified=frozenset(each.name for each in pinned if not each.plays),
+    )
 
 
-def check_limit(limits: Limits, limit: str, field: str, count: int, things: str) -> None:
-    most = getattr(limits, limit)
-    if count > most:
-        raise Invalid(
-            {field: f"That makes {count:,} {things}; the limit is {most:,} ({setting_name(limit)})."}
-        )
+def read_results(conn: Connection, everyone: Sequence[Entrant], played: Sequence[Match]) -> Results:
+    """The tallies of those matches that have finished."""
+    names = {each.id: each.name for each in everyone}
+    finished = [match for match in played if match.status == "finished"]
+    sums = tallies.of_matches(conn, finished)
+    return {tuple(names[each] for each in match.entrant_ids): sums[match.id] for match in finished}
 
 
-@dataclass(frozen=True, slots=True)
-class Schedule:
-    """A round robin's tables, as places in a list of entrants. Finding a balanced one can take seconds."""
+def lay_out(conn: Connection, tournament: Tournament, only_with: int | None = None) -> bool:
+    """Adds the matches that are owed, sets aside those that should not count, and restores those that should.
 
-    shape: tuple[int, int, int | None]
-    places: list[schedules.Table]
+    `only_with` is an entrant's id, where no match without it can have changed. Says whether any is new.
+    """
+    format = tournament.format
+    only_with = None if format.in_stages else only_with
+    everyone = entrants.of_tournament(conn, tournament.id)
+    existing = matches.of_tournament(
+        conn, tournament.id, with_any=[only_with] if only_with else None, limit=None
+    )
+    latest = {each.entrant_id: each.number for each in matches.redeals_of(conn, [tournament.id])}
+    plan = _Plan(tournament, everyone, existing, latest)
 
-    @classmethod
-    def find(cls, terms: Terms, entrants: int, ready: "Schedule | None" = None) -> "Schedule":
-        """`ready` is used if it fits."""
-        shape = (entrants, terms.table_size, terms.matches_per_entrant)
-        return ready if ready and ready.shape == shape else cls(shape, list(schedules.round_robin(*shape)))
+    results = read_results(conn, everyone, plan.on_latest_cards()) if format.in_stages else {}
+    added = matches.add(
+        conn,
+        tournament.id,
+        plan.owed(format.tables(lineup_of(everyone), results), only_with),
+        format.match_deals,
+    )
+    matches.set_aside(
+        conn, [match.id for match in existing if match.counts and match.id not in plan.standing]
+    )
+    matches.count_again(
+        conn, [match.id for match in existing if not match.counts and match.id in plan.standing]
+    )
+    tournaments.recount_games(conn, tournament.id)
+    return added > 0
 
 
-def tables(terms: Terms, pinned: Sequence[Entrant], ready: Schedule | None = None) -> Iterator[Table]:
-    """The same tables in the same order, whatever the order of entry."""
-    ordered = sorted(pinned, key=lambda each: (each.bot, each.version))
-    entrants = [each for each in ordered if not each.baseline]
-    baselines = [each for each in ordered if each.baseline]
-    if terms.format == "gauntlet":
-        for place, opponents in schedules.gauntlet(len(entrants), len(baselines), terms.table_size):
-            yield _table([entrants[place], *(baselines[opponent] for opponent in opponents)])
-    else:
-        for places in Schedule.find(terms, len(entrants), ready).places:
-            yield _table([entrants[place] for place in places])
+class _Plan:
+    def __init__(
+        self,
+        tournament: Tournament,
+        everyone: Sequence[Entrant],
+        existing: Sequence[Match],
+        latest: dict[int, int],
+    ) -> None:
+        self._plays_on = tournament.status != "cancelled"
+        self._by_name = {each.name: each for each in everyone if each.version_id}
+        self._latest = latest
+        # A match that was cut short can't be taken up again. It stands only where nothing more is played.
+        self._usable = {
+            (frozenset(match.entrant_ids), match.redeal): match
+            for match in existing
+            if match.counts or match.status == "finished" or not self._plays_on
+        }
+        self.standing: set[int] = set()
+        """The existing matches that `owed` has found to be due."""
 
+    def on_latest_cards(self) -> list[Match]:
+        return [match for cards, match in self._usable.items() if cards == self._cards(match.entrant_ids)]
 
-def _table(seated: Sequence[Entrant]) -> Table:
-    # An endpoint could remember a deal from one rotation to the next.
-    return Table(tuple(each.id for each in seated), duplicate=all(each.kind != "http" for each in seated))
+    def owed(self, due: Iterable[Table], only_with: int | None) -> Iterator[NewMatch]:
+        """One at a time, as there may be half a million."""
+        for table in due:
+            seated = [self._by_name[name] for name in table]
+            ids = [each.id for each in seated]
+            if only_with and only_with not in ids:
+                continue
+            cards = self._cards(ids)
+            if match := self._usable.get(cards):
+                self.standing.add(match.id)
+            elif self._plays_on:
+                kinds = [KINDS[each.kind] for each in seated]
+                yield NewMatch(ids, can_duplicate(kinds), queue_for(kinds), redeal=cards[1])
+
+    def _cards(self, entrant_ids: Sequence[int]) -> _Cards:
+        """A table is dealt by the last redeal of anyone who sits at it."""
+        return frozenset(entrant_ids), max(self._latest.get(each, 0) for each in entrant_ids)

@@ -5,21 +5,32 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
+from eights.formats import FORMATS
+from eights.formats.terms import Terms
 from eights_service.config.limits import Limits, setting_name
-from eights_service.model.errors import Conflict, Forbidden, Invalid
+from eights_service.model.errors import Conflict, Invalid
 from eights_service.model.users import User
-from eights_service.operations.access import require_admin, require_user
+from eights_service.operations.access import (
+    DELETE_TOURNAMENT,
+    EXCEED_PLAYER_LIMITS,
+    MANAGE_TOURNAMENT,
+    OPEN_ENTRIES,
+    SCHEDULE_LARGE,
+    may,
+    require,
+    require_user,
+)
 from eights_service.operations.context import Context
 from eights_service.operations.idempotency import IdempotencyKey, create_once
 from eights_service.operations.tournaments.entering import NewEntrant, in_brief, kind_error, look_up_entries
-from eights_service.operations.tournaments.layout import Size, check_limit
-from eights_service.operations.tournaments.starting import start_if_quick
+from eights_service.operations.tournaments.lifecycle import advance
+from eights_service.operations.tournaments.sizes import Headcount, check_limit
 from eights_service.operations.tournaments.terms import Proposal, Request, apply_changes, resolve_settings
-from eights_service.operations.tournaments.viewing import lock_managed
-from eights_service.store import entrants, tournaments, users
+from eights_service.operations.tournaments.viewing import lock_permitted
+from eights_service.store import chores, entrants, tournaments, users
 from eights_service.store.database import Connection
 from eights_service.store.entrants import Entrant
-from eights_service.store.tournaments import Terms, Tournament
+from eights_service.store.tournaments import Tournament
 
 # No vowels, so that no word is spelled, and nothing that is misread from a projector.
 _ID_LETTERS = "23456789bcdfghjkmnpqrstvwxz"
@@ -33,7 +44,7 @@ class Draft:
     request: Request
     terms: Terms
     newcomers: list[NewEntrant]
-    size: Size
+    headcount: Headcount
 
 
 def draft(conn: Connection, limits: Limits, user: User, proposal: Proposal, expected: int = 0) -> Draft:
@@ -65,10 +76,10 @@ def create(ctx: Context, user: User | None, proposal: Proposal, key: Idempotency
 
 
 def change(ctx: Context, user: User | None, tournament_id: str, proposal: Proposal) -> None:
-    """Lays the given fields over those given before. One that failed to start is scheduled again."""
+    """Each field given replaces the one given before. One that failed to start is scheduled again."""
     limits = ctx.settings.limits
     with ctx.db.transaction() as conn:
-        before = lock_managed(conn, user, tournament_id)
+        before = lock_permitted(conn, user, MANAGE_TOURNAMENT, tournament_id)
         manager, now = require_user(user), before.read_at
         if before.started_at is not None or before.status == "cancelled":
             raise Conflict(f"A tournament can be changed until it starts. Its status is {before.status}.")
@@ -78,32 +89,33 @@ def change(ctx: Context, user: User | None, tournament_id: str, proposal: Propos
         terms = _carry_over(before, resolve_settings(request, now), proposal)
         everyone = entrants.of_tournament(conn, before.id)
         kept = [each for each in everyone if _is_kept(each, terms, proposal)]
-        newcomers, size = _check(conn, limits, manager, terms, proposal, kept, now)
+        newcomers, headcount = _check(conn, limits, manager, terms, proposal, kept, now)
         tournaments.set_terms(conn, before.id, terms, request)
         entrants.remove(conn, list({each.id for each in everyone} - {each.id for each in kept}))
         entrants.exclude(conn, before.id, {})
-        _enter_and_start(conn, before.id, Draft(request, terms, newcomers, size))
+        _enter_and_start(conn, before.id, Draft(request, terms, newcomers, headcount))
     ctx.wake("play")
 
 
 def start_now(ctx: Context, user: User | None, tournament_id: str) -> None:
     """Closes the entries. Play begins as soon as no entrant's version is still being checked."""
     with ctx.db.transaction() as conn:
-        tournament = lock_managed(conn, user, tournament_id)
+        tournament = lock_permitted(conn, user, MANAGE_TOURNAMENT, tournament_id)
         if tournament.status != "scheduled":
             raise Conflict(f"Only a scheduled tournament can be started. Its status is {tournament.status}.")
-        size = Size.of(tournament, entrants.of_tournament(conn, tournament.id))
-        if shortage := size.shortage():
+        headcount = Headcount.of(tournament.format, entrants.of_tournament(conn, tournament.id))
+        if shortage := headcount.shortage():
             raise Conflict(" ".join(shortage.values()))
         tournaments.make_due(conn, tournament.id)
-        start_if_quick(conn, tournament.id, size)
+        if headcount.quick:
+            advance(conn, tournament.id)
     ctx.wake("play")
 
 
 def cancel(ctx: Context, user: User | None, tournament_id: str) -> None:
     """Stops it for good, keeping the games that are stored. Cancelling again is harmless."""
     with ctx.db.transaction() as conn:
-        tournament = lock_managed(conn, user, tournament_id)
+        tournament = lock_permitted(conn, user, MANAGE_TOURNAMENT, tournament_id)
         if tournament.status == "finished":
             raise Conflict("The tournament has finished.")
         if tournament.status != "cancelled":
@@ -111,18 +123,17 @@ def cancel(ctx: Context, user: User | None, tournament_id: str) -> None:
 
 
 def delete(ctx: Context, user: User | None, tournament_id: str) -> None:
-    """Removes it with its matches, games and faults, whatever its status, and frees their space."""
+    """Removes it with its matches, games and faults, whatever its status. A worker frees their space."""
     with ctx.db.transaction() as conn:
-        tournament = lock_managed(conn, require_admin(user), tournament_id)
+        tournament = lock_permitted(conn, user, DELETE_TOURNAMENT, tournament_id)
         tournaments.delete(conn, tournament.id)
-    if tournament.started_at is not None:
-        with ctx.db.connection() as conn:
-            tournaments.reclaim_space(conn)
+        if tournament.started_at is not None:
+            chores.ask_to_reclaim_space(conn)
 
 
 def _check_quota(conn: Connection, limits: Limits, user: User) -> None:
     most = limits.max_running_tournaments_per_player
-    if not user.is_admin and tournaments.count_unfinished(conn, user.id) >= most:
+    if not may(user, EXCEED_PLAYER_LIMITS) and tournaments.count_unfinished(conn, user.id) >= most:
         raise Conflict(
             f"A player may have {most} tournaments scheduled or running "
             f"({setting_name('max_running_tournaments_per_player')}). Wait for one to end, or cancel one."
@@ -131,8 +142,9 @@ def _check_quota(conn: Connection, limits: Limits, user: User) -> None:
 
 def _enter_and_start(conn: Connection, tournament_id: str, new: Draft) -> None:
     entrants.add(conn, tournament_id, [newcomer.entry for newcomer in new.newcomers])
-    tournaments.set_planned_games(conn, tournament_id, new.size.games)
-    start_if_quick(conn, tournament_id, new.size)
+    tournaments.set_planned_games(conn, tournament_id, new.headcount.size.games)
+    if new.headcount.quick:
+        advance(conn, tournament_id)
 
 
 def _carry_over(before: Tournament, terms: Terms, proposal: Proposal) -> Terms:
@@ -147,7 +159,7 @@ def _carry_over(before: Tournament, terms: Terms, proposal: Proposal) -> Terms:
 
 def _is_kept(entrant: Entrant, terms: Terms, proposal: Proposal) -> bool:
     if entrant.baseline:
-        return terms.format == "gauntlet" and "baselines" not in proposal
+        return terms.format.has_baselines and "baselines" not in proposal
     return "entrants" not in proposal
 
 
@@ -160,13 +172,14 @@ def _check(
     kept: Sequence[Entrant],
     now: datetime,
     expected: int = 0,
-) -> tuple[list[NewEntrant], Size]:
-    """The proposal's bots, and the tournament's size with them and those `kept`."""
-    if terms.open and not user.is_admin:
-        raise Forbidden("Only an admin may schedule an open tournament.")
+) -> tuple[list[NewEntrant], Headcount]:
+    """The proposal's bots, and the headcount with them and those `kept`."""
+    if terms.open:
+        require(user, OPEN_ENTRIES, terms)
     names, baselines = proposal.get("entrants", []), proposal.get("baselines", [])
-    if baselines and terms.format != "gauntlet":
-        raise Invalid({"baselines": f"Only a gauntlet has these, and the format is {terms.format}."})
+    if baselines and not terms.format.has_baselines:
+        formats = " or a ".join(name for name, format in FORMATS.items() if format.has_baselines)
+        raise Invalid({"baselines": f"Only a {formats} has these, and the format is {terms.format.name}."})
     if unfit := [error for each in kept if (error := kind_error(terms, each.bot, each.kind))]:
         raise Invalid({"allowed_kinds": in_brief(unfit)})
     check_limit(limits, "max_entrants", "entrants", len(names) + len(baselines), "entrants")
@@ -174,22 +187,22 @@ def _check(
     newcomers += look_up_entries(conn, user, terms, "entrants", names)
     due = terms.starts_at is not None and terms.starts_at <= now
     _refuse_repeats(newcomers, kept, due=due)
-    size = Size.of(terms, [*kept, *newcomers])
-    size = replace(size, entrants=max(size.entrants, expected))
-    size.check_limits(limits, by_admin=user.is_admin)
-    shortage = size.shortage()
+    headcount = Headcount.of(terms.format, [*kept, *newcomers])
+    headcount = replace(headcount, entrants=max(headcount.entrants, expected))
+    headcount.check_limits(limits, large=may(user, SCHEDULE_LARGE, terms))
+    shortage = headcount.shortage()
     if not due:
         # Entrants can still join, but baselines can't.
         shortage.pop("entrants", None)
     if shortage:
         raise Invalid(shortage)
-    return newcomers, size
+    return newcomers, headcount
 
 
 def _refuse_repeats(newcomers: Sequence[NewEntrant], kept: Sequence[Entrant], *, due: bool) -> None:
     seen = {(each.bot_id, each.asked_version_id) for each in kept}
     for newcomer in newcomers:
-        found = newcomer.candidate
+        found = newcomer.found
         # Before the start time a bare name may yet come to stand for a newer version.
         keys = {
             (found.bot_id, newcomer.asked_version_id),

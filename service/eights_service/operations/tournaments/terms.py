@@ -1,132 +1,79 @@
 """From the fields that an organiser asks for to a tournament's terms: defaults, and fields that conflict."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from datetime import datetime, timedelta
-from typing import Any, TypedDict
+from typing import Any
 
-from eights.arena.records import Clock
 from eights.engine.deals import new_seed
 from eights.engine.rules import Rules, RulesError
 from eights.engine.rulesets import RULESETS
+from eights.formats import FORMATS, Format
+from eights.formats.settings import as_json, settings_of
+from eights.formats.terms import SETTINGS, Terms, formats_with
+from eights.kinds import HOUSE, PUBLIC_KINDS
 from eights_service.model.errors import Invalid
 from eights_service.operations.tournaments.sampling import MAX_GAME_MOVES, runs_too_long
-from eights_service.store.tournaments import Format as Format
-from eights_service.store.tournaments import Status as Status
-from eights_service.store.tournaments import Terms as Terms
-from eights_service.store.tournaments import Visibility as Visibility
 
+Proposal = Mapping[str, Any]
+"""A request to schedule or change a tournament: settings, `entrants` and `baselines`, each sound in itself.
 
-class Proposal(TypedDict, total=False):
-    """A request to schedule or change a tournament, each field sound in itself. None asks for the default."""
+None asks for the default.
+"""
 
-    name: str
-    entrants: list[str]
-    baselines: list[str]
-    format: Format
-    table_size: int
-    games_per_match: int
-    matches_per_entrant: int | None
-    max_games: int
-    margin: float
-    alpha: float
-    ruleset: str
-    rules: dict[str, Any]
-    move_time_ms: int
-    time_bank_ms: int
-    allowed_kinds: list[str]
-    visibility: Visibility
-    open: bool
-    entries_per_player: int
-    starts_at: datetime | None
-    seed: str | None
-
-
-# The fields given so far, but for the bots, as JSON: what is kept for a later change to be laid over.
 Request = dict[str, Any]
+"""The settings given so far, as JSON. It is kept, for later changes to be applied to."""
 
-KINDS = ("house", "uploaded", "http")
-DEFAULTS: Mapping[str, Any] = {
-    "format": "round_robin",
-    "table_size": 2,
-    "ruleset": "classic",
-    "rules": {},
-    "move_time_ms": Clock().move_time_ms,
-    "time_bank_ms": Clock().time_bank_ms,
-    "allowed_kinds": KINDS,
-    "visibility": "public",
-    "open": False,
-    "entries_per_player": 1,
-}
-# The fields that only some formats have, with their defaults.
-FORMAT_DEFAULTS: Mapping[str, Mapping[str, Any]] = {
-    "round_robin": {"games_per_match": 100, "matches_per_entrant": None},
-    "gauntlet": {"games_per_match": 2000},
-    "duel": {"max_games": 20_000, "margin": 0.02, "alpha": 0.05},
-}
 _CLOCK_SKEW = timedelta(minutes=5)
 
 
 def apply_changes(earlier: Request, proposal: Proposal, now: datetime) -> Request:
-    """The request that results from a proposal. A new format drops the fields that it has no use for."""
-    given: Request = {key: value for key, value in proposal.items() if key not in ("entrants", "baselines")}
-    if starts_at := proposal.get("starts_at"):
-        # A client that means "now" may have a slow clock; an older time is a mistake in the date or the zone.
-        if starts_at < now - _CLOCK_SKEW:
-            raise Invalid({"starts_at": f"This time has passed: it is now {now:%Y-%m-%d %H:%M} UTC."})
-        given["starts_at"] = max(starts_at, now).isoformat()
-    if {**earlier, **given}.get("format") == "duel" and "games_per_match" in given:
-        given.setdefault("max_games", given.pop("games_per_match"))  # A duel is one match.
-    if "format" in given:
-        earlier = {
-            key: value for key, value in earlier.items() if key not in _foreign_fields(given["format"])
-        }
-    return {key: value for key, value in {**earlier, **given}.items() if value is not None}
+    """The request that results from a proposal. A new format drops the settings that it has no use for."""
+    given = {
+        name: as_json(_not_past(name, value, now) if isinstance(value, datetime) else value)
+        for name, value in proposal.items()
+        if name in SETTINGS
+    }
+    format = FORMATS[{**earlier, **given}.get("format", SETTINGS["format"].default)]
+    if "games_per_match" in given:
+        given.setdefault(format.games_setting, given.pop("games_per_match"))
+    earlier = {name: value for name, value in earlier.items() if not _is_foreign(name, format)}
+    return {name: value for name, value in {**earlier, **given}.items() if value is not None}
 
 
 def resolve_settings(request: Request, now: datetime) -> Terms:
     """Fills in the defaults, a new seed among them. Raises Invalid for bad rules and fields that conflict."""
-    values = {**DEFAULTS, **request}
-    if errors := _conflicts(values):
+    terms = Terms(**Terms.arguments({"format": SETTINGS["format"].default, **request}))
+    if errors := _conflicts(terms, request):
         raise Invalid(errors)
-    values = {**FORMAT_DEFAULTS[values["format"]], **values}
-    seats, duel = values["table_size"], values["format"] == "duel"
-    games = values["max_games" if duel else "games_per_match"]
-    games += -games % seats
-    default_start = None if values["open"] else now
-    return Terms(
-        name=values["name"],
-        format=values["format"],
-        table_size=seats,
-        games_per_match=games,
-        matches_per_entrant=values.get("matches_per_entrant"),
-        max_games=games if duel else None,
-        margin=values.get("margin"),
-        alpha=values.get("alpha"),
-        ruleset=values["ruleset"],
-        rules_json=_rules(values["ruleset"], values["rules"], seats).to_json(),
-        move_time_ms=values["move_time_ms"],
-        time_bank_ms=values["time_bank_ms"],
-        allowed_kinds=[kind for kind in KINDS if kind == "house" or kind in values["allowed_kinds"]],
-        visibility=values["visibility"],
-        open=values["open"],
-        entries_per_player=values["entries_per_player"],
-        starts_at=datetime.fromisoformat(values["starts_at"]) if "starts_at" in values else default_start,
-        seed=values.get("seed") or new_seed(),
+    return replace(
+        terms,
+        rules=_rules(terms.ruleset, terms.rules, terms.table_size).to_json(),
+        allowed_kinds=[kind for kind in PUBLIC_KINDS if kind in (HOUSE.public_name, *terms.allowed_kinds)],
+        starts_at=terms.starts_at or (None if terms.open else now),
+        seed=terms.seed or new_seed(),
     )
 
 
-def _foreign_fields(format: str) -> set[str]:
-    return {field for fields in FORMAT_DEFAULTS.values() for field in fields} - set(FORMAT_DEFAULTS[format])
+def _not_past(name: str, time: datetime, now: datetime) -> datetime:
+    # A client that means "now" may have a slow clock; an older time is a mistake in the date or the zone.
+    if time < now - _CLOCK_SKEW:
+        raise Invalid({name: f"This time has passed: it is now {now:%Y-%m-%d %H:%M} UTC."})
+    return max(time, now)
 
 
-def _conflicts(values: Request) -> dict[str, str]:
+def _is_foreign(name: str, format: type[Format]) -> bool:
+    return name not in settings_of(Terms) and name not in settings_of(format)
+
+
+def _conflicts(terms: Terms, request: Request) -> dict[str, str]:
     errors = {}
-    for field in sorted(_foreign_fields(values["format"]) & set(values)):
-        formats = " or a ".join(name for name, own in FORMAT_DEFAULTS.items() if field in own)
-        errors[field] = f"Only a {formats} has this, and the format is {values['format']}."
-    if values["format"] == "duel" and values["table_size"] != 2:
-        errors["table_size"] = "A duel has two seats."
-    if values["open"] and "seed" in values:
+    for name, value in sorted(request.items()):
+        if _is_foreign(name, type(terms.format)) and value is not False:
+            formats = " or a ".join(format.name for format in formats_with(name))
+            errors[name] = f"Only a {formats} has this, and the format is {terms.format.name}."
+    errors |= terms.format.conflicts()
+    if terms.open and terms.seed:
         errors["seed"] = "An open tournament draws its own seed, since a chosen one might be guessed."
     return errors
 

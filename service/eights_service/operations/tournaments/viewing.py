@@ -1,4 +1,4 @@
-"""Reading tournaments and their matches, and who may see what of them."""
+"""Reading tournaments and their matches, as far as a user may see them."""
 
 import re
 from collections import defaultdict
@@ -7,16 +7,27 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from eights.engine.deals import seed_sha256
-from eights_service.model.errors import Forbidden, NotFound
+from eights.references import BotReference
+from eights_service.model.errors import NotFound
 from eights_service.model.names import name_key
 from eights_service.model.paging import Page, Paging
 from eights_service.model.users import User
-from eights_service.operations.access import require_reader, require_user
+from eights_service.operations.access import (
+    SEE_ALL,
+    SEE_ENTRANT,
+    Permission,
+    may,
+    require,
+    require_reader,
+    require_user,
+    viewer,
+)
 from eights_service.operations.context import Context
 from eights_service.store import entrants, matches, tournaments
 from eights_service.store.database import Connection
 from eights_service.store.entrants import Entrant as Entrant
 from eights_service.store.matches import Match as Match
+from eights_service.store.tournaments import Status as Status
 from eights_service.store.tournaments import Tournament as Tournament
 
 _ID = re.compile(r"[0-9a-z]{1,32}")
@@ -70,32 +81,14 @@ class SeatedMatch:
     """In the order of `match.entrant_ids`."""
 
 
-def manages(user: User | None, tournament: Tournament) -> bool:
-    return user is not None and (user.is_admin or user.id == tournament.owner_id)
-
-
-def sees_all(user: User | None, tournament: Tournament) -> bool:
-    """If not, the user sees the terms, the progress and their own entrants, and no match or game."""
-    return tournament.visibility == "public" or manages(user, tournament)
-
-
-def sees_entrant(user: User | None, tournament: Tournament, entrant: Entrant) -> bool:
-    return sees_all(user, tournament) or (user is not None and entrant.owner_id == user.id)
-
-
-def require_full_view(user: User | None, tournament: Tournament) -> None:
-    if not sees_all(user, tournament):
-        raise Forbidden("This tournament is private: a player sees only their own results, faults and logs.")
-
-
-def revealed_seed(user: User | None, tournament: Tournament) -> str | None:
+def _revealed_seed(user: User | None, tournament: Tournament) -> str | None:
     """Secret from everyone until it has finished or been cancelled. One that failed may yet be retried."""
     return tournament.seed if _is_revealed(user, tournament, 0) else None
 
 
 def _is_revealed(user: User | None, tournament: Tournament, redeal: int) -> bool:
     over = tournament.status in ("finished", "cancelled") or redeal < tournament.seeds_revealed
-    return over and sees_all(user, tournament)
+    return over and may(user, SEE_ALL, tournament)
 
 
 def get_visible(ctx: Context, user: User | None, tournament_id: str) -> Tournament:
@@ -111,10 +104,19 @@ def lock_visible(conn: Connection, user: User | None, tournament_id: str) -> Tou
     return _known(conn, user, tournaments.lock(conn, _checked(tournament_id)))
 
 
-def lock_managed(conn: Connection, user: User | None, tournament_id: str) -> Tournament:
+def get_permitted(
+    ctx: Context, user: User | None, permission: Permission[Tournament], tournament_id: str
+) -> Tournament:
+    tournament = get_visible(ctx, user, tournament_id)
+    require(user, permission, tournament)
+    return tournament
+
+
+def lock_permitted(
+    conn: Connection, user: User | None, permission: Permission[Tournament], tournament_id: str
+) -> Tournament:
     tournament = lock_visible(conn, user, tournament_id)
-    if not manages(user, tournament):
-        raise Forbidden("Only an admin, or whoever scheduled this tournament, may do that.")
+    require(user, permission, tournament)
     return tournament
 
 
@@ -132,8 +134,7 @@ def list_visible(
     with ctx.db.connection() as conn:
         rows = tournaments.newest_first(
             conn,
-            user_id=user.id if user else None,
-            everything=user is not None and user.is_admin,
+            viewer(user),
             statuses=list(statuses) if statuses else None,
             before=paging.cursor,
             limit=paging.fetch,
@@ -146,8 +147,7 @@ def list_matches(
     ctx: Context, user: User | None, tournament_id: str, paging: Paging, bot: str | None = None
 ) -> Page[SeatedMatch]:
     """In the order in which they were laid out. `bot` is a name, or name@version."""
-    tournament = get_visible(ctx, user, tournament_id)
-    require_full_view(user, tournament)
+    tournament = get_permitted(ctx, user, SEE_ALL, tournament_id)
     with ctx.db.connection() as conn:
         with_any = None
         if bot is not None:
@@ -164,18 +164,19 @@ def get_match(ctx: Context, user: User | None, match_id: str) -> SeatedMatch:
     with ctx.db.connection() as conn:
         match = matches.get(conn, int(match_id)) if _MATCH_ID.fullmatch(match_id) else None
         tournament = tournaments.get(conn, match.tournament_id) if match else None
-        if match is None or tournament is None or not sees_all(user, tournament):
+        if match is None or tournament is None or not may(user, SEE_ALL, tournament):
             raise NotFound("There is no such match.")
         return _seated(conn, [match])[0]
 
 
 def named(everyone: Sequence[Entrant], reference: str) -> list[Entrant]:
     """The entrants that a bot's name, or name@version, stands for."""
-    name, at, number = reference.strip().partition("@")
+    try:
+        name, version = BotReference.parse(reference)
+    except ValueError:
+        return []
     key = name_key(name)
-    return [
-        each for each in everyone if name_key(each.bot) == key and (not at or str(each.version) == number)
-    ]
+    return [each for each in everyone if name_key(each.bot) == key and version in (None, each.version)]
 
 
 def _checked(tournament_id: str) -> str:
@@ -186,7 +187,7 @@ def _checked(tournament_id: str) -> str:
 
 def _known(conn: Connection, user: User | None, tournament: Tournament | None) -> Tournament:
     if tournament is not None and (
-        sees_all(user, tournament) or tournaments.is_known_to(conn, tournament.id, user.id if user else None)
+        may(user, SEE_ALL, tournament) or tournaments.is_known_to(conn, tournament.id, viewer(user))
     ):
         return tournament
     raise NotFound("There is no such tournament.")
@@ -205,7 +206,7 @@ def _overviews(conn: Connection, user: User | None, some: Sequence[Tournament]) 
     by_id = {tournament.id: tournament for tournament in some}
     shown: defaultdict[str, dict[int, Entrant]] = defaultdict(dict)
     for entrant in entrants.of_tournaments(conn, list(by_id)):
-        if entrant.baseline or sees_entrant(user, by_id[entrant.tournament_id], entrant):
+        if entrant.baseline or may(user, SEE_ENTRANT, (by_id[entrant.tournament_id], entrant)):
             shown[entrant.tournament_id][entrant.id] = entrant
     redeals: defaultdict[str, list[ShownRedeal]] = defaultdict(list)
     for redeal in matches.redeals_of(conn, list(by_id)):
@@ -222,6 +223,6 @@ def _overviews(conn: Connection, user: User | None, some: Sequence[Tournament]) 
                 )
             )
     return [
-        Overview(each, list(shown[each.id].values()), redeals[each.id], revealed_seed(user, each))
+        Overview(each, list(shown[each.id].values()), redeals[each.id], _revealed_seed(user, each))
         for each in some
     ]

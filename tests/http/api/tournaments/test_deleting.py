@@ -1,4 +1,5 @@
 from eights_service.operations.jobs.committing import commit_piece
+from eights_service.operations.jobs.sweeping import tidy
 from tests.support.apps import problem
 from tests.support.jobs import Desk, play
 from tests.support.tournaments import HOUSE, Cup, ok
@@ -18,6 +19,8 @@ def test_deleting_a_tournament_gives_its_space_back_and_leaves_the_others(app):
     [(before,)] = app.sql("SELECT pg_table_size('games')")
 
     ok(app.admin.delete(cup.path), 204)
+    assert app.sql("SELECT pg_table_size('games')") == [(before,)]
+    tidy(app.ctx)
 
     [(after, games)] = app.sql("SELECT pg_table_size('games'), count(*) FROM games")
     assert (games, kept.finish()) == (2, standings)

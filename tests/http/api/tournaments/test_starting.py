@@ -1,13 +1,18 @@
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from itertools import combinations
 
 import pytest
 
+from eights.arena.admission import Admission
+from eights.kinds import UPLOADED
 from eights.ranking import patterns
-from eights_service.operations.tournaments.starting import start_due
+from eights_service.operations.jobs.committing import commit_check
+from eights_service.operations.tournaments.lifecycle import advance_due
 from eights_service.store import bots
 from tests.support.apps import problem
+from tests.support.jobs import NEVER_CALLED, Desk
 from tests.support.tournaments import HOUSE, Cup, crowd, judge, later, ok, pairs, pass_deadline, ready, submit
 from tests.support.waiting import wait_until
 
@@ -19,12 +24,12 @@ def tables(cup):
 def test_a_start_weeks_ahead_happens_once_however_many_sweepers_see_it(start_app):
     app = start_app()
     cup = Cup(app.admin, entrants=crowd(app, 6), starts_at=later(weeks=6))
-    assert start_due(app.ctx) == 0
+    assert advance_due(app.ctx) == 0
     assert cup.matches() == []
 
     pass_deadline(app, cup)
     with ThreadPoolExecutor(8) as sweepers:
-        started = sum(sweepers.map(start_due, [app.ctx] * 16))
+        started = sum(sweepers.map(advance_due, [app.ctx] * 16))
 
     assert started == 1
     assert len(cup.matches()) == 15
@@ -33,7 +38,7 @@ def test_a_start_weeks_ahead_happens_once_however_many_sweepers_see_it(start_app
 def test_the_clock_alone_makes_a_tournament_due(app):
     cup = Cup(app.admin, entrants=HOUSE, starts_at=later(seconds=0.5))
 
-    wait_until(lambda: (start_due(app.ctx), cup.read()["status"])[1] == "running")
+    wait_until(lambda: (advance_due(app.ctx), cup.read()["status"])[1] == "running")
 
     started = cup.read()
     assert started["started_at"] >= started["starts_at"]
@@ -49,7 +54,7 @@ def test_the_last_good_version_received_in_time_plays_though_the_server_was_down
     ready(app, student, bot)
     submit(student, bot)
 
-    start_due(app.ctx)
+    advance_due(app.ctx)
 
     assert pairs(cup.read()["entrants"]) == [("greedy", 1), (bot, 2)]
 
@@ -65,7 +70,7 @@ def test_a_version_still_being_checked_is_waited_for(app, verdict, pinned):
     assert ok(cup.change(name="Renamed"))["starts_at"] == cup.created["starts_at"]
 
     judge(app, bot, verdict)
-    start_due(app.ctx)
+    advance_due(app.ctx)
 
     started = cup.read()
     assert (started["status"], started["reason"]) == ("running", None)
@@ -79,10 +84,10 @@ def test_an_upload_on_its_way_in_at_the_deadline_is_not_missed(app):
 
     with app.ctx.db.transaction() as uploading:
         bots.lock_bot(uploading, bot_id)
-        bots.add_version(uploading, bot_id, status="ready")
+        bots.add_version(uploading, bot_id, replace(UPLOADED, first_status="ready"))
         pass_deadline(app, cup)
-        start_due(app.ctx)
-    start_due(app.ctx)
+        advance_due(app.ctx)
+    advance_due(app.ctx)
 
     assert pairs(cup.read()["entrants"])[0] == (bot, 2)
 
@@ -111,7 +116,7 @@ def test_too_few_at_the_deadline_fails_it_and_a_later_deadline_revives_it(app):
     assert "at least 2" in problem(cup.post("/start"), 409)["detail"]
     bot = ready(app, student, status="rejected", tournament=cup.id)
     pass_deadline(app, cup)
-    start_due(app.ctx)
+    advance_due(app.ctx)
     failed = cup.read()
     assert (failed["status"], failed["seed"]) == ("failed", None)
     assert "at least 2 entrants, and has 1" in failed["reason"]
@@ -130,7 +135,7 @@ def test_one_that_cannot_be_laid_out_fails_and_holds_up_no_other(app):
     pass_deadline(app, bad)
     pass_deadline(app, good)
 
-    start_due(app.ctx)
+    advance_due(app.ctx)
 
     assert (bad.read()["status"], bad.matches(), good.read()["status"]) == ("failed", [], "running")
 
@@ -150,7 +155,7 @@ def test_sixty_entrants_at_tables_of_four_get_a_balanced_schedule(app, fields, e
     names = crowd(app, 60)
     cup = Cup(app.admin, entrants=names, table_size=4, **fields)
 
-    start_due(app.ctx)
+    advance_due(app.ctx)
 
     laid_out = tables(cup)
     meetings = Counter(pair for table in laid_out for pair in combinations(table, 2))
@@ -172,7 +177,7 @@ def test_the_search_for_a_balanced_schedule_holds_no_transaction_open(app, monke
         return search(*arguments)
 
     monkeypatch.setattr(patterns, "_Search", watched)
-    start_due(app.ctx)
+    advance_due(app.ctx)
 
     assert (cup.read()["status"], open_meanwhile) == ("running", [[]])
 
@@ -207,5 +212,47 @@ def test_a_large_tournament_is_laid_out_after_the_answer(app):
 
     assert (cup.created["status"], cup.matches()) == ("scheduled", [])
     assert cup.created["progress"]["games_total"] == 12_475_000
-    start_due(app.ctx)
+    advance_due(app.ctx)
     assert app.sql("SELECT count(*) FROM matches WHERE tournament_id = %s", cup.id) == [(124_750,)]
+
+
+@pytest.mark.parametrize(("verdict", "pinned"), [("ready", 2), ("rejected", 1)])
+def test_a_recheck_after_the_deadline_does_not_hold_up_the_start(app, verdict, pinned):
+    student = app.player()
+    bot = ready(app, student, ready(app, student), status=verdict)
+    cup = Cup(app.admin, entrants=[bot, "greedy"], starts_at=later(days=1))
+    pass_deadline(app, cup)
+
+    assert ok(student.post(f"/v1/bots/{bot}/recheck"))["status"] == "checking"
+    advance_due(app.ctx)
+
+    assert pairs(cup.read()["entrants"])[0] == (bot, pinned)
+
+
+def test_a_recheck_in_time_is_waited_for_once(app):
+    bot = ready(app, app.admin, status="rejected")
+    ok(app.admin.post(f"/v1/bots/{bot}/recheck"))
+    cup = Cup(app.admin, entrants=[bot, "greedy"])
+    ok(app.admin.post(f"/v1/bots/{bot}/recheck"))
+    advance_due(app.ctx)
+    assert cup.read()["reason"] == "Waiting for the admission of 1 version."
+
+    judge(app, bot, "ready")
+    ok(app.admin.post(f"/v1/bots/{bot}/recheck"))
+    advance_due(app.ctx)
+
+    assert cup.read()["status"] == "running"
+
+
+def test_moving_an_endpoint_during_each_check_does_not_hold_up_the_start(start_app):
+    app = start_app()
+    bot = submit(app.admin, url=NEVER_CALLED)
+    cup = Cup(app.admin, entrants=[bot, "greedy"])
+    check = Desk(app.ctx).claim("http")
+
+    ok(app.admin.patch(f"/v1/bots/{bot}", json={"url": f"{NEVER_CALLED}moved"}))
+    commit_check(app.ctx, check, Admission(ready=True), "")
+    advance_due(app.ctx)
+
+    assert ok(app.admin.get(f"/v1/bots/{bot}"))["status"] == "checking"
+    assert cup.read()["status"] == "running"

@@ -6,7 +6,6 @@ from typing import Any
 
 from psycopg.rows import class_row
 
-from eights_service.store.bots import VERSION_KIND
 from eights_service.store.database import Connection
 
 
@@ -24,13 +23,13 @@ class PastPace:
 
 def latest_paces(conn: Connection, bot_ids: Sequence[int], *, others: int) -> list[PastPace]:
     """The newest pace of each of these bots that has one, then of some other bots, newest first."""
-    query = f"""
+    query = """
         WITH latest AS (
             SELECT DISTINCT ON (e.bot_id) e.bot_id, e.id, e.version_id, e.tournament_id,
                 p.seconds_per_game, p.setup_seconds
             FROM paces p JOIN entrants e ON e.id = p.entrant_id ORDER BY e.bot_id, e.id DESC
         )
-        SELECT b.id AS bot_id, {VERSION_KIND} AS kind, seconds_per_game, setup_seconds,
+        SELECT b.id AS bot_id, v.kind, seconds_per_game, setup_seconds,
             t.rules AS rules_json, t.table_size
         FROM latest JOIN bots b ON b.id = latest.bot_id JOIN versions v ON v.id = version_id
         JOIN tournaments t ON t.id = tournament_id

@@ -5,12 +5,19 @@ from dataclasses import dataclass
 
 from psycopg.rows import class_row
 
-from eights_service.store.bots import VERSION_KIND
+from eights.references import BotReference
+from eights_service.model.names import name_key
 from eights_service.store.database import Connection
+from eights_service.store.kinds import PUBLIC_KIND
+
+# A recheck asked for after the deadline is not waited for, or its owner could put off the start for ever.
+_STATUS_AT_DEADLINE = """
+    CASE WHEN v.status = 'checking' AND v.rechecked_at > t.starts_at THEN v.earlier_status ELSE v.status END
+"""
 
 
 @dataclass(frozen=True, slots=True)
-class Candidate:
+class NamedVersion:
     """What a name stands for now."""
 
     bot_id: int
@@ -25,6 +32,7 @@ class Candidate:
     move_time_ms: int | None
     """What the version says that it needs."""
     max_concurrency: int | None
+    """The bot's, which binds only its remote versions."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,24 +47,24 @@ class Pin:
     status: str | None
 
 
-def look_up(conn: Connection, asked: Sequence[tuple[str, int | None]]) -> list[Candidate | None]:
-    """Takes pairs of a name's key and a version's number; gives None where there is no such bot."""
+def look_up(conn: Connection, asked: Sequence[BotReference]) -> list[NamedVersion | None]:
+    """Gives None where there is no such bot."""
     rows = conn.execute(
-        f"""
-        SELECT b.id, b.name, {VERSION_KIND}, b.owner_id, b.retired_at IS NOT NULL, v.id, v.number, v.status,
-            v.move_time_ms, b.max_concurrency
+        """
+        SELECT b.id, b.name, coalesce(v.kind, b.kind), b.owner_id, b.retired_at IS NOT NULL,
+            v.id, v.number, v.status, v.move_time_ms, b.max_concurrency
         FROM unnest(%s::text[], %s::integer[]) WITH ORDINALITY asked (name_key, number, place)
         LEFT JOIN bots b USING (name_key)
         LEFT JOIN LATERAL (
-            SELECT id, number, status, sha256, move_time_ms FROM versions
+            SELECT id, number, status, kind, move_time_ms FROM versions
             WHERE bot_id = b.id AND coalesce(number = asked.number, status <> 'rejected')
             ORDER BY number DESC LIMIT 1
         ) v ON true
         ORDER BY asked.place
         """,
-        [[key for key, _ in asked], [number for _, number in asked]],
+        [[name_key(each.name) for each in asked], [each.version for each in asked]],
     )
-    return [None if row[0] is None else Candidate(*row) for row in rows]
+    return [None if row[0] is None else NamedVersion(*row) for row in rows]
 
 
 def hold_entered_bots(conn: Connection, tournament_id: str) -> bool:
@@ -75,7 +83,7 @@ def hold_entered_bots(conn: Connection, tournament_id: str) -> bool:
     return bool(held)
 
 
-def pins_at_start(conn: Connection, tournament_id: str) -> list[Pin]:
+def at_deadline(conn: Connection, tournament_id: str) -> list[Pin]:
     """Baselines first, then those entered as a version, then the rest: the order in which they claim one."""
     query = f"""
         SELECT e.id AS entrant_id, coalesce(b.retired_at <= t.starts_at, false) AS retired,
@@ -84,10 +92,10 @@ def pins_at_start(conn: Connection, tournament_id: str) -> list[Pin]:
         JOIN tournaments t ON t.id = e.tournament_id
         JOIN bots b ON b.id = e.bot_id
         LEFT JOIN LATERAL (
-            SELECT id, number, status FROM versions v
+            SELECT id, number, {_STATUS_AT_DEADLINE} AS status FROM versions v
             WHERE bot_id = e.bot_id AND coalesce(id = e.asked_version_id, submitted_at <= t.starts_at)
-                AND {VERSION_KIND} = ANY(t.allowed_kinds)
-            ORDER BY status = 'rejected', number DESC LIMIT 1
+                AND {PUBLIC_KIND} = ANY(t.allowed_kinds)
+            ORDER BY {_STATUS_AT_DEADLINE} = 'rejected', number DESC LIMIT 1
         ) v ON true
         WHERE t.id = %s
         ORDER BY NOT e.baseline, e.asked_version_id IS NULL, e.id

@@ -1,0 +1,136 @@
+"""A tournament's terms: the settings that every format has, beside the format and its own."""
+
+# ruff: noqa: RUF009 (`setting` makes a dataclass field)
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+from typing import Any, Final, Literal
+
+from eights.arena.records import Clock
+from eights.engine.rules import Rules
+from eights.engine.rulesets import RULESETS
+from eights.formats import FORMATS, Format
+from eights.formats.settings import Setting, as_json, read_settings, setting, settings_of
+from eights.kinds import PUBLIC_KINDS, PublicKind
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Terms:
+    """What the organiser settles, with every default filled in. It has no repr, as it holds the seed."""
+
+    name: str = setting("Name", "Free text.", least=1, most=200)
+    format: Format = setting("Format", "Who meets whom.", "round_robin", type=str, choices=tuple(FORMATS))
+    ruleset: str = setting("Ruleset", "A named set of rules.", "classic", choices=tuple(RULESETS))
+    rules: dict[str, Any] = setting(
+        "Changes to the ruleset", "Options over the ruleset. An answer has them all.", {}, advanced=True
+    )
+    move_time_ms: int = setting(
+        "Time for a move (ms)",
+        "The time for a move.",
+        Clock().move_time_ms,
+        least=1,
+        most=600_000,
+        advanced=True,
+    )
+    time_bank_ms: int = setting(
+        "Time bank for a game (ms)",
+        "A game's bank for overruns.",
+        Clock().time_bank_ms,
+        least=0,
+        most=3_600_000,
+        advanced=True,
+    )
+    allowed_kinds: list[PublicKind] = setting(
+        "Kinds of bot", "House bots are always allowed.", list(PUBLIC_KINDS), advanced=True
+    )
+    visibility: Literal["public", "private"] = setting(
+        "Results", "In a private one a player sees only their own results.", "public", advanced=True
+    )
+    open: bool = setting("Open", "Players may enter their own bots until the start.", False)
+    entries_per_player: int = setting(
+        "Entries for each player",
+        "How many bots a player may enter in an open one.",
+        1,
+        least=1,
+        most=1000,
+        advanced=True,
+    )
+    starts_at: datetime | None = setting(
+        "Starts at", "When entries close. Without it play starts now; an open one waits to be started.", None
+    )
+    seed: str = setting(
+        "Seed",
+        "To repeat a tournament. Without it a secret one is drawn. Refused for an open one.",
+        None,
+        nullable=True,
+        least=1,
+        most=1000,
+        advanced=True,
+    )
+
+    @staticmethod
+    def arguments(values: Mapping[str, Any]) -> dict[str, Any]:
+        """For Terms, from a tournament's settings as JSON. Raises KeyError for a format that is unknown."""
+
+        # ruff: noqa: RUF009 (`setting` makes a dataclass field)
+        return {**read_settings(Terms, values), "format": FORMATS[values["format"]].from_json(values)}
+
+    @cached_property
+    def values(self) -> dict[str, Any]:
+        """Every setting by name, the seed too. Another format's is None, or False if it is a flag."""
+        return {
+            **{name: False if each.type is bool else None for name, each in SETTINGS.items()},
+            **{name: getattr(self, name) for name in settings_of(Terms)},
+            **{name: getattr(self.format, name) for name in settings_of(type(self.format))},
+            "format": self.format.name,
+            "games_per_match": self.format.match_games,
+        }
+
+    def to_json(self) -> dict[str, Any]:
+        return {name: as_json(value) for name, value in self.values.items()}
+
+    @cached_property
+    def game_rules(self) -> Rules:
+        return Rules.from_json(self.rules)
+
+    @property
+    def clock(self) -> Clock:
+        return Clock(self.move_time_ms, self.time_bank_ms)
+
+    @property
+    def table_size(self) -> int:
+        return self.format.table_size
+
+
+def formats_with(name: str) -> dict[type[Format], Setting]:
+    """The formats that have this setting, each with its own default. Empty for one of Terms."""
+    return {format: settings_of(format)[name] for format in FORMATS.values() if name in settings_of(format)}
+
+
+def describe_setting(name: str) -> str:
+    """Its help, with the formats that have it and its defaults."""
+    own, formats = SETTINGS[name], formats_with(name)
+    sentences = [own.help]
+    if 0 < len(formats) < len(FORMATS):
+        sentences.append(f"In a {' or a '.join(format.title.lower() for format in formats)}.")
+    if own.default is not None and own.type in (int, float, str):
+        others = [
+            f", and in a {format.title.lower()} {each.default}"
+            for format, each in formats.items()
+            if each.default != own.default
+        ]
+        sentences.append(f"By default {own.default}{''.join(others)}.")
+    return " ".join(sentences)
+
+
+def _all_settings() -> dict[str, Setting]:
+    found = dict(settings_of(Terms))
+    for format in FORMATS.values():
+        found |= {name: each for name, each in settings_of(format).items() if name not in found}
+    return found
+
+
+SETTINGS: Final = _all_settings()
+"""Every setting by name: those of Terms, then the formats'."""
