@@ -1,4 +1,5 @@
-# Needs a file .env that sets POSTGRES_PASSWORD and EIGHTS_ADMIN_TOKEN: see docs/server.md.
+# Needs Docker Compose 2.24 or later,
+# and a file .env that sets POSTGRES_PASSWORD and EIGHTS_ADMIN_TOKEN: see docs/server.md.
 # Any other setting in that file reaches the API and the workers.
 name: eights
 

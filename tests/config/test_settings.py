@@ -75,6 +75,8 @@ def test_a_bad_setting_is_refused_by_name_and_never_becomes_the_default(variable
         ("EIGHTS_PUBLIC_URL", "https://me:hunter2@example.org"),
         ("EIGHTS_PUBLIC_URL", "https://example.org/?hunter2"),
         ("EIGHTS_PUBLIC_URL", "https://example.org:99999/hunter2"),
+        ("EIGHTS_SMTP_URL", "smtp://me:hunter2/x@mail"),
+        ("REDIS_URL", "redis://:hunter2@cache?colour=red"),
         ("DATABASE_URL", "mysql://me:hunter2@db"),
         ("DATABASE_URL", "postgresql://me:hunter2%zz@db"),
         ("DATABASE_URL", "postgresql://me:hunter2@db?colour=red"),
@@ -86,6 +88,14 @@ def test_the_refusal_of_a_secret_setting_does_not_repeat_it(variable, text):
     with pytest.raises(SettingsError, match=f"^{variable} must") as refusal:
         Settings.from_env({variable: text})
     assert "hunter2" not in str(refusal.value)
+
+
+def test_mail_needs_an_address_for_its_links():
+    mail = {"EIGHTS_SMTP_URL": "smtps://me:pw@mail", "EIGHTS_MAIL_FROM": "Cup <cup@example.org>"}
+    with pytest.raises(SettingsError, match=r"^EIGHTS_PUBLIC_URL must"):
+        Settings.from_env(mail)
+    settings = Settings.from_env(mail | {"EIGHTS_PUBLIC_URL": "https://example.org"})
+    assert [settings.smtp_url, settings.mail_from] == list(mail.values())
 
 
 def test_a_near_miss_is_noticed_and_the_clients_variables_are_not():

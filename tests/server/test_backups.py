@@ -1,12 +1,27 @@
 import secrets
+import subprocess
 
 import pytest
 
+from eights_service.server.programs import programs_folder
 from eights_service.store.database import connect
-from eights_service.store.migrate import applied
+from eights_service.store.migrate import applied, migrate, pending
 from tests.support.main_job import do_main_job
 from tests.support.servers import Server, eights_server, serving, short_error
 from tests.support.work import RANDOM_BOT, finished, schedule
+
+PROVIDERS_OWN = """
+    CREATE EXTENSION pg_stat_statements;
+    CREATE SCHEMA "Provider's auth";
+    CREATE TABLE "Provider's auth".schema_migrations (version text);
+    CREATE SCHEMA extensions;
+    CREATE EXTENSION pageinspect SCHEMA extensions;
+    CREATE TABLE public.provider_heartbeat (id serial);
+    CREATE FUNCTION public.provider_hook() RETURNS event_trigger LANGUAGE plpgsql AS 'BEGIN END';
+    CREATE EVENT TRIGGER provider_hook ON ddl_command_end EXECUTE FUNCTION public.provider_hook();
+    SET client_min_messages = error;
+    CREATE PUBLICATION provider_realtime;
+"""
 
 
 @pytest.fixture(scope="module")
@@ -25,12 +40,17 @@ def restore(file, **settings):
     assert restored.returncode == 0, restored.stderr
 
 
-def test_a_backup_moves_a_server_to_an_external_postgres_and_back(original, stores, start_server, tmp_path):
-    # An ordinary account, as a hosted Postgres gives: it owns its database and nothing more.
+def hosted_database(stores):
+    """Its URL for an ordinary account, which owns the database but none of what the provider keeps there."""
     url, owner = stores.empty_database(), f"owner_{secrets.token_hex(4)}"
     with connect(url) as conn:
         conn.execute(f"CREATE ROLE {owner} LOGIN; ALTER DATABASE {conn.info.dbname} OWNER TO {owner}")
-    external = url.replace("//eights@", f"//{owner}:password@")
+        conn.execute(PROVIDERS_OWN)
+    return url.replace("//eights@", f"//{owner}:password@")
+
+
+def test_a_backup_moves_a_server_to_a_hosted_postgres_and_back(original, stores, start_server, tmp_path):
+    external = hosted_database(stores)
     restore(original.backup, DATABASE_URL=external)
     assert eights_server("backup", tmp_path / "second.dump", DATABASE_URL=external).returncode == 0
     restore(tmp_path / "second.dump", EIGHTS_HOME=tmp_path / "home")
@@ -43,6 +63,44 @@ def test_a_backup_moves_a_server_to_an_external_postgres_and_back(original, stor
         100,
         100,
     ]
+
+
+def definition(url):
+    dump = [programs_folder() / "pg_dump", "--schema-only", "--no-owner", "--restrict-key=same", url]
+    return subprocess.run(dump, capture_output=True, text=True, check=True).stdout
+
+
+def test_a_restore_leaves_out_nothing_of_ours(stores, tmp_path):
+    source, target = stores.migrated_database(), stores.empty_database()
+    assert eights_server("backup", tmp_path / "all.dump", DATABASE_URL=source).returncode == 0
+    restore(tmp_path / "all.dump", DATABASE_URL=target)
+    assert definition(target) == definition(source)
+
+
+def test_a_dump_that_holds_a_providers_own_things_is_restored_without_them(stores, tmp_path):
+    source, target = hosted_database(stores), hosted_database(stores)
+    migrate(source)
+    superuser = "postgresql://eights@" + source.partition("@")[2]
+    subprocess.run(
+        [programs_folder() / "pg_dump", "-Fc", "-f", tmp_path / "whole.dump", superuser], check=True
+    )
+    restore(tmp_path / "whole.dump", DATABASE_URL=target)
+    with connect(target) as conn:
+        assert not pending(conn)
+
+
+def test_tables_in_a_schema_of_their_own_are_restored_only_where_they_will_be_found(stores, tmp_path):
+    source, target, own_schema = (
+        stores.empty_database(),
+        stores.empty_database(),
+        "?options=-csearch_path%3Dcup",
+    )
+    with connect(source) as conn:
+        conn.execute("CREATE SCHEMA cup")
+    migrate(source + own_schema)
+    assert eights_server("backup", tmp_path / "cup.dump", DATABASE_URL=source + own_schema).returncode == 0
+    assert "search_path" in short_error(eights_server("restore", tmp_path / "cup.dump", DATABASE_URL=target))
+    restore(tmp_path / "cup.dump", DATABASE_URL=target + own_schema)
 
 
 def test_a_stopped_server_can_be_backed_up_and_only_its_owner_can_read_the_file(original, tmp_path):

@@ -6,8 +6,11 @@ import sys
 import threading
 from contextlib import ExitStack, suppress
 
+import psutil
 import pytest
 import requests
+
+from tests.support.waiting import wait_until
 
 SERVER = """
 import sys
@@ -51,6 +54,15 @@ def post(address, data):
     return requests.post("http://{}:{}/".format(*address), data, timeout=60)
 
 
+def is_open_at_the_server(address, client):
+    """Seen without reading from it, which would earn the client more time."""
+    ends = address, client.getsockname()
+    return any(
+        (each.laddr, each.raddr) == ends and each.status == psutil.CONN_ESTABLISHED
+        for each in psutil.net_connections("tcp4")
+    )
+
+
 @pytest.mark.parametrize(
     ("start", "drips"),
     [
@@ -74,6 +86,7 @@ def test_a_client_that_dawdles_loses_its_thread(address, start, drips):
         client.sendall(start)
         threading.Thread(target=drip).start()
 
+        wait_until(lambda: not is_open_at_the_server(address, client))
         assert post(address, b"abc").text == "3"
 
 

@@ -13,6 +13,9 @@ import psutil
 import pytest
 from psycopg.conninfo import conninfo_to_dict
 
+from eights_service.store.database import connect
+from eights_service.store.health import set_read_only
+
 
 class Relay:
     """A port on loopback that leads to a store's unix socket. Use it in a `with`, and connect to `.url`."""
@@ -101,6 +104,18 @@ def frozen(pid):
         for process in family:
             with suppress(psutil.NoSuchProcess):
                 process.resume()
+
+
+@contextmanager
+def read_only(postgres_url):
+    """Put a whole Postgres in the state that `up`, or a provider, does when its disk is nearly full."""
+    with connect(postgres_url) as conn:
+        set_read_only(conn, True)
+    try:
+        yield
+    finally:
+        with connect(postgres_url) as conn:
+            set_read_only(conn, False)
 
 
 @contextmanager

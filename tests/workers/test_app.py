@@ -4,7 +4,7 @@ from unittest.mock import Mock
 from celery import Celery
 from kombu.utils import functional
 
-from eights_workers.app import PromptConsumer
+from eights_workers.app import QuickReconnectConsumer
 
 
 def test_a_worker_keeps_trying_redis_every_few_seconds_however_long_it_is_away(monkeypatch):
@@ -22,7 +22,7 @@ def test_a_worker_keeps_trying_redis_every_few_seconds_however_long_it_is_away(m
         return connect()
 
     conn._connection_factory = connect_after_ten_minutes
-    consumer = PromptConsumer(print, app=app, hostname="here", timer=Mock(), controller=Mock())
+    consumer = QuickReconnectConsumer(print, app=app, hostname="here", timer=Mock(), controller=Mock())
 
     assert consumer.ensure_connected(conn).connected
     assert max(later - earlier for earlier, later in itertools.pairwise(tried_at)) <= 4

@@ -7,13 +7,15 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from eights_service.operations.context import Context
-from eights_service.operations.jobs import sweeping
+from eights_service.operations.jobs import stalls, sweeping
 from eights_service.store.database import DatabaseConflict, DatabaseFull, TransientDatabaseError
 from eights_service.store.workers import Worker
 from eights_workers.leases import StopOrder
 
 _BEATS_PER_LEASE = 5
 _LISTEN_SECONDS = 0.25
+_WATCH_SECONDS = 2.0
+_UNREGISTER_SECONDS = 3.0
 _TROUBLES: dict[type, str] = {
     DatabaseFull: "Postgres has no room, or is read-only",
     DatabaseConflict: "a sweep lost a deadlock",
@@ -23,15 +25,29 @@ log = logging.getLogger(__name__)
 
 
 def sweep_until_stopped(ctx: Context, worker: Worker, stop: StopOrder) -> None:
-    # A sweep may wait for a frozen worker's lock, and it is the heartbeat that breaks such locks.
-    sweeps = (lambda: sweeping.sweep(ctx), ctx.settings.sweep_seconds, stop)
-    threading.Thread(target=_repeat, args=sweeps, name="sweeper", daemon=True).start()
+    """Each duty has a thread: a sweep may wait for a frozen worker's lock, which the heartbeat breaks."""
+    seconds = ctx.settings.sweep_seconds
+    _start("sweeper", _repeat, lambda: sweeping.sweep(ctx), seconds, stop)
+    _start("stalls", _repeat, lambda: stalls.watch(ctx), _WATCH_SECONDS, stop)
+    heartbeat = _start("heartbeat", _beat_until_stopped, ctx, worker, stop)
+    while not stop.given:
+        time.sleep(_LISTEN_SECONDS)
+    heartbeat.join(_UNREGISTER_SECONDS)
+
+
+def _start(name: str, duty: Callable[..., None], *arguments: object) -> threading.Thread:
+    thread = threading.Thread(target=duty, args=arguments, name=name, daemon=True)
+    thread.start()
+    return thread
+
+
+def _beat_until_stopped(ctx: Context, worker: Worker, stop: StopOrder) -> None:
     _repeat(lambda: sweeping.beat(ctx, worker), ctx.settings.lease_seconds / _BEATS_PER_LEASE, stop)
     with suppress(TransientDatabaseError):
         sweeping.unregister(ctx, worker)
 
 
-def _repeat(step: Callable[[], None], seconds: float, stop: StopOrder) -> None:
+def _repeat(step: Callable[[], object], seconds: float, stop: StopOrder) -> None:
     last_trouble = None
     while not stop.given:
         again_at = time.monotonic() + seconds

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Annotated, Self
 
 from eights_service.config.limits import Limits
-from eights_service.config.urls import POSTGRES_URL, PUBLIC_URL, REDIS_URL
+from eights_service.config.urls import POSTGRES_URL, PUBLIC_URL, REDIS_URL, SMTP_URL
 from eights_service.config.variables import (
     FOLDER,
     HOST,
@@ -28,6 +28,10 @@ from eights_service.config.variables import (
 __all__ = ["Network", "Settings", "SettingsError", "misspelt_variables", "variable_names"]
 
 _TOKEN = matching(r"[!-~]{8,200}", "be 8 to 200 printable ASCII characters, with no spaces")
+_SENDER = matching(
+    r"[^\s<>@,]+@[^\s<>@,]+|[^<>@\r\n]*<[^\s<>@,]+@[^\s<>@,]+>",
+    "be an email address, alone or as in 'Eights <eights@example.org>', not {text!r}",
+)
 
 
 def _default_home() -> Path:
@@ -54,6 +58,8 @@ class Settings:
     database_url: Annotated[str, POSTGRES_URL] = field(default="", repr=False)
     redis_url: Annotated[str, REDIS_URL] = field(default="", repr=False)
     admin_token: Annotated[str | None, _TOKEN] = field(default=None, repr=False)
+    smtp_url: Annotated[str, SMTP_URL] = field(default="", repr=False)
+    mail_from: Annotated[str, _SENDER] = ""
     workers: Annotated[int, whole_number(0, 1024)] = field(default_factory=_cores)
     http_slots: Annotated[int, whole_number(1, 1024)] = 32
     api_processes: Annotated[int, whole_number(1, 64)] = 2
@@ -68,7 +74,15 @@ class Settings:
     @classmethod
     def from_env(cls, environ: Mapping[str, str] = os.environ) -> Self:
         """Read the settings. An empty variable counts as unset. Raises SettingsError."""
-        return cls(**read_variables(_SETTINGS, environ), limits=Limits(**read_variables(_LIMITS, environ)))
+        settings = cls(
+            **read_variables(_SETTINGS, environ), limits=Limits(**read_variables(_LIMITS, environ))
+        )
+        if settings.smtp_url and not settings.public_url:
+            # A request's Host is its sender's to choose, and must not say where another's sign-in link leads.
+            raise SettingsError(
+                "EIGHTS_PUBLIC_URL must be set too, for the links that EIGHTS_SMTP_URL mails."
+            )
+        return settings
 
 
 _SETTINGS = readers_of(Settings)

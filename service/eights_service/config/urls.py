@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 
 import psycopg
 from psycopg.conninfo import conninfo_to_dict
-from redis.connection import parse_url
+from redis import ConnectionPool, RedisError
 
 from eights_service.config.variables import Reader, parsed_by
 
@@ -32,6 +32,19 @@ def _check_postgres_url(text: str) -> None:
         raise ValueError from error
 
 
+def _check_redis_url(text: str) -> None:
+    try:
+        ConnectionPool.from_url(text).make_connection()  # It does not connect yet.
+    except (TypeError, RedisError) as error:
+        raise ValueError from error
+
+
+def _check_smtp_url(text: str) -> None:
+    parts = urlsplit(text)
+    if not parts.hostname or parts.port == 0 or parts.path.strip("/") or parts.query or parts.fragment:
+        raise ValueError("more or less than a login, a host and a port")
+
+
 def _public_url(text: str) -> str:
     parts = urlsplit(text.rstrip("/"))
     if not _PUBLIC_URL.fullmatch(text.rstrip("/")) or parts.port == 0:
@@ -40,7 +53,8 @@ def _public_url(text: str) -> str:
 
 
 POSTGRES_URL = service_url(_check_postgres_url, "postgresql", "postgres")
-REDIS_URL = service_url(parse_url, "redis", "rediss", "unix")
+REDIS_URL = service_url(_check_redis_url, "redis", "rediss", "unix")
+SMTP_URL = service_url(_check_smtp_url, "smtp", "smtps")
 PUBLIC_URL = parsed_by(
     _public_url,
     "be an address such as https://example.org or https://example.org/eights, "

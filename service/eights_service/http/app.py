@@ -1,18 +1,21 @@
 """The Flask application: the API and the pages."""
 
+import io
 import pkgutil
 from importlib import import_module
-from typing import Any
+from typing import IO, Any
 
 import flask_smorest
-from flask import Flask, Response
+from flask import Flask, Request, Response
 from flask.json.provider import DefaultJSONProvider
+from flask.typing import ResponseReturnValue
 from werkzeug.routing import BaseConverter
 
 import eights_service.http.api
 from eights_service.config.settings import Settings
-from eights_service.http import links, serving, web
+from eights_service.http import links, serving, telemetry, web
 from eights_service.http.api.plumbing.document import new_api
+from eights_service.http.streams import start_stream
 from eights_service.operations.context import Context
 
 
@@ -23,6 +26,22 @@ class _Json(DefaultJSONProvider):
     def dumps(self, obj: Any, **kwargs: Any) -> str:
         # A lone surrogate has no UTF-8, and Python's escape for one is JSON's too.
         return super().dumps(obj, **kwargs).encode(errors="backslashreplace").decode()
+
+
+class _Request(Request):
+    def _get_file_stream(self, *args: Any, **kwargs: Any) -> IO[bytes]:
+        """Werkzeug's documented hook. An upload is read into memory anyway, and a disk may be full."""
+        return io.BytesIO()
+
+
+class _App(Flask):
+    request_class = _Request
+
+    def dispatch_request(self) -> ResponseReturnValue:
+        answer = super().dispatch_request()
+        if isinstance(answer, Response) and answer.is_streamed and not answer.direct_passthrough:
+            start_stream(answer)
+        return answer
 
 
 class _UserName(BaseConverter):
@@ -37,7 +56,7 @@ def create_app(settings: Settings) -> Flask:
 
     Each module of the `api` package gives its routes as `blueprint`.
     """
-    app = Flask("eights_service", static_folder=None)
+    app = _App("eights_service", static_folder=None)
     app.json = _Json(app)
     app.config["MAX_CONTENT_LENGTH"] = settings.limits.max_upload_bytes + settings.limits.max_body_bytes
     app.url_map.merge_slashes = False
@@ -51,6 +70,7 @@ def create_app(settings: Settings) -> Flask:
         if isinstance(blueprint, flask_smorest.Blueprint):
             api.register_blueprint(blueprint)
     web.register(app)
+    telemetry.watch_requests(app)
     if settings.public_url:
         links.serve_at(app, settings.public_url)
     return app

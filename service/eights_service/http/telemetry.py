@@ -1,18 +1,17 @@
 """Gives each request an id, a line in the log, and a place in the metrics."""
 
 import logging
-import os
 import re
 import secrets
 import time
 from collections.abc import Iterable
 from wsgiref.types import StartResponse, WSGIEnvironment
 
-from flask import Flask, Response, request
-from prometheus_client import Counter, Histogram, Metric
-from prometheus_client.multiprocess import MultiProcessCollector
+from flask import Flask, Response, current_app, request
+from prometheus_client import Metric
 
 from eights_service.config.logs import log_context
+from eights_service.http.request_counts import RequestCounts
 
 log = logging.getLogger(__name__)
 
@@ -21,18 +20,15 @@ _SUBJECT = re.compile(r"(?:/v1)?/(tournament|match|game)e?s/([^/]{1,40})")
 _METHODS = {"GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"}
 _PROBES = ("/health", "/metrics")
 
-_requests = Counter("eights_requests", "Requests answered.", ["method", "route", "status"], registry=None)
-_latency = Histogram(
-    "eights_request_seconds",
-    "Time to the start of the answer, leaving out requests that asked to wait.",
-    ["method", "route"],
-    buckets=(0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10),
-    registry=None,
-)
-
 
 def watch_requests(app: Flask) -> None:
-    """A request keeps the X-Request-Id that a proxy gave it, or gets one. The answer carries it."""
+    """A request keeps the X-Request-Id that a proxy gave it, or gets one. The answer carries it.
+
+    Call it once the app has all its routes, and before the process forks.
+    """
+    known = [(method, rule.rule) for rule in app.url_map.iter_rules() for method in rule.methods or ()]
+    unknown = [(method, "unknown") for method in (*_METHODS, "other")]
+    app.extensions["eights.request_counts"] = RequestCounts(known + unknown)
     answer = app.wsgi_app
 
     def answer_in_context(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
@@ -49,9 +45,12 @@ def watch_requests(app: Flask) -> None:
 
 def request_metrics() -> list[Metric]:
     """The requests' metrics, summed over the processes of this `eights-server api`."""
-    if "PROMETHEUS_MULTIPROC_DIR" in os.environ:
-        return list(MultiProcessCollector(None).collect())  # type: ignore[no-untyped-call]
-    return [*_requests.collect(), *_latency.collect()]
+    return _counts().metrics()
+
+
+def _counts() -> RequestCounts:
+    counts: RequestCounts = current_app.extensions["eights.request_counts"]
+    return counts
 
 
 def _record(response: Response) -> Response:
@@ -61,9 +60,7 @@ def _record(response: Response) -> Response:
     # Labels, and the log, get only words of our own: a caller's may be endless, or secret.
     method = request.method if request.method in _METHODS else "other"
     route = request.url_rule.rule if request.url_rule else "unknown"
-    _requests.labels(method, route, response.status_code).inc()
-    if "wait" not in request.args:
-        _latency.labels(method, route).observe(seconds)
+    _counts().add(method, route, response.status_code, None if "wait" in request.args else seconds)
     log.log(
         logging.DEBUG if route in _PROBES else logging.INFO,
         "request answered",

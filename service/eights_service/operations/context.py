@@ -2,19 +2,25 @@
 
 import logging
 import time
+from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
-from redis import Redis
+from redis import Redis, RedisError
 from redis.backoff import NoBackoff
 from redis.retry import Retry
 
 from eights_service.config.settings import Settings
+from eights_service.operations.broker import celery_app
 from eights_service.store.database import Database
 
 log = logging.getLogger(__name__)
 
 WORK_TASK = "eights.work"
+FULL_DISK_KEY = "eights:full-disk"
+"""In Redis for a few seconds after any process has met a full disk."""
+
+_FULL_DISK_SECONDS = 5
 _REDIS_TIMEOUT_SECONDS = 1.0
 _REDIS_REST_SECONDS = 2.0
 
@@ -24,7 +30,7 @@ class Context:
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
-        self.db = Database(settings.database_url)
+        self.db = Database(settings.database_url, on_full=self._note_full_disk)
         self._wake_again_at = 0.0
 
     @cached_property
@@ -36,14 +42,6 @@ class Context:
             socket_connect_timeout=_REDIS_TIMEOUT_SECONDS,
             retry=Retry(NoBackoff(), 1),
         )
-
-    @property
-    def broker_url(self) -> str:
-        """The Redis URL as Celery spells it."""
-        url = self.settings.redis_url
-        if url.startswith("unix://"):
-            return "redis+socket://" + url.removeprefix("unix://").replace("?db=", "?virtual_host=")
-        return url
 
     def wake(self, queue: str) -> None:
         """Tell a worker on `queue` to look for work. Call it after the commit.
@@ -60,12 +58,8 @@ class Context:
 
     @cached_property
     def _celery(self) -> Any:
-        from celery import Celery
+        return celery_app(self.settings.redis_url, _REDIS_TIMEOUT_SECONDS, max_retries=0)
 
-        producer = Celery("eights", broker=self.broker_url, set_as_current=False)
-        producer.conf.broker_transport_options = {
-            "socket_timeout": _REDIS_TIMEOUT_SECONDS,
-            "socket_connect_timeout": _REDIS_TIMEOUT_SECONDS,
-            "max_retries": 0,
-        }
-        return producer
+    def _note_full_disk(self) -> None:
+        with suppress(RedisError):
+            self.redis.set(FULL_DISK_KEY, 1, ex=_FULL_DISK_SECONDS)

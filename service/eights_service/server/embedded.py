@@ -21,6 +21,7 @@ from eights_service.server.parts import Part
 from eights_service.server.programs import POSTGRES_MAJOR, last_line, programs_folder
 from eights_service.store.database import DatabaseUnavailable, connect
 
+_HEED_SECONDS = 3.0
 _START_ATTEMPTS = 5
 _START_SECONDS = 600  # Postgres may have a long log to replay after a crash.
 
@@ -40,12 +41,23 @@ _POSTGRES_OPTIONS = {
 class _Server(Part):
     """A part whose `start` returns once it answers."""
 
-    def __init__(self, name: str, home: Home, command: Sequence[str | Path], **popen_options: Any) -> None:
+    def __init__(
+        self, name: str, home: Home, socket: Path, command: Sequence[str | Path], **popen_options: Any
+    ) -> None:
         super().__init__(name, command, stderr=subprocess.STDOUT, **popen_options)
+        self._home = home
+        self._socket = socket
         self._log = home.log(name)
         self._log.unlink(missing_ok=True)
 
+    @property
+    def needs_restart(self) -> bool:
+        """Nothing can reach one whose socket a cleaning of /tmp has taken."""
+        return not (self.running and self._socket.exists())
+
     def start(self) -> Self:
+        self._home.release_reserve_if_short()
+        self._home.remake_sockets_folder()
         # Postgres refuses to start for the moment that the sessions of a killed one take to notice.
         for attempt in range(_START_ATTEMPTS):
             time.sleep(attempt / 2)
@@ -69,7 +81,11 @@ class Redis(_Server):
         self.url = home.redis_url
         command: list[str | Path] = [programs_folder() / "redis-server", "--port", "0", "--save", ""]
         command += ["--unixsocket", home.redis_socket, "--unixsocketperm", "600", "--loglevel", "warning"]
-        super().__init__("redis", home, command, cwd=home.sockets, env={"LC_ALL": "C"})
+        super().__init__("redis", home, home.redis_socket, command, cwd=home.sockets, env={"LC_ALL": "C"})
+
+    def stop(self, seconds: float = _HEED_SECONDS) -> None:
+        """It has nothing to save, so it is not waited for long."""
+        super().stop(seconds)
 
     def _answers(self) -> bool:
         with suppress(redis.RedisError), redis.Redis.from_url(self.url, socket_timeout=5) as client:
@@ -86,23 +102,44 @@ class Postgres(_Server):
 
     def __init__(self, home: Home, options: Mapping[str, str] | None = None) -> None:
         self.url = home.database_url
-        self._home = home
         data = home.postgres_data
         if not data.exists():
             _create_data(data)
         _check_version(data)
         _chown_to_postgres(data)
-        home.postgres_sockets.mkdir(mode=0o700, exist_ok=True)
-        _chown_to_postgres(home.postgres_sockets)
         chosen = {**_POSTGRES_OPTIONS, "unix_socket_directories": home.postgres_sockets, **(options or {})}
         command = [str(programs_folder() / "postgres"), "-D", _path_for_postgres(data)]
         command += [f"--{name}={value}" for name, value in chosen.items()]
-        super().__init__("postgres", home, command, **_postgres_popen_options(data))
+        socket = home.postgres_sockets / f".s.PGSQL.{chosen['port']}"
+        super().__init__("postgres", home, socket, command, **_postgres_popen_options(data))
 
     def start(self) -> Self:
-        self.kill()
+        self.stop()
         _stop_stray(self._home)
+        self._home.remake_sockets_folder()
+        self._home.postgres_sockets.mkdir(mode=0o700, exist_ok=True)
+        _chown_to_postgres(self._home.postgres_sockets)
         return super().start()
+
+    def stop(self, seconds: float = 30) -> None:
+        """One that does not even begin to stop is frozen, and is killed. Its next start recovers."""
+        family = []
+        if self.running:
+            with suppress(psutil.Error):
+                family = psutil.Process(self.pid).children()
+        self.send(self.stop_signal)
+        if not self.wait(min(seconds, _HEED_SECONDS)) and self._is_stopping():
+            self.wait(seconds - _HEED_SECONDS)
+        self.kill()
+        # Each session has a process group of its own, and a frozen one would keep the next start out.
+        for process in family:
+            with suppress(psutil.Error):
+                process.kill()
+
+    def _is_stopping(self) -> bool:
+        with suppress(OSError):
+            return "\nready" not in (self._home.postgres_data / "postmaster.pid").read_text(errors="replace")
+        return True
 
     def _answers(self) -> bool:
         with suppress(DatabaseUnavailable), connect(self.url):

@@ -31,6 +31,11 @@ class Home:
         return self.path / "scratch"
 
     @property
+    def reserve(self) -> Path:
+        """A file that holds back some of the disk, for when it is full."""
+        return self.path / "reserve"
+
+    @property
     def sockets(self) -> Path:
         """The holder's folder of unix sockets. It lies in /tmp, since a socket's path has about 100 bytes."""
         return self._sockets_link.readlink()
@@ -66,6 +71,20 @@ class Home:
     def log(self, name: str) -> Path:
         return self.path / f"{name}.log"
 
+    def release_reserve_if_short(self) -> None:
+        """Give up the reserve if the disk has less room than it takes."""
+        with suppress(OSError):
+            if shutil.disk_usage(self.path).free < self.reserve.stat().st_size:
+                self.reserve.unlink()
+
+    def remake_sockets_folder(self) -> None:
+        """Make the holder's folder of sockets again, if a cleaning of /tmp has taken it."""
+        with suppress(FileExistsError):
+            self.sockets.mkdir()
+            self.sockets.chmod(0o711)
+        if self.sockets.lstat().st_uid != os.geteuid():
+            raise ServerError(f"Another user has made {self.sockets}. Start the server again.")
+
     @contextmanager
     def hold(self) -> Iterator[None]:
         """Make the folder if it is new, and keep other servers out of it until the block ends."""
@@ -76,6 +95,7 @@ class Home:
                     f"Another Eights server (process {lock.read().strip()}) is using {self.path}.\n"
                     "Stop it, or set EIGHTS_HOME to another folder."
                 )
+            self.release_reserve_if_short()
             lock.truncate(0)
             print(os.getpid(), file=lock, flush=True)
             shutil.rmtree(self.scratch, ignore_errors=True)

@@ -5,19 +5,21 @@ import gc
 import logging
 import os
 import resource
-import shutil
 import signal
 import socket
 import tempfile
 from contextlib import suppress
+from pathlib import Path
 from types import FrameType
 from typing import TYPE_CHECKING, Any
 
 from gunicorn.app.base import BaseApplication
 from gunicorn.glogging import Logger
+from gunicorn.util import write_nonblock
 
 from eights_service.config.settings import Settings
 from eights_service.server import ServerError
+from eights_service.server.http_errors import LONGEST_REQUEST_LINE, answer_to
 from eights_service.server.slow_clients import ClientTimeoutWorker
 
 if TYPE_CHECKING:
@@ -56,24 +58,22 @@ def serve(settings: Settings, listener: socket.socket) -> None:
     # for other requests. Threads are made only as they are needed.
     threads = settings.limits.max_waiters + _THREADS_FOR_OTHER_REQUESTS
     _allow_open_files(2 * (threads + _IDLE_CONNECTIONS))
-    # The processes pool their metrics here. prometheus_client reads the variable when it is imported.
-    metrics = os.environ["PROMETHEUS_MULTIPROC_DIR"] = tempfile.mkdtemp(prefix="eights-metrics-")
-    # numpy reads this one. The ratings' matrices are small, and its threads would only spin.
+    # numpy reads this as it is imported. The ratings' matrices are small, and its threads would only spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from eights_service.http.app import create_app
 
     options = {
         "bind": f"fd://{listener.detach()}",
         "workers": settings.api_processes,
-        "worker_class": ClientTimeoutWorker,
+        "worker_class": _Worker,
         "threads": threads,
         "worker_connections": threads + _IDLE_CONNECTIONS,
         "keepalive": 75,  # Longer than the minute after which proxies commonly drop an idle connection.
+        "limit_request_line": LONGEST_REQUEST_LINE,
         "graceful_timeout": DRAIN_SECONDS,
         "logger_class": _PropagatingLogger,
         "control_socket_disable": True,
         "post_worker_init": _release_waiters_on_sigterm,
-        "on_exit": lambda _arbiter: shutil.rmtree(metrics, ignore_errors=True),
     }
     app = create_app(settings)
     # The forked processes' collectors then skip all that is loaded: its pages stay shared.
@@ -93,6 +93,17 @@ class _Gunicorn(BaseApplication):  # type: ignore[misc]
 
     def load(self) -> "Flask":
         return self._app
+
+
+class _Worker(ClientTimeoutWorker):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        # gunicorn makes a file here for each new process, and the folder may have been cleaned away.
+        Path(tempfile.gettempdir()).mkdir(mode=0o700, parents=True, exist_ok=True)
+        super().__init__(*args, **kwargs)
+
+    def handle_error(self, req: object, client: socket.socket, addr: object, exc: BaseException) -> None:
+        with suppress(OSError):
+            write_nonblock(client, answer_to(exc))
 
 
 class _PropagatingLogger(Logger):  # type: ignore[misc]

@@ -40,6 +40,10 @@ class Part:
     def running(self) -> bool:
         return self._process is not None and self._process.poll() is None
 
+    @property
+    def needs_restart(self) -> bool:
+        return not self.running
+
     def start(self) -> Self:
         """Start the process, first ending whatever is left of the one before."""
         self.kill()

@@ -8,6 +8,7 @@ import redis
 
 from eights_service.config.settings import Settings
 from eights_service.server import ServerError
+from eights_service.server.disk import allow_writes
 from eights_service.server.embedded import Postgres
 from eights_service.server.home import Home
 from eights_service.store.database import connect
@@ -40,6 +41,7 @@ def open_database(settings: Settings, *, existing: bool = False) -> Iterator[Set
         with home.hold():
             postgres = Postgres(home).start()
             try:
+                allow_writes(home)
                 yield with_embedded_urls(settings, home)
             finally:
                 postgres.stop()

@@ -36,10 +36,10 @@ class Supervisor:
     def __init__(self, parts: Sequence[Part]) -> None:
         self._backoffs = {part: _Backoff() for part in parts}
 
-    def restart_ended(self) -> None:
-        """Start again each part that has ended, if its turn has come."""
+    def restart_parts(self) -> None:
+        """Start again each part that needs it, if its turn has come."""
         for part, backoff in self._backoffs.items():
-            if not part.running and backoff.allow(time.monotonic()):
+            if part.needs_restart and backoff.allow(time.monotonic()):
                 log.warning("starting a part again", extra={"part": part.name, "exit_code": part.exit_code})
                 try:
                     part.start()

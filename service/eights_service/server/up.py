@@ -12,6 +12,7 @@ import urllib3
 
 from eights_service.config.settings import Settings
 from eights_service.server import ServerError
+from eights_service.server.disk import DiskGuard, allow_writes
 from eights_service.server.embedded import Postgres, Redis
 from eights_service.server.home import Home
 from eights_service.server.http import DRAIN_SECONDS, listen
@@ -39,6 +40,9 @@ def run_everything(settings: Settings, *, demo: bool) -> None:
         # Held here, the port keeps queueing connections while a killed API is started again.
         listener = running.enter_context(listen(settings))
         stores = _start_stores(settings, home, running)
+        disk_guard = None if settings.database_url else DiskGuard(home)
+        if disk_guard:
+            allow_writes(home)
         settings = with_embedded_urls(settings, home)
         require_redis(settings)
         set_up(settings, demo=demo)
@@ -51,11 +55,15 @@ def run_everything(settings: Settings, *, demo: bool) -> None:
         url = _url(listener)
         _wait_until_serving(url, api, workers)
         print(f"Eights is running at {url} (data in {home.path}). Ctrl-C stops it.", flush=True)
+        if settings.public_url:
+            print(f"Its links lead to {settings.public_url}.", flush=True)
 
         supervisor = Supervisor([*stores, *parts])
         while True:
             time.sleep(_POLL_SECONDS)
-            supervisor.restart_ended()
+            if disk_guard:
+                disk_guard.check()
+            supervisor.restart_parts()
 
 
 def default_bot_networks(listening_on: str) -> str:

@@ -74,6 +74,15 @@ def test_a_wrong_field_is_named_and_nothing_is_stored(app, body, field, said):
     assert app.sql("SELECT count(*) FROM invites") == before
 
 
+def test_the_fields_beside_a_file_are_read_as_its_query(app):
+    def send(query="", **fields):
+        return app.admin.post(f"/v1/users/roster?{query}", files={"file": "name\nBeside File\n"}, data=fields)
+
+    assert "more than once" in problem(send("format=json", format="json"), 422)["errors"]["format"]
+    assert "Unknown field" in problem(send(formt="json"), 422)["errors"]["formt"]
+    assert send(format="json").headers["Content-Type"] == "application/json"
+
+
 def test_a_time_comes_back_as_the_same_moment_in_utc(app):
     made = app.admin.post("/v1/invites", json={"expires_at": "2999-01-01T10:00:00+05:30"}).json()
     assert made["expires_at"] == "2999-01-01T04:30:00Z"

@@ -16,9 +16,9 @@ from eights_service.model.users import User
 from eights_service.operations.context import Context
 from eights_service.operations.jobs import monitoring
 from eights_service.operations.jobs.monitoring import Health
+from eights_service.operations.jobs.stalls import STALL_SECONDS
 
 blueprint = Blueprint("monitoring", "Whether the server is well, and how busy it is.")
-blueprint.record_once(lambda state: telemetry.watch_requests(state.app))
 
 
 class HealthSchema(Schema):
@@ -29,6 +29,10 @@ class HealthSchema(Schema):
     sandbox = Boolean("Whether a live worker can run uploaded bots.", required=True)
     sandbox_problem = Text("Why the live workers cannot.", required=True, allow_none=True)
     engine_compiled = Boolean("False where the engine runs as plain Python, more slowly.", required=True)
+    disk_full = Boolean("Whether Postgres stores nothing, being out of room or read-only.", required=True)
+    stalled = Boolean(
+        f"Whether work has waited {STALL_SECONDS} s with no worker coming for it.", required=True
+    )
 
 
 @blueprint.get("/health", Access.PROBE, answer=HealthSchema, also={503: HealthSchema})
@@ -36,7 +40,7 @@ def get_health(ctx: Context, user: None) -> tuple[Health, int]:
     """Show whether the server is well
 
     The answer is a 503 unless the status is `ok`: `down` without Postgres, and `degraded` without Redis or
-    without a live worker.
+    a live worker, with a full disk, or with stalled work. It comes within five seconds.
     """
     health = monitoring.health(ctx)
     return health, HTTPStatus.OK if health.status == "ok" else HTTPStatus.SERVICE_UNAVAILABLE
@@ -58,10 +62,13 @@ class _Metrics:
         health = monitoring.health(self.ctx)
         yield GaugeMetricFamily("eights_database_up", "1 while Postgres answers.", health.database)
         yield GaugeMetricFamily("eights_broker_up", "1 while Redis answers.", health.broker)
+        yield GaugeMetricFamily("eights_disk_full", "1 while Postgres can store nothing.", health.disk_full)
         if health.database:
+            yield GaugeMetricFamily("eights_stalled", "1 while work waits and does not move.", health.stalled)
             yield GaugeMetricFamily("eights_workers", "Playing processes of live workers.", health.workers)
             yield from self._queue()
-        yield from self._activity()
+        if health.broker:
+            yield from self._activity()
         yield from telemetry.request_metrics()
 
     def _queue(self) -> Iterator[Metric]:

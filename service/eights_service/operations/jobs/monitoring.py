@@ -1,8 +1,10 @@
 """How the server is doing: whether its parts are there, what is waiting, and how fast games are played."""
 
+import threading
 import time
 from collections import Counter
 from collections.abc import Sequence
+from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import dataclass
 from importlib.machinery import EXTENSION_SUFFIXES
@@ -12,12 +14,16 @@ from typing import cast
 from redis import RedisError
 
 from eights.arena.records import PlayedGame
-from eights_service.operations.context import Context
+from eights_service.operations.context import FULL_DISK_KEY, Context
+from eights_service.operations.jobs import stalls
 from eights_service.store import jobs, workers
-from eights_service.store.database import DatabaseUnavailable
+from eights_service.store.database import TransientDatabaseError
+from eights_service.store.health import is_read_only
 from eights_service.store.jobs import Backlog
+from eights_service.store.workers import Capacity
 
 RATE_SECONDS = 60
+HEALTH_SECONDS = 4.0
 
 # The counts live in Redis, where every machine can add to them. Prometheus expects counters to start again.
 _COUNTS = "eights:counts"
@@ -32,12 +38,21 @@ class Health:
     sandbox: bool
     sandbox_problem: str | None
     engine_compiled: bool
+    disk_full: bool
+    stalled: bool
 
     @property
     def status(self) -> str:
         if not self.database:
             return "down"
-        return "ok" if self.broker and self.workers else "degraded"
+        return "ok" if self.broker and self.workers and not (self.disk_full or self.stalled) else "degraded"
+
+
+@dataclass(frozen=True, slots=True)
+class _DatabaseState:
+    capacity: Capacity
+    read_only: bool
+    stalled: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,13 +63,21 @@ class Activity:
 
 
 def health(ctx: Context) -> Health:
-    """Ask Postgres and Redis now. Workers report to Postgres, so none is counted while it is away."""
-    capacity = None
-    with suppress(DatabaseUnavailable), ctx.db.connection() as conn:
-        capacity = workers.capacity(conn)
-    broker = False
+    """Ask Postgres and Redis now. Postgres counts as away unless it answers within HEALTH_SECONDS.
+
+    Workers report to Postgres, so none is counted while it is away or takes no writes.
+    """
+    deadline = time.monotonic() + HEALTH_SECONDS
+    asked: Future[_DatabaseState] = Future()
+    # Not an executor's thread, which the process would wait for at its exit.
+    threading.Thread(target=_ask_database, args=(ctx, asked), name="health", daemon=True).start()
+    broker = met_full_disk = False
     with suppress(RedisError):
-        broker = bool(ctx.redis.ping())
+        met_full_disk, broker = bool(ctx.redis.exists(FULL_DISK_KEY)), True
+    state = None
+    with suppress(TransientDatabaseError, TimeoutError):
+        state = asked.result(max(0, deadline - time.monotonic()))
+    capacity = state.capacity if state else None
     return Health(
         database=capacity is not None,
         broker=broker,
@@ -62,12 +85,23 @@ def health(ctx: Context) -> Health:
         sandbox=capacity.sandbox if capacity else False,
         sandbox_problem=capacity.sandbox_problem if capacity else None,
         engine_compiled=_engine_is_compiled(),
+        disk_full=met_full_disk or bool(state and state.read_only),
+        stalled=bool(state and state.stalled),
     )
+
+
+def _ask_database(ctx: Context, answer: Future[_DatabaseState]) -> None:
+    try:
+        with ctx.db.connection() as conn:
+            capacity, read_only = workers.capacity(conn), is_read_only(conn)
+        answer.set_result(_DatabaseState(capacity, read_only, stalls.watch(ctx)))
+    except Exception as error:
+        answer.set_exception(error)
 
 
 def backlog(ctx: Context) -> Backlog | None:
     """The work that is waiting; None while Postgres is away."""
-    with suppress(DatabaseUnavailable), ctx.db.connection() as conn:
+    with suppress(TransientDatabaseError), ctx.db.connection() as conn:
         return jobs.backlog(conn)
     return None
 

@@ -80,6 +80,8 @@ class Blueprint(flask_smorest.Blueprint):  # type: ignore[misc]
                 route.body(), arg_name="body", required=route.needs_body, example=route.example
             )
         yield self.arguments(route.query(), location="query", as_kwargs=True)
+        if route.file:
+            yield _with_file
 
 
 def created(value: object, endpoint: str, **path: Any) -> object:
@@ -100,17 +102,25 @@ def _guarded(handler: Handler, access: Access) -> Handler:
     return guard
 
 
+def _with_file(handler: Handler) -> Handler:
+    """The fields of a form beside its file are read as part of the query."""
+
+    @wraps(handler)
+    def read(**path: Any) -> Any:
+        content, g.beside_file = reading.read_file(current_context().settings.limits)
+        return handler(content=content, **path)
+
+    return read
+
+
 def _calling(view: Handler, route: Route) -> Handler:
     other_answers = {status: schema() for status, schema in route.also.items()}
 
     @wraps(view)
     def call(**arguments: Any) -> Any:
-        ctx = current_context()
         if route.idempotent:
             arguments["key"] = reading.read_idempotency_key(g.given_body)
-        if route.file:
-            arguments["content"] = reading.read_file(ctx.settings.limits)
-        result = view(ctx, g.caller, **arguments)
+        result = view(current_context(), g.caller, **arguments)
         value, status, *headers = result if type(result) is tuple else (result, route.status)
         if isinstance(value, Response):
             return result

@@ -29,9 +29,10 @@ LOCATION_HEADER = {
     "Location": {"description": "Where the new thing is.", "required": True, "schema": {"type": "string"}}
 }
 
+_BYTES = {"type": "string", "format": "binary"}
 _FILE_FORM = {
     "type": "object",
-    "properties": {"file": {"type": "string", "format": "binary"}},
+    "properties": {"file": _BYTES},
     "required": ["file"],
     "additionalProperties": False,
 }
@@ -65,7 +66,12 @@ def _security(access: Access) -> list[dict[str, list[str]]]:
 def _upload_content(route: Route) -> dict[str, Any]:
     example = {"example": route.example} if route.example else {}
     if route.file:
-        return {route.file: {"schema": {"type": "string"}, **example}, FORM: {"schema": _FILE_FORM}}
+        first, *others = [route.file] if isinstance(route.file, str) else route.file
+        return {
+            first: {"schema": {"type": "string"}, **example},
+            **{media: {"schema": _BYTES} for media in others},
+            FORM: {"schema": _FILE_FORM},
+        }
     return {JSON: {"schema": route.body, **example}, FORM: {"schema": route.form}}
 
 

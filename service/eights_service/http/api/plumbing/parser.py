@@ -9,6 +9,7 @@ from webargs.flaskparser import FlaskParser
 from eights_service.http.api.plumbing import reading
 from eights_service.http.schemas.fields import as_refusal
 from eights_service.http.serving import current_context
+from eights_service.model.errors import Invalid
 
 
 class RequestParser(FlaskParser):
@@ -23,7 +24,10 @@ class RequestParser(FlaskParser):
         super().__init__(unknown=None)
 
     def load_querystring(self, req: Request, schema: Schema) -> Any:
-        return reading.read_values(req.args)
+        values, beside_file = reading.read_values(req.args), g.get("beside_file", {})
+        if repeated := values.keys() & beside_file.keys():
+            raise Invalid(dict.fromkeys(sorted(repeated), "Given more than once."))
+        return values | beside_file
 
     def load_json(self, req: Request, schema: Schema) -> Any:
         g.given_body = reading.read_body(current_context().settings.limits, upload=False)

@@ -73,19 +73,20 @@ def read_body(limits: Limits, *, upload: bool) -> Any:
     return _parse_json(content, limits) if content.strip() else {}
 
 
-def read_file(limits: Limits) -> bytes:
-    """The `file` of a multipart form, or else the body itself."""
+def read_file(limits: Limits) -> tuple[bytes, dict[str, Any]]:
+    """The `file` of a multipart form and the form's other fields, or else the body itself and none."""
     if not is_form():
         content = _read_bytes(limits, upload=True)
         if request.mimetype == "application/x-www-form-urlencoded" and len(content.splitlines()) < 2:
             raise Invalid({"file": "It came as one line. With curl, use -F file=@PATH: -d drops line ends."})
-        return content
+        return content, {}
     form = _read_form(limits)
-    if unknown := form.keys() - {"file"}:
-        raise Invalid(dict.fromkeys(sorted(unknown), "Unknown field. The fields are: file."))
-    if not isinstance(upload := form.get("file"), Upload):
+    upload = form.pop("file", None)
+    if others := sorted(name for name, value in form.items() if isinstance(value, Upload)):
+        raise Invalid(dict.fromkeys(others, "Unknown field. The fields are: file."))
+    if not isinstance(upload, Upload):
         raise Invalid({"file": Upload.HOW_TO_SEND})
-    return upload.content
+    return upload.content, form
 
 
 def read_idempotency_key(body: Any) -> IdempotencyKey | None:

@@ -31,8 +31,9 @@ class RouteOptions(TypedDict, total=False):
     """A body that works on a new server, for /docs to offer."""
     form: type[Schema]
     """The same for a multipart form. A route with one may take a body as large as an upload."""
-    file: str
-    """The media type of a file, sent as the body or as a form's `file`, for the argument `content`."""
+    file: str | Sequence[str]
+    """The media type, or types, of a file for the argument `content`. It is sent as the body, or as a
+    form's `file`; the form may then hold the query's fields too."""
     idempotent: bool
     """Gives the argument `key`, an IdempotencyKey or None."""
     answer: type[Schema]
@@ -53,7 +54,7 @@ class Route:
     body: type[Schema] | None = None
     example: Mapping[str, object] | str | None = None
     form: type[Schema] | None = None
-    file: str | None = None
+    file: str | Sequence[str] = ()
     idempotent: bool = False
     answer: type[Schema] | None = None
     media: Sequence[str] = ()
