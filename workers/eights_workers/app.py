@@ -9,10 +9,10 @@ from celery.platforms import EX_OK
 from celery.worker import state
 from celery.worker.consumer import Consumer
 
+from eights.kinds import Queue
 from eights_service.operations.broker import celery_app
 from eights_service.operations.context import WORK_TASK, Context
 from eights_service.operations.jobs import stalls
-from eights_service.store.jobs import Queue
 from eights_service.store.workers import Worker
 from eights_workers.leases import StopOrder
 from eights_workers.slots import Slots

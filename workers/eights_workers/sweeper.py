@@ -13,6 +13,7 @@ from eights_service.store.workers import Worker
 from eights_workers.leases import StopOrder
 
 _BEATS_PER_LEASE = 5
+_SWEEPS_PER_TIDY = 5
 _LISTEN_SECONDS = 0.25
 _WATCH_SECONDS = 2.0
 _UNREGISTER_SECONDS = 3.0
@@ -28,6 +29,7 @@ def sweep_until_stopped(ctx: Context, worker: Worker, stop: StopOrder) -> None:
     """Each duty has a thread: a sweep may wait for a frozen worker's lock, which the heartbeat breaks."""
     seconds = ctx.settings.sweep_seconds
     _start("sweeper", _repeat, lambda: sweeping.sweep(ctx), seconds, stop)
+    _start("chores", _repeat, lambda: sweeping.tidy(ctx), seconds * _SWEEPS_PER_TIDY, stop)
     _start("stalls", _repeat, lambda: stalls.watch(ctx), _WATCH_SECONDS, stop)
     heartbeat = _start("heartbeat", _beat_until_stopped, ctx, worker, stop)
     while not stop.given:

@@ -10,6 +10,7 @@ from redis import RedisError
 from eights_service.config.limits import setting_name
 from eights_service.model.errors import TooManyRequests
 from eights_service.model.users import User
+from eights_service.operations.access import EXCEED_PLAYER_LIMITS, may
 from eights_service.operations.context import Context
 
 _MINUTE = 60
@@ -43,7 +44,7 @@ class RateLimiter:
         """Count a request, and raise TooManyRequests if it is one too many."""
         if user is None:
             caller, limit_name = f"address:{address}", "max_address_requests_per_minute"
-        elif user.is_admin:
+        elif may(user, EXCEED_PLAYER_LIMITS):
             return
         else:
             caller, limit_name = f"user:{user.id}", "max_player_requests_per_minute"

@@ -9,9 +9,9 @@ from typing import cast
 
 from redis import RedisError
 
+from eights.kinds import QUEUES, Queue
 from eights_service.operations.context import Context
 from eights_service.store import health, jobs
-from eights_service.store.jobs import QUEUES, Queue
 
 STALL_SECONDS = 30
 
