@@ -129,7 +129,7 @@ RULE: Permission[Tournament] = Permission(_is_admin)
 MARK: Permission[Tournament] = Permission(_is_admin)
 """The gradebook and the sources."""
 RETRY: Permission[Tournament] = Permission(_is_admin)
-DELETE_TOURNAMENT: Permission[Tournament] = Permission(_is_admin)
+DELETE_TOURNAMENT: Permission[Tournament] = MANAGE_TOURNAMENT
 
 # An entrant, with its tournament
 

@@ -7,6 +7,9 @@ from psycopg.rows import class_row
 
 from eights_service.store.database import Connection
 
+AWAITED = "v.status = 'checking'"
+"""SQL for whether a verdict on the version `v` is on its way, so that a tournament should wait for it."""
+
 
 @dataclass(frozen=True, slots=True)
 class UncheckedVersion:

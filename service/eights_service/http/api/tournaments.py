@@ -115,9 +115,12 @@ def change_tournament(ctx: Context, user: User, id: str, body: Proposal) -> Over
     return viewing.describe(ctx, user, id)
 
 
-@blueprint.delete(ONE, Access.ADMIN, status=204)
+@blueprint.delete(ONE, Access.USER, status=204)
 def delete_tournament(ctx: Context, user: User, id: str) -> None:
-    """Delete a tournament with all its games"""
+    """Delete a tournament with all its games
+
+    For an admin, or whoever scheduled it.
+    """
     scheduling.delete(ctx, user, id)
 
 

@@ -37,3 +37,13 @@ def test_work_in_hand_when_its_tournament_is_deleted_is_dropped(app):
 
     assert not commit_piece(app.ctx, piece, play(piece))
     assert app.sql("SELECT number FROM games WHERE match_id = %s", piece.match.id) == []
+
+
+def test_a_player_may_delete_their_own_tournament_and_no_other(app):
+    owner, other = app.player(), app.player()
+    cup = Cup(owner, entrants=HOUSE)
+
+    problem(other.delete(cup.path), 403)
+    ok(owner.delete(cup.path), 204)
+
+    problem(owner.get(cup.path), 404)
