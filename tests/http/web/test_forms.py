@@ -174,3 +174,10 @@ def test_a_form_offers_every_choice_however_many_there_are(site, admin):
     bots = set(crowd(site, 1001))
     for path in "/schedule", f"/tournaments/{cups[0]}":
         assert bots <= set(options_on(admin.get(path)))
+
+
+def test_a_refusal_that_quotes_what_was_typed_in_another_field_stays_beside_its_own(site, admin):
+    cup, player = schedule(site.admin, [], open=True), Visitor(site.url, site.player().token)
+    player.send_form("/submit", name="entered", source=SOURCE, tournament=cup)
+    page = player.send_form("/submit", name="one-more", source=SOURCE, note="entered", tournament=cup)
+    assert list(errors_on(page)) == ["tournament"]

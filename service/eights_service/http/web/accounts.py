@@ -9,7 +9,7 @@ from eights_service.http.schemas.users import SignUpSchema
 from eights_service.http.serving import current_context
 from eights_service.http.web.forms import Form, load_form, see_other
 from eights_service.http.web.visitors import begin_session, end_session
-from eights_service.model.errors import Forbidden, Invalid, Unauthorized
+from eights_service.model.errors import Invalid
 from eights_service.operations.accounts import invites, users
 
 blueprint = Blueprint("accounts", __name__)
@@ -26,7 +26,7 @@ def sign_in_form() -> str:
 @blueprint.post("/sign-in")
 def sign_in() -> ResponseReturnValue:
     form = Form.sent("token")
-    with form.catching({Unauthorized: "token"}):
+    with form.catching():
         token = form.values.get("token", "").strip()
         if not token:
             raise Invalid(form.blanks("token"))
@@ -44,7 +44,7 @@ def sign_up_form() -> str:
 @blueprint.post("/sign-up")
 def sign_up() -> ResponseReturnValue:
     form = Form.sent("code", "name")
-    with form.catching({Forbidden: "code"}):
+    with form.catching():
         given = load_form(SignUpSchema(), form.filled("code", "name"), form.blanks("code", "name"))
         credentials = invites.sign_up(current_context(), **given)
         begin_session(credentials)

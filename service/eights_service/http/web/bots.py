@@ -12,7 +12,7 @@ from eights_service.http.serving import current_context
 from eights_service.http.web.choices import joinable_tournaments, own_bots
 from eights_service.http.web.forms import Form, load_form, query_paging, see_other
 from eights_service.http.web.visitors import visitor
-from eights_service.model.errors import NotFound, TooLarge
+from eights_service.model.errors import NotFound
 from eights_service.model.users import User
 from eights_service.operations.access import require_user
 from eights_service.operations.bots import catalog, submitting
@@ -92,7 +92,7 @@ def submit_form() -> str:
 def submit() -> ResponseReturnValue:
     user, form = require_user(visitor()), Form.sent("file", "source", *_FOR_EVERY_WAY, *_FOR_AN_ENDPOINT)
     way = form.values.get("way", "source")
-    with form.catching({TooLarge: way}):
+    with form.catching():
         bot = submitting.submit(current_context(), user, _submission(form, way))
         return see_other(url_for(".show", name=bot.name))
     return _submit_page(user, form), form.status

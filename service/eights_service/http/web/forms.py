@@ -15,7 +15,6 @@ from eights_service.model.errors import (
     Forbidden,
     Invalid,
     NotFound,
-    Refusal,
     TooLarge,
     Unauthorized,
 )
@@ -49,11 +48,8 @@ class Form:
         return {name: "Fill this in." for name in required if not self.filled(name)}
 
     @contextmanager
-    def catching(self, blame: Mapping[type[Refusal], str] | None = None) -> Iterator[None]:
-        """Keeps a refusal, to be shown with the form.
-
-        One that names no field goes to the field that `blame` gives for its kind, or whose value it quotes.
-        """
+    def catching(self) -> Iterator[None]:
+        """Keeps a refusal, to be shown with the form, beside the field that it names."""
         try:
             yield
         except Invalid as refusal:
@@ -62,11 +58,7 @@ class Form:
                 self._add(path, message)
         except (Conflict, Forbidden, NotFound, TooLarge, Unauthorized) as refusal:
             self.status = refusal.status
-            self._add((blame or {}).get(type(refusal)) or self._quoted_in(refusal.detail), refusal.detail)
-
-    def _quoted_in(self, message: str) -> str | None:
-        typed = self.filled(*self._fields).items()
-        return next((name for name, text in typed if f"'{text}'".casefold() in message.casefold()), None)
+            self._add(refusal.field if refusal.field in self._fields else None, refusal.detail)
 
     def _add(self, path: str | None, message: str) -> None:
         field, _, inner = (path or "").partition(".")
