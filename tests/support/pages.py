@@ -32,7 +32,7 @@ class Visitor(HttpClient):
 
 def errors_on(page):
     """The messages that a page shows beside its fields, by field."""
-    found = re.findall(r'<div id="(\w+)-notes">\s*<p class="error">(.*?)</p>', page.text, re.DOTALL)
+    found = re.findall(r'<div id="([\w.]+)-notes">\s*<p class="error">(.*?)</p>', page.text, re.DOTALL)
     return {field: unescape(message) for field, message in found}
 
 

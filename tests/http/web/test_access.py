@@ -23,6 +23,7 @@ PRIVATE_GAMES = (404, 404, 404, 200)
 DOORS = {
     "GET /static/base.css": ANYONE,
     "GET /static/deck.svg": ANYONE,
+    "GET /static/formats.css": ANYONE,
     "GET /sign-in": ANYONE,
     "GET /sign-up": ANYONE,
     "POST /sign-in token={other.token}": (303,) * 4,

@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from eights.formats.terms import SETTINGS
 from tests.support.pages import Visitor, errors_on
 from tests.support.tournaments import crowd
 from tests.support.work import schedule
@@ -181,3 +182,15 @@ def test_a_refusal_that_quotes_what_was_typed_in_another_field_stays_beside_its_
     player.send_form("/submit", name="entered", source=SOURCE, tournament=cup)
     page = player.send_form("/submit", name="one-more", source=SOURCE, note="entered", tournament=cup)
     assert list(errors_on(page)) == ["tournament"]
+
+
+def test_the_form_has_a_field_for_every_setting_and_the_terms_show_what_was_set(site, admin):
+    assert set(SETTINGS) <= set(re.findall(r' name="(\w+)', admin.get("/schedule").text))
+    cup = scheduled(site, admin, allowed_kinds="http", matches_per_entrant="1", time_bank_ms="0")
+    terms = admin.get(f"/tournaments/{cup['id']}/rules").text
+    for name, value in (
+        ("allowed_kinds", "House bot, HTTP endpoint"),
+        ("matches_per_entrant", 1),
+        ("time_bank_ms", 0),
+    ):
+        assert f"<dt>{SETTINGS[name].label}</dt><dd>{value}</dd>" in terms

@@ -4,6 +4,8 @@ from functools import cache
 
 from flask import Blueprint, Response, render_template, request
 
+from eights.formats import FORMATS
+
 blueprint = Blueprint("assets", __name__, static_folder="static", static_url_path="/static")
 
 _HOUR = 3600
@@ -20,6 +22,16 @@ def deck() -> Response:
     response.add_etag()
     response.make_conditional(request)
     return response
+
+
+@blueprint.get("/static/formats.css")
+def formats() -> Response:
+    """Has the schedule form show only the fields of the format that is chosen."""
+    others = (
+        f'form:has([name="format"][value="{name}"]:checked) [data-for]:not([data-for~="{name}"])'
+        for name in FORMATS
+    )
+    return Response(",\n".join(others) + " { display: none; }\n", mimetype="text/css")
 
 
 @blueprint.after_request

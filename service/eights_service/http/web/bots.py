@@ -6,6 +6,7 @@ from typing import Any
 from flask import Blueprint, render_template, request, send_file, url_for
 from flask.typing import ResponseReturnValue
 
+from eights.kinds import KINDS
 from eights_service.http.schemas.bots import SubmissionFormSchema
 from eights_service.http.schemas.files import Upload
 from eights_service.http.serving import current_context
@@ -14,11 +15,11 @@ from eights_service.http.web.forms import Form, load_form, query_paging, see_oth
 from eights_service.http.web.visitors import visitor
 from eights_service.model.errors import NotFound
 from eights_service.model.users import User
-from eights_service.operations.access import require_user
+from eights_service.operations.access import MANAGE_BOT, OWN_BOT, SEE_ALL, may, require_user
 from eights_service.operations.bots import catalog, submitting
 from eights_service.operations.bots.faults import list_faults
 from eights_service.operations.results.appearances import list_appearances
-from eights_service.operations.tournaments.viewing import get_visible, sees_all
+from eights_service.operations.tournaments.viewing import get_visible
 
 blueprint = Blueprint("bots", __name__)
 
@@ -100,7 +101,7 @@ def submit() -> ResponseReturnValue:
 
 def _games_are_open(tournament_id: str) -> bool:
     try:
-        return sees_all(visitor(), get_visible(current_context(), visitor(), tournament_id))
+        return may(visitor(), SEE_ALL, get_visible(current_context(), visitor(), tournament_id))
     except NotFound:
         return False
 
@@ -108,7 +109,7 @@ def _games_are_open(tournament_id: str) -> bool:
 def _as_last_submitted(user: User, name: str) -> dict[str, str]:
     """The form's fields for a bot's next version. Pasted code comes back to be edited."""
     bot = catalog.get_bot(current_context(), user, name, retired_too=True)
-    if bot.endpoint and bot.kind == catalog.HTTP:
+    if bot.endpoint and KINDS[bot.kind].is_remote:
         return {"name": bot.name, "way": "url", "url": bot.endpoint.url}
     upload = catalog.get_source(current_context(), user, bot.name, bot.version.number, retired_too=True)
     if upload.filename:
@@ -146,8 +147,8 @@ def _render(template: str, name: str, **values: Any) -> str:
     return render_template(
         template,
         bot=bot,
-        manages=catalog.manages(user, bot) and bot.kind != catalog.HOUSE,
-        owns=user is not None and user.id == bot.owner_id,
+        manages=may(user, MANAGE_BOT, bot) and bot.owner is not None,
+        owns=may(user, OWN_BOT, bot),
         refresh_seconds=1 if bot.version.status == catalog.CHECKING else 0,
         **values,
     )

@@ -4,11 +4,13 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import TypeVar
 
+from eights.kinds import KINDS
 from eights_service.http.serving import current_context
 from eights_service.model.paging import MAX_PAGE_SIZE, Page, Paging
 from eights_service.model.users import User
-from eights_service.operations.bots.catalog import HOUSE, Bot, list_bots
-from eights_service.operations.tournaments.viewing import Overview, Tournament, list_visible, manages
+from eights_service.operations.access import JOIN, MANAGE_TOURNAMENT, may
+from eights_service.operations.bots.catalog import Bot, list_bots
+from eights_service.operations.tournaments.viewing import Overview, Tournament, list_visible
 
 T = TypeVar("T")
 
@@ -26,21 +28,21 @@ def own_bots(user: User) -> list[Bot]:
     return list(every_item(partial(list_bots, current_context(), user, owner=user.name)))
 
 
-def enterable_bots(user: User, *, house: bool) -> list[Bot]:
-    """The user's own, with the house bots if asked; for an admin, everybody's."""
-    ctx = current_context()
-    if user.is_admin:
-        return list(every_item(partial(list_bots, ctx, user)))
-    return own_bots(user) + list(every_item(partial(list_bots, ctx, user, kind=HOUSE)) if house else ())
+def enterable_bots(user: User) -> list[Bot]:
+    return list(every_item(partial(list_bots, current_context(), user, enterable=True)))
 
 
 def bots_to_join_with(user: User, overview: Overview) -> list[Bot]:
     tournament, entered = overview.tournament, {each.bot_id for each in overview.everyone}
-    candidates = enterable_bots(user, house=manages(user, tournament))
-    return [bot for bot in candidates if bot.id not in entered and bot.kind in tournament.allowed_kinds]
+    bots = enterable_bots(user) if may(user, MANAGE_TOURNAMENT, tournament) else own_bots(user)
+    return [
+        bot
+        for bot in bots
+        if bot.id not in entered and KINDS[bot.kind].public_name in tournament.allowed_kinds
+    ]
 
 
 def joinable_tournaments(user: User) -> list[Tournament]:
     scheduled = every_item(partial(list_visible, current_context(), user, statuses=["scheduled"]))
     upcoming = (each.tournament for each in scheduled)
-    return [each for each in upcoming if not each.due and (each.open or manages(user, each))]
+    return [each for each in upcoming if not each.due and may(user, JOIN, each)]

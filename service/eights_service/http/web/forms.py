@@ -32,8 +32,10 @@ class Form:
         self._fields = fields
 
     @classmethod
-    def blank(cls, defaults: Mapping[str, str] | None = None) -> Self:
-        return cls((), MultiDict(defaults))
+    def blank(cls, defaults: Mapping[str, object] | None = None) -> Self:
+        """A default that is a list gives its field several values."""
+        lists = {name: each if isinstance(each, list) else [each] for name, each in (defaults or {}).items()}
+        return cls((), MultiDict([(name, str(value)) for name, values in lists.items() for value in values]))
 
     @classmethod
     def sent(cls, *fields: str) -> Self:
@@ -61,7 +63,7 @@ class Form:
             self._add(refusal.field if refusal.field in self._fields else None, refusal.detail)
 
     def _add(self, path: str | None, message: str) -> None:
-        field, _, inner = (path or "").partition(".")
+        field, _, inner = (path, "", "") if path and path in self._fields else (path or "").partition(".")
         if field not in self._fields:
             self.general_errors.append(f"{path}: {message}" if path else message)
             return

@@ -2,18 +2,19 @@
 
 from collections.abc import Iterable
 from datetime import UTC, datetime
+from typing import Any
 from urllib.parse import quote, urlencode
 
 from flask import Flask, request, url_for
 from jinja2 import StrictUndefined
 from markupsafe import Markup
 
-from eights.ranking.scoreboard import EntrantName
+from eights.kinds import KINDS
+from eights.ranking.names import EntrantName
+from eights.references import BotReference
 from eights_service.http.web import visitors
 from eights_service.http.web.games import captions
-
-_KINDS = {"house": "House bot", "uploaded": "Uploaded strategy", "http": "HTTP endpoint"}
-_FORMATS = {"round_robin": "Round robin", "gauntlet": "Gauntlet", "duel": "Duel"}
+from eights_service.operations import access
 
 
 def configure(app: Flask) -> None:
@@ -21,6 +22,7 @@ def configure(app: Flask) -> None:
     templates.undefined = StrictUndefined
     templates.trim_blocks = templates.lstrip_blocks = True
     templates.globals.update(visitor=visitors.visitor, form_token=visitors.form_token, asset=asset, here=here)
+    templates.globals.update(access=access, may=may)
     templates.filters.update(
         number=number,
         counted=counted,
@@ -31,9 +33,13 @@ def configure(app: Flask) -> None:
         cause=captions.cause_in_words,
         reference=reference,
         as_options=as_options,
-        kind=_KINDS.__getitem__,
-        tournament_format=_FORMATS.__getitem__,
+        kind=KINDS.__getitem__,
     )
+
+
+def may(permission: access.Permission[Any], thing: object = None) -> bool:
+    """Whether the visitor has one of the permissions in `access`."""
+    return access.may(visitors.visitor(), permission, thing)
 
 
 def asset(name: str) -> str:
@@ -49,7 +55,7 @@ def here(**changes: object) -> str:
 
 def reference(entrant: EntrantName) -> str:
     """How a request names an entrant. Takes anything with a bot's name and a version."""
-    return entrant.bot if entrant.version is None else f"{entrant.bot}@{entrant.version}"
+    return str(BotReference(entrant.bot, entrant.version))
 
 
 def as_options(values: Iterable[object]) -> list[tuple[object, object]]:

@@ -43,7 +43,7 @@ def game(game_id: str) -> str:
         game=record,
         match=seated.match,
         names=_seat_names(record),
-        chart=TotalsChart([score.totals for score in record.rounds], tournament.rules.target_score),
+        chart=TotalsChart([score.totals for score in record.rounds], tournament.game_rules.target_score),
     )
 
 

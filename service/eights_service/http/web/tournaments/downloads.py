@@ -9,10 +9,11 @@ from eights_service.http.serving import current_context
 from eights_service.http.web.visitors import visitor
 from eights_service.model.errors import NotFound
 from eights_service.model.users import User
+from eights_service.operations.access import MARK, SEE_ALL, Permission, may
 from eights_service.operations.context import Context
 from eights_service.operations.results import exports, marking
 from eights_service.operations.results.standings import get_standings
-from eights_service.operations.tournaments.viewing import Tournament, sees_all
+from eights_service.operations.tournaments.viewing import Tournament
 from eights_service.sheets import spreadsheets
 
 blueprint = Blueprint("downloads", __name__)
@@ -23,6 +24,7 @@ class _File:
     label: str
     mimetype: str
     chunks: Callable[[Context, User | None, str], Iterator[bytes]]
+    needs: Permission[Tournament] | None = None
 
 
 def _standings_csv(ctx: Context, user: User | None, tournament_id: str) -> Iterator[bytes]:
@@ -31,21 +33,20 @@ def _standings_csv(ctx: Context, user: User | None, tournament_id: str) -> Itera
 
 _FILES = {
     "standings.csv": _File("Standings (CSV)", spreadsheets.MIMETYPE, _standings_csv),
-    "rounds.csv": _File("Every round (CSV)", spreadsheets.MIMETYPE, exports.rounds_csv),
-    "games.jsonl": _File("Every game (JSON Lines)", exports.JSON_LINES, exports.games_jsonl),
-    "gradebook.csv": _File("Gradebook (CSV)", spreadsheets.MIMETYPE, marking.gradebook_csv),
-    "sources.zip": _File("Sources (zip)", marking.ZIP, marking.sources_zip),
+    "rounds.csv": _File("Every round (CSV)", spreadsheets.MIMETYPE, exports.rounds_csv, SEE_ALL),
+    "games.jsonl": _File("Every game (JSON Lines)", exports.JSON_LINES, exports.games_jsonl, SEE_ALL),
+    "gradebook.csv": _File("Gradebook (CSV)", spreadsheets.MIMETYPE, marking.gradebook_csv, MARK),
+    "sources.zip": _File("Sources (zip)", marking.ZIP, marking.sources_zip, MARK),
 }
 
 
 def available_to(user: User | None, tournament: Tournament) -> dict[str, str]:
     """A label for each file that this user would not be refused."""
-    names = ["standings.csv"]
-    if sees_all(user, tournament):
-        names += ["rounds.csv", "games.jsonl"]
-    if user and user.is_admin:
-        names += ["gradebook.csv", "sources.zip"]
-    return {name: _FILES[name].label for name in names}
+    return {
+        name: file.label
+        for name, file in _FILES.items()
+        if not file.needs or may(user, file.needs, tournament)
+    }
 
 
 @blueprint.get("/tournaments/<tournament_id>/downloads/<name>")

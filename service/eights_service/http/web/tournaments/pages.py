@@ -15,9 +15,16 @@ from eights_service.http.serving import current_context
 from eights_service.http.web import charts
 from eights_service.http.web.choices import bots_to_join_with, every_item
 from eights_service.http.web.forms import Form, load_form, query_number, query_paging, see_other
-from eights_service.http.web.tournaments import downloads
+from eights_service.http.web.tournaments import downloads, settings
 from eights_service.http.web.visitors import visitor
-from eights_service.operations.access import require_user
+from eights_service.operations.access import (
+    MANAGE_BOT,
+    MANAGE_TOURNAMENT,
+    OWN_BOT,
+    SEE_ALL,
+    may,
+    require_user,
+)
 from eights_service.operations.results.standings import get_crosstable, standings_of
 from eights_service.operations.tournaments import entering, rulings, scheduling, viewing
 
@@ -78,9 +85,13 @@ def rules(tournament_id: str) -> str:
     overview = _overview(tournament_id)
     tournament = overview.tournament
     named = RULESETS.get(tournament.ruleset)
-    changed = named is not None and named.rules != tournament.rules
+    changed = named is not None and named.rules != tournament.game_rules
     return _render(
-        "tournaments/rules.html", overview, sentences=rules_in_words(tournament.rules), changed=changed
+        "tournaments/rules.html",
+        overview,
+        sentences=rules_in_words(tournament.game_rules),
+        changed=changed,
+        settings=settings.in_words(tournament),
     )
 
 
@@ -125,11 +136,11 @@ def _overview(tournament_id: str) -> viewing.Overview:
 
 def _ranking(overview: viewing.Overview) -> dict[str, Any]:
     report = standings_of(current_context(), visitor(), overview.tournament)
-    user = visitor()
     return {
         "standings": report.standings,
         "axis_for": partial(charts.axis_for, seats=overview.tournament.table_size),
-        "own": {each.bot for each in overview.everyone if user and each.owner_id == user.id},
+        "own": {each.bot for each in overview.everyone if may(visitor(), OWN_BOT, each)},
+        "managed": {each.bot for each in overview.everyone if may(visitor(), MANAGE_BOT, each)},
     }
 
 
@@ -156,8 +167,8 @@ def _render(template: str, overview: viewing.Overview, every: int = 2, **values:
         template,
         overview=overview,
         t=tournament,
-        manages=viewing.manages(visitor(), tournament),
-        sees_all=viewing.sees_all(visitor(), tournament),
+        manages=may(visitor(), MANAGE_TOURNAMENT, tournament),
+        sees_all=may(visitor(), SEE_ALL, tournament),
         refresh_seconds=0 if tournament.settled else every,
         **values,
     )
