@@ -57,7 +57,7 @@ class Saboteur:
     def catch_the_victim_at_work(self):
         """Stop all its processes while it holds a piece with an upload. False if play is over."""
         give_up_at = time.monotonic() + 4 * RESUME_SECONDS
-        while self._is_running():
+        while self._is_running(self.tournament):
             assert time.monotonic() < give_up_at, "The tournament runs, and the victim takes no piece of it"
             if self._victims_pieces():
                 self._signal_the_victim(signal.SIGSTOP)
@@ -139,9 +139,9 @@ class Saboteur:
             ctx.redis.lpush(queue, *[message] * 10)
         self._signal_the_victim(signal.SIGCONT)
 
-    def _is_running(self):
+    def _is_running(self, tournament):
         query = "SELECT FROM tournaments WHERE id = %s AND status IN ('scheduled', 'running')"
-        return bool(work.rows(self.cluster, query, self.tournament))
+        return bool(work.rows(self.cluster, query, tournament))
 
     def _victims_pieces(self):
         query = "SELECT match_id, first_deal FROM jobs WHERE tournament_id = %s AND worker LIKE %s"
