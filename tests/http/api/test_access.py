@@ -96,6 +96,7 @@ TABLE = [
     Row("GET /v1/tournaments/{scheduled}", ANYONE),
     Row("PATCH /v1/tournaments/{new_scheduled}", owner(), NAMED),
     Row("DELETE /v1/tournaments/{new_open}", admin(204)),
+    Row("DELETE /v1/tournaments/{new_finished}", owner(204)),
     Row("POST /v1/tournaments/{new_scheduled}/start", owner()),
     Row("POST /v1/tournaments/{new_scheduled}/cancel", owner()),
     Row("POST /v1/tournaments/{finished}/retry", admin(409)),
