@@ -1,19 +1,22 @@
+import math
 import time
 
 import pytest
 
+from eights.arena import admission as admission_module
 from eights.arena.admission import Admission, admit
 from eights.arena.match import HouseBot
 from eights.arena.records import Clock
-from eights.arena.uploads import LocalBot, Sandbox, UploadedBot
+from eights.arena.uploads import LocalBot, UploadedBot
 from eights.arena.uploads.python import runtime
 from tests.support.strategies import FIRST_MOVE, ROOMY, TIGHT, bundle_of, doing
 
 
-@pytest.fixture(scope="module")
-def verdict():
-    with Sandbox() as sandbox:
-        yield lambda source, clock=ROOMY: admit(UploadedBot(sandbox, bundle_of(source)), clock)
+@pytest.fixture
+def verdict(sandbox, monkeypatch):
+    """Never warns of a slow reload, which would hang on the machine's speed."""
+    monkeypatch.setattr(admission_module, "SLOW_LOAD_SECONDS", math.inf)
+    return lambda source, clock=ROOMY: admit(UploadedBot(sandbox, bundle_of(source)), clock)
 
 
 def test_a_bot_that_picks_from_its_legal_moves_is_ready_with_no_warning(verdict):
@@ -88,8 +91,9 @@ def test_a_slow_reload_earns_a_warning_that_points_to_once(monkeypatch, mark, se
     assert ["@eights.once" in warning for warning in admission.warnings] == [True] * warned
 
 
-def test_a_sandbox_reports_a_slow_reload_too(verdict):
-    [warning] = verdict(f"import time\ntime.sleep(0.006)\n{FIRST_MOVE}").warnings
+def test_a_sandbox_reports_a_slow_reload_too(sandbox):
+    bot = UploadedBot(sandbox, bundle_of(f"import time\ntime.sleep(0.006)\n{FIRST_MOVE}"))
+    [warning] = admit(bot, ROOMY).warnings
     assert "@eights.once" in warning
 
 

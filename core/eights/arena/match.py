@@ -8,7 +8,7 @@ from operator import attrgetter
 from eights.arena.chair import Chair
 from eights.arena.players import Bot, Player, Sitting, Strikes, never_abandon
 from eights.arena.records import Clock, Fault, PlayedGame
-from eights.arena.stepping import Rotation, Side
+from eights.arena.stepping import Side, Stepper, deal_games
 from eights.bots.house import HOUSE_BOTS
 from eights.bots.simple import Reflex
 from eights.engine.cards import MOVE_IDS, MOVES
@@ -20,6 +20,8 @@ from eights.engine.view import View
 
 
 class HouseBot:
+    is_house = True
+
     def __init__(self, name: str) -> None:
         self.strategy = HOUSE_BOTS[name].strategy
 
@@ -67,16 +69,17 @@ def play_deals(
     for number in rotations or range(len(bots)):
         with ExitStack() as seated:
             sides = [
-                Side(seated.enter_context(closing(bot.sit(sitting))), sitting.strikes, _reflex_of(bot))
+                _side_of(bot, seated.enter_context(closing(bot.sit(sitting))), sitting.strikes)
                 for bot, sitting in zip(bots, sittings, strict=True)
             ]
-            rotation = Rotation(tables_for(rules), dealing, sides, number, attempt, checkpoint)
-            games += rotation.play(list(deals), width)
+            dealt = deal_games(tables_for(rules), dealing, list(deals), number, attempt)
+            games += Stepper(sides, checkpoint).play(dealt, width)
     return sorted(games, key=attrgetter("deal", "rotation"))
 
 
-def _reflex_of(bot: Bot) -> Reflex | None:
-    return bot.strategy if isinstance(bot, HouseBot) and isinstance(bot.strategy, Reflex) else None
+def _side_of(bot: Bot, player: Player, strikes: Strikes) -> Side:
+    reflex = bot.strategy if isinstance(bot, HouseBot) and isinstance(bot.strategy, Reflex) else None
+    return Side(player, strikes, reflex, is_house=getattr(bot, "is_house", False))
 
 
 def ask(
@@ -88,7 +91,7 @@ def ask(
     chairs = [_chair_at(view, lane) for lane, view in enumerate(views)]
     sitting = Sitting(views[0].rules, len(views[0].hand_sizes), clock, Strikes(), checkpoint)
     with closing(bot.sit(sitting)) as player:
-        side = Side(player, sitting.strikes, None)
+        side = Side(player, sitting.strikes)
         side.waiting = chairs
         return [chair.fault or MOVES[chair.move] for chair in side.ask()]
 

@@ -67,4 +67,6 @@ class Player(Protocol):
 
 
 class Bot(Protocol):
+    """A house bot, and whatever wraps one, also has `is_house = True`: its opponents get fuller batches."""
+
     def sit(self, sitting: Sitting) -> Player: ...

@@ -1,9 +1,15 @@
-"""Plays many games side by side, so that each bot is asked for many moves at once."""
+"""Plays many games side by side, so that each bot is asked for many moves at once.
 
-from collections.abc import Callable
+A bot can see which games it is asked about together, and in what order, so neither may depend on a hidden
+card. Were a game to come back sooner when the opponent's move was forced, that would show. So where two
+bots could see it, games go on in steps, and a move takes a step whether it was forced or chosen, unless all
+at the table can see that it was forced.
+"""
+
+from collections.abc import Callable, Iterator
 from typing import Final, final
 
-from mypy_extensions import mypyc_attr
+from mypy_extensions import i64, mypyc_attr
 
 from eights.arena.chair import Chair
 from eights.arena.players import MAX_STRIKES, Player, Strikes
@@ -15,15 +21,22 @@ from eights.engine.game_state import GameState
 from eights.engine.tables import Tables
 
 ENDING_LETTERS: Final = "obc"
+# Whose step it is, where it is not one side's.
+NOBODY: Final = -1
+ANYBODY: Final = -2
 
 
+@final
 class Side:
-    """One of the table's bots, and the chairs that wait for it."""
+    """One of the table's bots, and the chairs that wait for it. A house bot never sees its batches."""
 
-    def __init__(self, player: Player, strikes: Strikes, reflex: Reflex | None) -> None:
+    def __init__(
+        self, player: Player, strikes: Strikes, reflex: Reflex | None = None, *, is_house: bool = False
+    ) -> None:
         self.player = player
         self.strikes = strikes
         self.reflex = reflex
+        self.is_house = is_house
         self.waiting: list[Chair] = []
 
     def ask(self) -> list[Chair]:
@@ -43,37 +56,32 @@ class Side:
 @final
 @mypyc_attr(acyclic=True)
 class LiveGame:
-    def __init__(self, deal: int, seating: tuple[int, ...], state: GameState) -> None:
+    """A game that is yet to end. `seating` has each seat's side, and `seat_keys` its source of chance."""
+
+    def __init__(
+        self,
+        deal: int,
+        rotation: int,
+        attempt: int,
+        seating: tuple[int, ...],
+        state: GameState,
+        seat_keys: list[bytes],
+    ) -> None:
         self.deal = deal
+        self.rotation = rotation
+        self.attempt = attempt
         self.seating = seating
         self.state = state
-        self.chairs: list[Chair] = []
         self.choices: list[int] = []
+        self.chairs = [Chair(state, self.choices, 0, seat, seat_keys[seat]) for seat in range(state.seats)]
 
-    def play_on(self) -> Chair | None:
-        """Make every move that needs no asking. Returns the chair to ask, or None at the end of the game."""
-        state = self.state
-        while not state.over:
-            now = state.round
-            move = now.forced_move()
-            if move == NO_MOVE:
-                chair = self.chairs[now.seat]
-                reflex = chair.reflex
-                if reflex is None:
-                    chair.ask()
-                    return chair
-                move = reflex.choose(now, chair.dice)
-                self.choices.append(move)
-            state.apply(move)
-        return None
-
-    def result(self, rotation: int, attempt: int) -> PlayedGame:
+    def result(self) -> PlayedGame:
         state = self.state
         faults = [chair.fault for chair in self.chairs if chair.fault is not None]
         return PlayedGame(
             self.deal,
-            rotation,
-            attempt,
+            self.rotation,
+            self.attempt,
             self.seating,
             tuple(state.totals),
             tuple(state.winners([fault.seat for fault in faults])),
@@ -86,64 +94,109 @@ class LiveGame:
         )
 
 
-class Rotation:
-    """One rotation of some deals. As a game ends, the next deal takes its lane."""
+def deal_games(
+    tables: Tables, dealing: Dealing, deals: list[int], rotation: int, attempt: int
+) -> Iterator[LiveGame]:
+    for deal in deals:
+        seating = dealing.seating(deal, rotation)
+        state = GameState(tables, len(seating), dealing.key(deal, rotation, attempt))
+        seat_keys = [dealing.seat_key(deal, rotation, attempt, seat) for seat in range(len(seating))]
+        yield LiveGame(deal, rotation, attempt, seating, state, seat_keys)
 
-    def __init__(
-        self,
-        tables: Tables,
-        dealing: Dealing,
-        sides: list[Side],
-        number: int,
-        attempt: int,
-        checkpoint: Callable[[], None],
-    ) -> None:
-        self.tables = tables
-        self.dealing = dealing
+
+@final
+class Stepper:
+    """Plays games at one table, each in a lane. When a game has ended, the next takes its lane."""
+
+    def __init__(self, sides: list[Side], checkpoint: Callable[[], None]) -> None:
         self.sides = sides
-        self.number = number
-        self.attempt = attempt
         self.checkpoint = checkpoint
-        self.to_deal: list[int] = []
-        self.lanes: list[LiveGame] = []
+        self.by_public_moves = len([side for side in sides if not side.is_house]) > 1
+        self.lanes: list[LiveGame | None] = []
+        self.playing = 0
         self.played: list[PlayedGame] = []
 
-    def play(self, deals: list[int], width: int) -> list[PlayedGame]:
-        self.to_deal = deals[::-1]
-        while self.to_deal and len(self.lanes) < width:
-            lane = len(self.lanes)
-            self.lanes.append(self._next_game(lane))
-            self._play_on(lane)
-        while len(self.played) < len(deals):
-            self.checkpoint()
+    def play(self, games: Iterator[LiveGame], width: int) -> list[PlayedGame]:
+        """Returns the games in no particular order."""
+        self.lanes = [None] * width
+        # Two sides take steps in turn, which gathers each one's games. With more, a bot would learn from
+        # the waits which opponent has which seat.
+        movers = [0, 1] if self.by_public_moves and len(self.sides) == 2 else [ANYBODY]
+        more = True
+        while more or self.playing:
+            for mover in movers:
+                more = more and self._fill_lanes(games)
+                self._ask_waiting()  # House bots, in new games that have yet to reach their first step.
+                for lane in range(width):
+                    self._play_on(lane, mover)
+                self._ask_waiting()
+        return self.played
+
+    def _fill_lanes(self, games: Iterator[LiveGame]) -> bool:
+        """False once the games have run out.
+
+        A lane isn't filled as its game ends: within a step, those that end by a forced move end first.
+        """
+        for lane in range(len(self.lanes)):
+            if self.lanes[lane] is None:
+                game = self.lanes[lane] = next(games, None)
+                if game is None:
+                    return False
+                for chair in game.chairs:
+                    chair.lane = lane
+                    chair.reflex = self.sides[game.seating[chair.seat]].reflex
+                self.playing += 1
+                self.checkpoint()
+                self._play_on(lane, NOBODY)
+        return True
+
+    def _ask_waiting(self) -> None:
+        asked = True
+        while asked:
+            asked = False
             for side in self.sides:
                 if side.waiting:
+                    asked = True
+                    self.checkpoint()
                     for chair in side.ask():
                         chair.choices.append(chair.move)
                         chair.game.apply(chair.move)
-                        self._play_on(chair.lane)
-        return self.played
+                        self._play_on(chair.lane, NOBODY)
 
-    def _play_on(self, lane: int) -> None:
-        while True:
-            game = self.lanes[lane]
-            chair = game.play_on()
-            if chair is not None:
-                self.sides[game.seating[chair.seat]].waiting.append(chair)
-                return
-            self.played.append(game.result(self.number, self.attempt))
-            if not self.to_deal:
-                return
-            self.checkpoint()
-            self.lanes[lane] = self._next_game(lane)
+    def _play_on(self, lane: int, mover: i64) -> None:
+        """Goes on until a bot must be asked, or a move must wait for a step. `mover` may take one step."""
+        game = self.lanes[lane]
+        if game is None:
+            return
+        state = game.state
+        while not state.over:
+            now = state.round
+            move = now.forced_move()
+            if self._takes_a_step(game, move):
+                if mover != ANYBODY and mover != game.seating[now.seat]:
+                    return
+                mover = NOBODY
+            if move == NO_MOVE:
+                chair = game.chairs[now.seat]
+                reflex = chair.reflex
+                if reflex is None:
+                    chair.ask()
+                    self.sides[game.seating[now.seat]].waiting.append(chair)
+                    return
+                move = reflex.choose(now, chair.dice)
+                game.choices.append(move)
+            state.apply(move)
+        self.played.append(game.result())
+        self.lanes[lane] = None
+        self.playing -= 1
 
-    def _next_game(self, lane: int) -> LiveGame:
-        deal = self.to_deal.pop()
-        state = GameState(self.tables, len(self.sides), self.dealing.key(deal, self.number, self.attempt))
-        game = LiveGame(deal, self.dealing.seating(deal, self.number), state)
-        for seat in range(state.seats):
-            seat_key = self.dealing.seat_key(deal, self.number, self.attempt, seat)
-            chair = Chair(state, game.choices, lane, seat, seat_key)
-            chair.reflex = self.sides[game.seating[seat]].reflex
-            game.chairs.append(chair)
-        return game
+    def _takes_a_step(self, game: LiveGame, forced: i64) -> bool:
+        now = game.state.round
+        if self.by_public_moves:
+            # That a seat could have gone on with a run is its secret, so a run is all one step. A stand-in's
+            # moves take steps like any others, or a forfeit would show, and with it how the seat chooses.
+            return not now.in_run() and (forced == NO_MOVE or not now.is_seen_to_be_forced(forced))
+        # One bot among house bots is asked about all of its games every time, which tells it nothing.
+        if forced != NO_MOVE or game.chairs[now.seat].reflex is not None:
+            return False
+        return not self.sides[game.seating[now.seat]].is_house

@@ -129,10 +129,25 @@ class Round:
             return NO_MOVE
         return play_move(card, PLAIN)
 
+    def is_seen_to_be_forced(self, move: i64) -> bool:
+        """Whether `move`, the only legal one, will show every seat that it was. Not for a move in a run.
+
+        It gives the same answer whatever the hidden cards. A card that may start a run is never seen to be
+        forced, unless it is the last, since a choice may follow that nobody else knows of.
+        """
+        if self.debt:
+            return self.tables.cards[self.top].answers == 0
+        if self.tables.voluntary_draw or (self.drawn > 0 and self.tables.may_keep_drawn):
+            return False
+        if move in (DRAW, PASS) or self.hands[self.seat].size == 1:
+            return True
+        rule = self.tables.cards[card_played(move)]
+        return self.drawn > 0 and (rule.run_by_rank | rule.run_by_suit) == 0
+
     def playable(self) -> i64:
         """The set of cards that the seat to move may lay."""
         held = self.hands[self.seat].held
-        if self._in_run():
+        if self.in_run():
             return held & (self.run_by_rank | self.run_by_suit)
         if self.debt:
             return held & self.tables.cards[self.top].answers
@@ -140,7 +155,7 @@ class Round:
 
     def draw_or_pass(self, playable: i64) -> i64:
         """The legal move that lays no card: never both DRAW and PASS, and NO_MOVE if a card must be laid."""
-        if self._in_run():
+        if self.in_run():
             return PASS
         if self.debt:
             return DRAW
@@ -164,7 +179,7 @@ class Round:
             moves.append(play_move(card, manner + ANNOUNCED))
         moves.append(play_move(card, manner))
 
-    def _in_run(self) -> bool:
+    def in_run(self) -> bool:
         return self.run_by_rank != 0 or self.run_by_suit != 0
 
     def _cannot_finish_on(self, rule: CardRule) -> bool:
@@ -184,7 +199,7 @@ class Round:
                 self.drawn += 1
         elif move != PASS:
             self._play(card_played(move), manner_played(move))
-        elif self._in_run():
+        elif self.in_run():
             self._take_effect()
         else:
             self._pass()
@@ -194,7 +209,7 @@ class Round:
         hand = self.hands[self.seat]
         silent = self.may_announce() and manner < ANNOUNCED
         hand.remove(card)
-        self._record((PLAYED_IN_RUN if self._in_run() else PLAYED) + manner, self.seat, card)
+        self._record((PLAYED_IN_RUN if self.in_run() else PLAYED) + manner, self.seat, card)
         put(self.buried, self.top)
         self.set_top(card, named_suit(manner))
         self.plays += 1
@@ -215,7 +230,7 @@ class Round:
                 self._take_effect()
 
     def _start_or_narrow_run(self, laid: CardRule) -> None:
-        if self._in_run():
+        if self.in_run():
             if not self.run_by_rank & laid.bit:
                 self.run_by_rank = 0
             if not self.run_by_suit & laid.bit:

@@ -204,7 +204,7 @@ def test_garbage_from_a_process_is_its_own_fault_and_harms_no_other_seat(upload,
     games = games_of(bot, upload(FIRST_MOVE), clock=Clock(1000, 1000))
     assert all([game.seating[fault.seat] for fault in game.faults] == [0] for game in games)
     # The garbage was really written: the strategy didn't fail on its way there.
-    assert not any(re.search("(Attribute|Key|Value)Error", fault.message) for fault in faults_in(games))
+    assert not any(re.search(r"\w+Error", fault.message) for fault in faults_in(games))
     assert len(bot.log.encode()) < 300_000
 
 

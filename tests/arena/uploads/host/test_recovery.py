@@ -85,11 +85,12 @@ def test_a_move_is_charged_its_own_cpu_time_on_a_crowded_core(upload, sandbox):
         for _ in range(8)
     ]
     action = """
-        began, end = time.monotonic(), time.thread_time() + 0.05
+        by_the_wall = sys.modules["eights.arena.uploads.guest.meter"].perf_counter
+        began, end = by_the_wall(), time.thread_time() + 0.05
         while time.thread_time() < end: pass
-        print(time.monotonic() - began)
+        print(by_the_wall() - began)
     """
-    bot = upload(doing(action, "import time"))
+    bot = upload(doing(action, "import sys, time"))
     try:
         for pid in (sandbox.server_pid(), *(hog.pid for hog in hogs)):
             os.sched_setaffinity(pid, core)

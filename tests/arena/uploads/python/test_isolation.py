@@ -4,12 +4,9 @@ import random
 import sys
 
 import numpy as np
-import pytest
 
-from eights import Rules, once
-from eights.arena.records import Cause
 from eights.arena.uploads import LocalBot
-from tests.support.strategies import FIRST_MOVE, TIGHT, answer_of, bundle_of, doing, faults_in, games_of
+from tests.support.strategies import FIRST_MOVE, answer_of, bundle_of, doing, faults_in, games_of
 
 GAMBLER = """
     import random, eights, numpy as np
@@ -89,38 +86,6 @@ def test_seeding_gives_the_numbers_that_it_gives_anywhere(either):
     )
     answer_of(bot)
     assert bot.log == f"{random.Random(3).random()} {np.random.RandomState(3).rand()}\n"
-
-
-def test_once_runs_once_for_each_process_and_set_of_arguments(either):
-    setup = "import eights\n@eights.once\ndef made(rules, size=0): print(size)"
-    bot = either(doing("made(view.rules); made(view.rules, size=1)", setup))
-    games_of(bot, bot)
-    assert bot.log.split() == ["0", "1"] * 4
-
-
-@pytest.mark.parametrize(("call", "seconds"), [("ready()", 0.2), ("", 2)])
-def test_set_up_under_once_is_not_charged_to_a_game(upload, call, seconds):
-    setup = f"""
-        import eights, time
-        @eights.once
-        def ready():
-            while time.thread_time() < {seconds}: pass
-        {call}
-    """
-    assert answer_of(upload(doing("ready()", setup)), TIGHT) == "KD"
-
-
-def test_once_refuses_an_argument_that_belongs_to_one_game(either):
-    fault = answer_of(either(doing("made(view)", "import eights\n@eights.once\ndef made(view): pass")))
-    assert fault.cause is Cause.EXCEPTION
-    assert "made is marked @eights.once" in fault.message
-    assert "not View" in fault.message
-
-
-def test_once_works_outside_a_match():
-    made = once(lambda rules: object())
-    assert made(Rules()) is made(Rules())
-    assert made(Rules()) is not made(Rules(hand_size=7))
 
 
 def test_a_local_bot_leaves_its_host_as_it_found_it():

@@ -4,5 +4,7 @@ MEGABYTE = 1024 * 1024
 
 MEMORY_LIMIT_MB = 512
 SETUP_SECONDS = 10.0
+LATE_SETUPS = 8
+"""In how many moves set-up may go on after the strategy's files have first run."""
 LOG_BYTES = 64 * 1024
 """Unless a bot is given another size."""

@@ -8,11 +8,17 @@ from time import perf_counter, thread_time
 
 from eights.arena.records import Clock
 from eights.arena.uploads.common.failures import OutOfTime, out_of_time
-from eights.arena.uploads.common.limits import SETUP_SECONDS
+from eights.arena.uploads.common.limits import LATE_SETUPS, SETUP_SECONDS
 from eights.arena.uploads.common.wire import Board
 
 _TICK = 0.01
 _RESOLUTION = 0.001
+_LEAST_LATE_SETUP = 0.005
+"""Less than this is charged, rather than use up one of the few moves in which set-up is free."""
+_ONCE_IS_FOR_LOADING = (
+    ". A call marked @eights.once is charged to the game if it is given a position, "
+    f"or once {LATE_SETUPS} moves have had such a call free"
+)
 _sleep = time.sleep
 
 
@@ -36,6 +42,9 @@ class Meter:
         self._setup_left = SETUP_SECONDS
         self._excused = 0.0
         self._in_setup = False
+        self._late_setups_left = LATE_SETUPS
+        self._late_setup = 0.0  # The part of `_excused` that the strategy asked for.
+        self._charged_for_once = False
 
     def install(self) -> None:
         signal.signal(signal.SIGPROF, self._tick)
@@ -49,7 +58,8 @@ class Meter:
         if now - self._read_at > _RESOLUTION:
             self._read_at, self._cpu_read = now, thread_time()
         self._lane = lane
-        self._slept = self._excused = 0.0
+        self._slept = self._excused = self._late_setup = 0.0
+        self._charged_for_once = False
         self.running = True
 
     def stop_move(self) -> None:
@@ -78,6 +88,26 @@ class Meter:
             self._in_setup = False
             self._excuse(excused + used)
 
+    @contextmanager
+    def running_once(self, shows_a_position: bool) -> Iterator[None]:
+        """Surrounds what the strategy says is set-up.
+
+        Nothing can tell loading from thinking that hides its position. But loading is needed in few moves,
+        so only a few are excused.
+        """
+        if self._in_setup:
+            yield
+        elif shows_a_position or not self._late_setups_left:
+            self._charged_for_once = True
+            yield
+        else:
+            excused = self._excused
+            try:
+                with self.setting_up():
+                    yield
+            finally:
+                self._late_setup += self._excused - excused
+
     def _excuse(self, seconds: float) -> None:
         self._excused = seconds
         self._board.post_setup(seconds)
@@ -86,6 +116,10 @@ class Meter:
         return thread_time() - self._cpu_read - (self._started - self._read_at) + self._slept
 
     def _charge(self, free: float) -> None:
+        if self._late_setup < _LEAST_LATE_SETUP:
+            self._excused -= self._late_setup
+        elif self._spent() - self._excused + self._late_setup > free:
+            self._late_setups_left -= 1
         owed = self._check() - free
         if owed > 0:
             self._banks[self._lane] = max(0.0, self._banks[self._lane] - owed)
@@ -96,7 +130,7 @@ class Meter:
             return spent
         if self._in_setup:
             raise OutOfTime(f"Out of time: a process has {SETUP_SECONDS:g} s in all for set-up")
-        raise OutOfTime(out_of_time(self._clock))
+        raise OutOfTime(out_of_time(self._clock) + _ONCE_IS_FOR_LOADING * self._charged_for_once)
 
     def _tick(self, number: int, frame: object) -> None:
         if self.running:

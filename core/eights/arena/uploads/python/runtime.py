@@ -42,12 +42,16 @@ class Runtime:
         bundle: Bundle,
         *,
         setting_up: Callable[[], AbstractContextManager[object]] = nullcontext,
+        running_once: Callable[[_once.Arguments], AbstractContextManager[object]] = nullcontext,
         real_paths: Mapping[str, str] | None = None,
         also_offered: Callable[[str], bool] = lambda module: False,
     ) -> None:
-        """`setting_up` surrounds work that is done once. `real_paths` tells a debugger where files are."""
+        """`real_paths` tells a debugger where files are.
+
+        `setting_up` surrounds compiling. `running_once` surrounds an `eights.once` call.
+        """
         self.quickest_load = math.inf
-        self._setting_up = setting_up
+        self._running_once = running_once
         self._games: dict[int, _Game] = {}
         paths = {file: path_of(file) for file in bundle.files if file.endswith(".py")} | {
             **(real_paths or {})
@@ -95,13 +99,14 @@ class Runtime:
         return explain(error, self._names, loading=loading)
 
     @contextmanager
-    def _isolated(self, call: str) -> Iterator[None]:
+    def _isolated(self, name: str, arguments: _once.Arguments) -> Iterator[None]:
         """Keeps an `eights.once` call from using, or changing, the game that happens to make it."""
+        call = f"{name}{arguments!r}"
         before = generators.current, self._loader.modules
         generators.current = Generators(hashlib.blake2b(call.encode(), digest_size=16).digest())
         self._loader.modules = dict(self._loader.modules)
         try:
-            with self._setting_up():
+            with self._running_once(arguments):
                 yield
         finally:
             generators.current, self._loader.modules = before
