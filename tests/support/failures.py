@@ -146,7 +146,7 @@ class Saboteur:
     def _victims_pieces(self):
         query = "SELECT match_id, first_deal FROM jobs WHERE tournament_id = %s AND worker LIKE %s"
         return set(
-            work.rows(self.cluster, f"{query} AND needs_sandbox", self.tournament, f"%-{self.victim.pid}-%")
+            work.rows(self.cluster, f"{query} AND needs <> '{{}}'", self.tournament, f"%-{self.victim.pid}-%")
         )
 
     def _fork_server(self):
