@@ -1,5 +1,9 @@
+import json
 from pathlib import Path
 
+import pytest
+
+from eights.client import Replay
 from tests.support.commands import rows_by_bot
 
 
@@ -19,3 +23,40 @@ def test_a_bot_that_seldom_forfeits_plays_every_game(eights, write_bot):
     row = rows_by_bot(eights("play --games 40 --seed 1 --in-process --json", code=1))["bot"]
     assert row["games"] == 40
     assert row["fault_count"] > 0
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        "greedy random counter --games 20",
+        "greedy random counter --table-size 3 --games 10 --ruleset pesten",
+        "counter random --baseline greedy --games 20",
+        "random greedy --format duel --margin 0.1",
+    ],
+)
+def test_a_format_gives_the_same_games_and_standings_here_as_on_a_server(eights, log_in, options):
+    log_in()
+    there = eights(f"schedule {options} --seed same --watch --json").json
+    eights("export", there["tournament"], "games", "-o", "there.jsonl")
+    here = eights(f"play {options} --seed same --export here.jsonl --json").json
+    assert [row | {"version": 1} for row in here["items"]] == there["items"]
+    assert here["first_place"] == there["first_place"]
+
+    def games(file):
+        read = [Replay.from_json(json.loads(line)) for line in Path(file).read_text().splitlines()]
+        return sorted(repr(([seat.bot for seat in g.seats], g.rounds, g.rules, list(g.json))) for g in read)
+
+    assert games("here.jsonl") == games("there.jsonl")
+
+
+def test_a_duel_stops_as_soon_as_it_knows(eights):
+    run = eights("play random greedy --format duel --seed 1 --json")
+    assert run.json["verdict"]["winner"]["bot"] == "greedy"
+    assert rows_by_bot(run)["greedy"]["games"] < 2000
+    assert "No verdict" in eights("play random greedy --format duel --games 4").out
+
+
+def test_a_gauntlet_gives_twins_the_same_mark_and_ranks_no_baseline(eights):
+    rows = rows_by_bot(eights("play random random --format gauntlet --games 40 --json"))
+    assert rows.keys() == {"random", "random-2"}
+    assert rows["random"] | {"bot": "random-2"} == rows["random-2"]

@@ -1,92 +1,87 @@
 """`eights play`."""
 
-import secrets
+import json
+from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import asdict
-from typing import Any
+from pathlib import Path
+from typing import Any, BinaryIO
 
 import click
 
-from eights.arena.records import Clock
 from eights.cli.common import reports, terminal
 from eights.cli.common.exit_codes import exit_failed
+from eights.cli.common.files import replacing
 from eights.cli.common.options import json_option, secret_option
-from eights.cli.common.rule_options import rules_option, ruleset_name
-from eights.cli.local.bots import BotLoader, in_process_option
+from eights.cli.common.settings import baseline_option, chosen_settings, setting_options
+from eights.cli.local.bots import BotLoader, NamedBot, in_process_option
+from eights.cli.local.conditions import GAMES_PER_MATCH, LOCAL_SETTINGS, conditions_of
 from eights.cli.local.narration import narrate
+from eights.cli.local.pieces import usable_cores
+from eights.cli.local.replays import replay_json
 from eights.cli.local.tournament import LocalTournament
 from eights.client import Standings
-from eights.engine.codes import MAX_SEATS, MIN_SEATS
-from eights.engine.replay import read_replay
-from eights.engine.rules import Rules, RulesError
-from eights.engine.rulesets import RULESETS
-
-_CLOCK = Clock()
+from eights.formats import Format, Table
 
 
-@click.command(context_settings={"show_default": True})
+@click.command()
 @click.argument("bots", nargs=-1)
-@click.option("--games", type=click.IntRange(1, 10**9), default=1000, help="Games at each table.")
-@click.option("--table-size", type=click.IntRange(MIN_SEATS, MAX_SEATS), default=2, help="Seats at a table.")
-@click.option(
-    "--ruleset", type=ruleset_name, default="classic", metavar="NAME", help="See `eights rulesets`."
+@baseline_option
+@setting_options(
+    LOCAL_SETTINGS,
+    bounded=True,
+    games_per_match=f"Games at each table. By default {GAMES_PER_MATCH}.",
+    seed="Any text. The same seed and names give the same cards.",
 )
-@rules_option
-@click.option("--seed", help="Any text. The same seed and names give the same cards.")
 @click.option("--show", is_flag=True, help="Play one game, and print it move by move.")
+@click.option(
+    "--export",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Write every game with its replay to this file, as JSON Lines.",
+)
+@click.option("--jobs", type=click.IntRange(1, 256), help="How many processes play. By default one a core.")
 @in_process_option
 @click.option(
-    "--move-time-ms", type=click.IntRange(1, 600_000), default=_CLOCK.move_time_ms, help="For a move."
-)
-@click.option(
-    "--time-bank-ms",
-    type=click.IntRange(0, 3_600_000),
-    default=_CLOCK.time_bank_ms,
-    help="For a game's overruns.",
-)
-@click.option(
-    "--batch-size", type=click.IntRange(1, 256), default=32, help="Most turns in a request to a URL."
+    "--batch-size", type=click.IntRange(1, 256), default=32, help="Most turns in a request. By default 32."
 )
 @secret_option
 @json_option
 def play(
     bots: tuple[str, ...],
-    games: int,
-    table_size: int,
-    ruleset: str,
-    rule_options: dict[str, Any] | None,
-    seed: str | None,
     show: bool,
+    export: Path | None,
+    jobs: int | None,
     in_process: bool,
-    move_time_ms: int,
-    time_bank_ms: int,
     batch_size: int,
     secret: str | None,
     as_json: bool,
+    **settings: Any,
 ) -> None:
     """Play files, house bots and URLs against each other.
 
     BOTS are by default bot.py. If they are too few to fill a table, greedy takes the other seats. The house
-    bots are random, greedy, counter and montecarlo. Ctrl-C shows the standings so far. Exits with 1 if a bot
-    forfeits a game.
+    bots are random, greedy, counter and montecarlo. A duel stops as soon as it knows which bot is better.
+    Ctrl-C shows the standings so far. Exits with 1 if a bot forfeits a game.
 
     \b
     Examples:
       eights play bot.py greedy
-      eights play new.py old.py --games 20000
+      eights play new.py old.py --format duel
+      eights play new.py old.py --baseline greedy --baseline counter --export games.jsonl
       eights play bot.py counter http://127.0.0.1:8809/ --table-size 3 --ruleset pesten
       eights play bot.py greedy --show --seed 7 --in-process
     """
-    rules = _rules(ruleset, rule_options, table_size)
-    seed = secrets.token_hex(4) if seed is None else terminal.escape_controls(seed)
+    if show and export:
+        raise click.UsageError("--show doesn't go with --export. With --json it prints its game's replay.")
+    conditions = conditions_of(chosen_settings(settings))
     with BotLoader(in_process=in_process, secret=secret, batch_size=batch_size) as loader:
-        bots = bots or ("bot.py",)
-        entrants = loader.load_all([*bots, *["greedy"] * (table_size - len(bots))])
-        tournament = LocalTournament(entrants, table_size, rules, Clock(move_time_ms, time_bank_ms), seed)
-        if show:
-            _show_one_game(tournament, as_json)
-        else:
-            _rank(tournament, games, as_json, hide_progress=loader.may_stop_in_debugger)
-        loader.show_logs()
+        entrants, baselines = _load(loader, conditions.format, bots or ("bot.py",), settings["baselines"])
+        with LocalTournament(conditions, entrants, baselines, jobs=jobs or usable_cores()) as tournament:
+            if show:
+                _show_one_game(tournament, as_json)
+            else:
+                _rank(tournament, export, as_json, hide_progress=loader.may_stop_in_debugger)
+        loader.show_logs(tournament.logs)
     for name, fault in tournament.first_faults.items():
         terminal.note(f"\n{name}'s first fault ({fault.cause}):", "bold red")
         terminal.note(f"{fault.message}\n{reports.position(fault.view)}", "")
@@ -96,27 +91,43 @@ def play(
         exit_failed()
 
 
-def _rules(ruleset: str, options: dict[str, Any] | None, table_size: int) -> Rules:
-    try:
-        rules = RULESETS[ruleset].rules.with_options(options or {})
-        rules.check_table(table_size)
-    except RulesError as error:
-        raise click.BadParameter(str(error), param_hint="--rules") from None
-    return rules
+def _load(
+    loader: BotLoader, format: Format, entrants: Sequence[str], baselines: Sequence[str]
+) -> tuple[list[NamedBot], list[NamedBot]]:
+    if format.has_baselines:
+        baselines = [*baselines, *["greedy"] * (format.table_size - 1 - len(baselines))]
+    else:
+        entrants = [*entrants, *["greedy"] * (format.table_size - len(entrants))]
+    for problem in format.excess(len(entrants)).values():
+        raise click.UsageError(problem)
+    # Baselines take their names first, as the cards follow from those.
+    loaded = loader.load_all([*baselines, *entrants])
+    return loaded[len(baselines) :], loaded[: len(baselines)]
 
 
-def _rank(tournament: LocalTournament, games: int, as_json: bool, *, hide_progress: bool) -> None:
-    tables, deals = tournament.tables(), -(-games // tournament.table_size)
-    try:
-        with terminal.progress_bar(hidden=hide_progress) as progress:
-            task = progress.add_task("", total=len(tables) * deals * tournament.table_size)
-            for table in tables:
-                for piece in tournament.play(table, deals):
-                    progress.advance(task, len(piece))
-    except KeyboardInterrupt:
-        _show_standings(tournament, as_json, finished=False)
-        raise
-    _show_standings(tournament, as_json, finished=not tournament.broken)
+def _rank(tournament: LocalTournament, export: Path | None, as_json: bool, *, hide_progress: bool) -> None:
+    interrupted = False
+    with replacing(export) if export else nullcontext() as file:
+        try:
+            _play(tournament, file, hide_progress=hide_progress)
+        except KeyboardInterrupt:
+            interrupted = True
+    _show_standings(tournament, as_json, finished=not (interrupted or tournament.broken))
+    if interrupted:
+        raise KeyboardInterrupt
+
+
+def _play(tournament: LocalTournament, file: BinaryIO | None, *, hide_progress: bool) -> None:
+    numbers: dict[Table, int] = {}
+    with terminal.progress_bar(hidden=hide_progress) as progress:
+        task = progress.add_task("", total=tournament.most_games)
+        for table, games in tournament.play():
+            progress.advance(task, len(games))
+            if file:
+                match = numbers.setdefault(table, len(numbers) + 1)
+                for game in games:
+                    replay = replay_json(game, table, match, tournament.conditions.rules)
+                    file.write(f"{json.dumps(replay, separators=(',', ':'))}\n".encode())
 
 
 def _show_standings(tournament: LocalTournament, as_json: bool, *, finished: bool) -> None:
@@ -124,36 +135,25 @@ def _show_standings(tournament: LocalTournament, as_json: bool, *, finished: boo
         "final": True,
         "status": "finished" if finished else "cancelled",
         **tournament.standings(finished=finished).to_json(),
-        "seed": tournament.seed,
+        "seed": tournament.conditions.seed,
         "first_faults": [{"bot": name, **asdict(fault)} for name, fault in tournament.first_faults.items()],
     }
     if as_json:
         terminal.say_json(document)
     elif any(row["games"] for row in document["items"]):
         terminal.show(reports.standings_table(Standings.from_json(document)))
-        terminal.say(f"To repeat: --seed {tournament.seed}", "dim")
+        terminal.say(f"To repeat: --seed {tournament.conditions.seed}", "dim")
 
 
 def _show_one_game(tournament: LocalTournament, as_json: bool) -> None:
-    if len(tournament.entrants) > tournament.table_size:
-        raise click.UsageError(
-            f"--show plays one game: name at most {tournament.table_size} bots, or add seats."
-        )
-    (table,) = tournament.tables()
+    conditions, (table, *others) = tournament.conditions, tournament.unplayed_tables()
+    if others:
+        raise click.UsageError(f"--show plays one game: name at most {len(table)} bots, or add seats.")
     game = tournament.play_one_game(table)
-    names = [table[place].name for place in game.seating]
-    if not as_json:
+    if as_json:
+        replay, faults = replay_json(game, table, 1, conditions.rules), map(asdict, game.faults)
+        terminal.say_json({"seed": conditions.seed, **replay, "faults": list(faults)})
+    else:
+        names = [table[place].bot for place in game.seating]
         terminal.console().print(*narrate(game, names), sep="\n", soft_wrap=True)
-        terminal.say(f"To repeat: --seed {tournament.seed}", "dim")
-        return
-    terminal.say_json(
-        {
-            "seed": tournament.seed,
-            "seats": [{"bot": name, "version": None} for name in names],
-            "totals": game.totals,
-            "winner_seats": game.winner_seats,
-            "faults": [asdict(fault) for fault in game.faults],
-            "rules": tournament.rules.to_json(),
-            "rounds": [played.to_json() for played in read_replay(game.replay)],
-        }
-    )
+        terminal.say(f"To repeat: --seed {conditions.seed}", "dim")

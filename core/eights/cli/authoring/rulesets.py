@@ -4,13 +4,14 @@ import click
 
 from eights.cli.common import terminal
 from eights.cli.common.options import json_option
-from eights.cli.common.rule_options import ruleset_name
 from eights.engine.rulesets import RULESETS
 from eights.engine.words import describe
 
 
 @click.command()
-@click.argument("name", required=False, type=ruleset_name, metavar="[NAME]")
+@click.argument(
+    "name", required=False, type=click.Choice(list(RULESETS), case_sensitive=False), metavar="[NAME]"
+)
 @json_option
 def rulesets(name: str | None, as_json: bool) -> None:
     """List the named rulesets, or explain one.

@@ -1,4 +1,4 @@
-"""Writes downloads so that a failure leaves no half of a file, and spoils no file that was there."""
+"""Writes files so that a failure leaves no half of a file, and spoils no file that was there."""
 
 import codecs
 import os
@@ -26,10 +26,16 @@ def to_stdout(chunks: Iterable[bytes]) -> None:
 
 
 def to_file(chunks: Iterable[bytes], path: Path) -> None:
-    """Replace `path` once everything has arrived."""
+    with replacing(path) as file:
+        file.writelines(chunks)
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """A file that takes the place of `path` once everything is written."""
     if path.exists() and not path.is_file():  # a device or a pipe
         with path.open("wb") as stream:
-            stream.writelines(chunks)
+            yield stream
         return
     if not path.parent.is_dir():
         raise click.ClickException(f"There is no folder {path.parent}.")
@@ -37,7 +43,7 @@ def to_file(chunks: Iterable[bytes], path: Path) -> None:
     partial = target.with_name(f".{target.name}.{secrets.token_hex(4)}.part")
     try:
         with partial.open("xb") as file:
-            file.writelines(chunks)
+            yield file
         partial.replace(target)
     finally:
         partial.unlink(missing_ok=True)

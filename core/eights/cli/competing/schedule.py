@@ -6,52 +6,19 @@ import click
 
 from eights.cli.common import reports, terminal
 from eights.cli.common.options import json_option
-from eights.cli.common.rule_options import rules_option, ruleset_name
 from eights.cli.common.server import with_client
-from eights.cli.common.times import read_time
+from eights.cli.common.settings import baseline_option, chosen_settings, setting_options
 from eights.cli.common.watching import watch_option, watch_tournament
 from eights.client import Client, Forecast
+from eights.formats.terms import SETTINGS
 
 _MAX_NAME = 200
 
 
 @click.command()
 @click.argument("entrants", nargs=-1)
-@click.option("--name", help="Free text.  [default: the entrants' names]")
-@click.option(
-    "--format", type=click.Choice(["round_robin", "gauntlet", "duel"]), help="By default round_robin."
-)
-@click.option(
-    "--baseline", "baselines", multiple=True, help="A bot that all play in a gauntlet; may be repeated."
-)
-@click.option("--games", "games_per_match", type=int, help="Games in each match.")
-@click.option("--table-size", type=int, help="Seats at a table, 2 to 8.")
-@click.option("--matches-per-entrant", type=int, help="Play this many balanced tables each, not every one.")
-@click.option("--ruleset", type=ruleset_name, metavar="NAME", help="See `eights rulesets`.")
-@rules_option
-@click.option("--move-time-ms", type=int, help="The time for a move.")
-@click.option("--time-bank-ms", type=int, help="A game's bank for overruns.")
-@click.option("--open", is_flag=True, default=None, help="Let players enter their own bots until the start.")
-@click.option(
-    "--starts-at",
-    "--deadline",
-    type=read_time,
-    metavar="TIME",
-    help='The deadline, as in "2031-05-30 17:00" (local time), or +7d.',
-)
-@click.option("--entries-per-player", type=int, help="How many bots a player may enter.")
-@click.option("--private", "visibility", flag_value="private", help="Players see only their own results.")
-@click.option(
-    "--allow",
-    "allowed_kinds",
-    type=click.Choice(["uploaded", "http"]),
-    multiple=True,
-    help="Admit only bots of this kind, and house bots.",
-)
-@click.option("--max-games", type=int, help="Where a duel gives up.")
-@click.option("--margin", type=float, help="In a duel, a win rate this close to 0.5 is level.")
-@click.option("--alpha", type=float, help="A duel's chance of a wrong verdict.")
-@click.option("--seed", help="Any text, to repeat a tournament.")
+@baseline_option
+@setting_options(SETTINGS)
 @click.option("--dry-run", is_flag=True, help="Schedule nothing: say what it would take.")
 @click.option("--expected-entrants", type=int, default=0, help="In a dry run, reckon with this many.")
 @watch_option
@@ -61,7 +28,6 @@ def schedule(
     client: Client,
     entrants: tuple[str, ...],
     name: str | None,
-    rule_options: dict[str, Any] | None,
     dry_run: bool,
     expected_entrants: int,
     watch: bool,
@@ -71,7 +37,7 @@ def schedule(
     """Schedule a tournament among bots on the server.
 
     An entrant is a bot's name, or mine@2 for a version. It starts now, unless it is --open or has a
-    --starts-at. What you leave out has the server's default.
+    --starts-at.
 
     \b
     Examples:
@@ -81,10 +47,7 @@ def schedule(
         --format gauntlet --baseline greedy --baseline counter --starts-at +14d
       eights schedule --open --dry-run --expected-entrants 25
     """
-    settings["rules"] = rule_options
-    options = {option: value for option, value in settings.items() if value not in (None, ())}
-    if options.get("baselines"):
-        options.setdefault("format", "gauntlet")
+    options = chosen_settings(settings)
     if dry_run:
         _show_forecast(client.forecast(entrants, expected_entrants=expected_entrants, **options), as_json)
         return

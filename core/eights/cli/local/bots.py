@@ -2,7 +2,7 @@
 
 import difflib
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,10 +13,11 @@ import click
 from eights.arena.endpoints import AddressGuard, AddressRefused, Endpoint, HttpBot, check_secret, parse_url
 from eights.arena.match import HouseBot
 from eights.arena.players import Bot
-from eights.arena.uploads import BundleError, LocalBot, Sandbox, SandboxUnavailable, UploadedBot
+from eights.arena.uploads import Bundle, BundleError, LocalBot, Sandbox, SandboxUnavailable, UploadedBot
 from eights.bots.house import HOUSE_BOTS
 from eights.cli.common import terminal
 from eights.cli.common.options import is_url
+from eights.kinds import HOUSE, HTTP, UPLOADED, Kind
 
 in_process_option = click.option(
     "--in-process",
@@ -35,9 +36,25 @@ class UnreadableBot(click.ClickException):
 
 
 @dataclass(frozen=True, slots=True)
+class Recipe:
+    """How to make a copy of a bot in another process. `source` is a house bot's name, or an upload."""
+
+    source: str | Bundle
+    sandboxed: bool = False
+
+    def make(self, sandbox: Sandbox) -> Bot:
+        if isinstance(self.source, str):
+            return HouseBot(self.source)
+        return UploadedBot(sandbox, self.source) if self.sandboxed else LocalBot(self.source, echo=True)
+
+
+@dataclass(frozen=True, slots=True)
 class NamedBot:
     name: str
     bot: Bot
+    kind: Kind
+    recipe: Recipe | None = None
+    """None if it must be asked from this process alone."""
 
 
 class BotLoader(ExitStack):
@@ -58,31 +75,34 @@ class BotLoader(ExitStack):
         return [self.load(typed, typed if names[typed] in shared else names[typed]) for typed in bots]
 
     def load(self, typed: str, name: str | None = None) -> NamedBot:
-        name = name or _short_name(typed)
+        name = self._free_name(name or _short_name(typed))
         if typed.lower() in HOUSE_BOTS:
-            return self._add(name, HouseBot(typed.lower()))
-        if is_url(typed):
-            return self._add(name, self._endpoint(typed))
-        if not Path(typed).exists():
+            loaded = NamedBot(name, HouseBot(typed.lower()), HOUSE, Recipe(typed.lower()))
+        elif is_url(typed):
+            loaded = NamedBot(name, self._endpoint(typed), HTTP)
+        elif Path(typed).exists():
+            loaded = self._strategy(name, Path(typed))
+        else:
             close = difflib.get_close_matches(typed, [*HOUSE_BOTS, *map(str, Path().glob("*.py"))], n=1)
             hint = f"Did you mean {close[0]}?" if close else f"The house bots are {', '.join(HOUSE_BOTS)}."
             raise click.UsageError(f"{typed} is not a file, a URL or a house bot. {hint}")
-        return self._add(name, self._strategy(Path(typed)))
+        self._loaded.append(loaded)
+        return loaded
 
-    def show_logs(self) -> None:
-        """Pass on the start of what each sandboxed bot printed."""
+    def show_logs(self, of_copies: Mapping[str, str] | None = None) -> None:
+        """Pass on the start of what each sandboxed bot printed, or else what a copy of it did."""
         for named in self._loaded:
-            if isinstance(named.bot, UploadedBot) and (lines := named.bot.log.splitlines()):
+            log = named.bot.log if isinstance(named.bot, UploadedBot) else ""
+            if lines := (log or (of_copies or {}).get(named.name, "")).splitlines():
                 terminal.note(f"{named.name} printed:", "bold")
                 terminal.note("\n".join(line[:500] for line in lines[:_LOG_LINES]), "")
                 if len(lines) > _LOG_LINES:
                     terminal.note("... and more. --in-process shows all of it as it is printed.", "dim")
 
-    def _add(self, name: str, bot: Bot) -> NamedBot:
+    def _free_name(self, name: str) -> str:
         taken = {named.name for named in self._loaded}
         names = (name if number == 1 else f"{name}-{number}" for number in range(1, len(taken) + 2))
-        self._loaded.append(NamedBot(next(name for name in names if name not in taken), bot))
-        return self._loaded[-1]
+        return next(name for name in names if name not in taken)
 
     def _endpoint(self, url: str) -> Bot:
         endpoint = Endpoint(url, checked_secret(self._secret), self._batch_size)
@@ -90,16 +110,18 @@ class BotLoader(ExitStack):
         self.callback(bot.close)
         return bot
 
-    def _strategy(self, path: Path) -> Bot:
+    def _strategy(self, name: str, path: Path) -> NamedBot:
         local = local_bot(path)
-        sources = (content for name, content in local.bundle.files.items() if name.endswith(".py"))
+        sources = (content for file, content in local.bundle.files.items() if file.endswith(".py"))
         has_breakpoint = any(b"breakpoint(" in source or b"set_trace(" in source for source in sources)
         if self._sandbox is None:
             self.may_stop_in_debugger |= has_breakpoint
-            return local
+            stays_here = self._in_process or has_breakpoint
+            return NamedBot(name, local, UPLOADED, None if stays_here else Recipe(local.bundle))
         if has_breakpoint:
             terminal.note(f"{path} seems to have a breakpoint, which stops only with --in-process.")
-        return UploadedBot(self._sandbox, local.bundle)
+        recipe = Recipe(local.bundle, sandboxed=True)
+        return NamedBot(name, recipe.make(self._sandbox), UPLOADED, recipe)
 
     @cached_property
     def _sandbox(self) -> Sandbox | None:

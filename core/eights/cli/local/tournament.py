@@ -1,97 +1,132 @@
-"""A round robin on this machine, scored by the same code as a server's."""
+"""A tournament on this machine, laid out, dealt and ranked by the same formats as a server's."""
 
-import time
-from collections import Counter
+from collections import deque
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from concurrent.futures import Future
+from contextlib import ExitStack
 
-from eights.arena.endpoints import HttpBot
-from eights.arena.match import play_deals
-from eights.arena.records import Cause, Clock, Fault, PlayedGame
+from eights.arena.records import Fault, PlayedGame
 from eights.cli.local.bots import NamedBot
-from eights.engine.deals import Dealing, label
-from eights.engine.rules import Rules
-from eights.ranking.schedules import round_robin
+from eights.cli.local.match import LocalMatch
+from eights.cli.local.pieces import Conditions, Piece, PiecePool, PlayedPiece
+from eights.formats import Lineup, Results, Table
+from eights.kinds import can_duplicate
 from eights.ranking.scoreboard import EntrantName, Scoreboard
-from eights.ranking.standings import Standings, compute_standings
-from eights.ranking.tallies import MatchTally, tally_games
+from eights.ranking.standings import Standings
 
-# A piece starts small, so that the progress bar moves, and grows, since each one loads the bots again.
-_FIRST_PIECE, _SLOW_PIECE, _LARGEST_PIECE = 4, 32, 2048
-_QUICK_SECONDS = 1.0
-_BROKEN_SHARE = 0.75
-_STALLS = (Cause.TIMEOUT, Cause.UNREACHABLE)
+# More processes take about a second to start, which only a longer run pays back.
+_SECONDS_TO_MEASURE = 0.3
+_SECONDS_WORTH_SPREADING = 3.0
 
 
-@dataclass
-class LocalTournament:
-    """By bots' names: `first_faults`, and in `broken` those that had a match cut short."""
+class LocalTournament(ExitStack):
+    """Plays in up to `jobs` processes, which end with its `with`. Their number changes no game."""
 
-    entrants: Sequence[NamedBot]
-    table_size: int
-    rules: Rules
-    clock: Clock
-    seed: str
-    first_faults: dict[str, Fault] = field(default_factory=dict)
-    broken: set[str] = field(default_factory=set)
-    _tallies: dict[tuple[NamedBot, ...], MatchTally] = field(default_factory=dict)
+    def __init__(
+        self,
+        conditions: Conditions,
+        entrants: Sequence[NamedBot],
+        baselines: Sequence[NamedBot] = (),
+        *,
+        jobs: int = 1,
+    ) -> None:
+        super().__init__()
+        self.conditions = conditions
+        self.most_games = conditions.format.size(len(entrants), len(baselines)).games
+        self.first_faults: dict[str, Fault] = {}
+        self._bots = {named.name: named for named in (*entrants, *baselines)}
+        self._lineup = Lineup(_names(entrants), _names(baselines))
+        self._matches: dict[Table, LocalMatch] = {}
+        self._jobs = jobs if all(named.recipe for named in self._bots.values()) else 1
+        self._pool: PiecePool | None = None
+        self._games, self._seconds = 0, 0.0
 
-    def tables(self) -> list[tuple[NamedBot, ...]]:
-        schedule = round_robin(len(self.entrants), self.table_size)
-        return [tuple(self.entrants[place] for place in table) for table in schedule]
+    @property
+    def broken(self) -> set[str]:
+        """The bots that had a match cut short."""
+        return {name for match in self._matches.values() for name in match.broken}
 
-    def play(self, table: tuple[NamedBot, ...], deals: int) -> Iterator[list[PlayedGame]]:
-        """Play and count a table's match, giving its games a piece at a time.
+    @property
+    def logs(self) -> dict[str, str]:
+        """What sandboxed bots printed in the other processes."""
+        return self._pool.logs if self._pool else {}
 
-        It ends early if a bot forfeits most of the first piece: a thousand more forfeits would tell nothing.
-        """
-        done, size = 0, _FIRST_PIECE
-        while done < deals:
-            piece, started = range(done, min(done + size, deals)), time.monotonic()
-            games = self._play(table, piece)
-            tally, so_far = tally_games(games, self.table_size), self._tallies.get(table)
-            self._tallies[table] = so_far.plus(tally) if so_far else tally
-            self._note_faults(table, games)
-            yield games
-            if not done and piece.stop < deals and (broken := _forfeiting_most(table, games)):
-                self.broken |= broken
-                return
-            done = piece.stop
-            if any(fault.cause in _STALLS for game in games for fault in game.faults):
-                size = _LARGEST_PIECE  # A bot that stalls is waited for anew in each piece.
-            elif size < _SLOW_PIECE or time.monotonic() - started < _QUICK_SECONDS:
-                size = min(size * 2, _LARGEST_PIECE)
+    def unplayed_tables(self) -> list[Table]:
+        tables = self.conditions.format.tables(self._lineup, self._results())
+        return [table for table in tables if table not in self._matches]
 
-    def play_one_game(self, table: tuple[NamedBot, ...]) -> PlayedGame:
+    def play(self) -> Iterator[tuple[Table, list[PlayedGame]]]:
+        """Play and count every match, giving the games a piece at a time."""
+        while tables := self.unplayed_tables():
+            for table in tables:
+                duplicate = self._can_duplicate(table)
+                self._matches[table] = LocalMatch(self.conditions.format, table, duplicate=duplicate)
+            yield from self._play_stage(deque(self._matches[table] for table in tables))
+
+    def play_one_game(self, table: Table) -> PlayedGame:
         """The first game of the table's match."""
-        games = self._play(table, range(1), rotations=range(1))
+        games = self._play_here(Piece(table, self._can_duplicate(table), range(1), range(1))).games
         self._note_faults(table, games)
         return games[0]
 
     def standings(self, *, finished: bool) -> Standings:
-        board = Scoreboard(_names(self.entrants), self.table_size)
-        for table, tally in self._tallies.items():
-            board.add_match(_names(table), tally)
-        return compute_standings(board, finished=finished)
+        format = self.conditions.format
+        board = Scoreboard(self._lineup.entrants, format.table_size, self._lineup.baselines)
+        for table, match in self._matches.items():
+            board.add_match(table, match.tally)
+        return format.rank(board, self._lineup, self._results(), finished=finished)
 
-    def _play(
-        self, table: tuple[NamedBot, ...], deals: range, rotations: range | None = None
-    ) -> list[PlayedGame]:
-        bots = [named.bot for named in table]
-        duplicate = not any(isinstance(bot, HttpBot) for bot in bots)
-        dealing = Dealing(self.seed, [label(named.name, 1) for named in table], duplicate=duplicate)
-        return play_deals(bots, dealing, deals, self.rules, self.clock, rotations=rotations)
+    def _play_stage(self, matches: deque[LocalMatch]) -> Iterator[tuple[Table, list[PlayedGame]]]:
+        playing: deque[tuple[LocalMatch, Future[PlayedPiece]]] = deque()
+        while matches:
+            room = 2 * self._jobs if self._pool else 1
+            for match in matches:
+                while len(playing) < room and (piece := match.next_piece()):
+                    playing.append((match, self._start(piece)))
+                if len(playing) == room:
+                    break
+            match, future = playing.popleft()
+            if match.is_over:
+                continue
+            games = match.count(future.result())
+            self._note_faults(match.table, games)
+            if match.is_over:
+                matches.remove(match)
+            yield match.table, games
 
-    def _note_faults(self, table: tuple[NamedBot, ...], games: list[PlayedGame]) -> None:
+    def _start(self, piece: Piece) -> Future[PlayedPiece]:
+        if not self._pool and self._is_worth_spreading():
+            recipes = {name: named.recipe for name, named in self._bots.items() if named.recipe}
+            self._pool = PiecePool(self._jobs, self.conditions, recipes)
+            self.callback(self._pool.close)
+        if self._pool:
+            return self._pool.submit(piece)
+        done: Future[PlayedPiece] = Future()
+        done.set_result(self._play_here(piece))
+        return done
+
+    def _play_here(self, piece: Piece) -> PlayedPiece:
+        played = self.conditions.play(piece, {name.bot: self._bots[name.bot].bot for name in piece.table})
+        self._games += len(played.games)
+        self._seconds += played.seconds
+        return played
+
+    def _is_worth_spreading(self) -> bool:
+        if self._jobs == 1 or self._seconds <= _SECONDS_TO_MEASURE:
+            return False
+        return (self.most_games - self._games) * self._seconds / self._games > _SECONDS_WORTH_SPREADING
+
+    def _results(self) -> Results:
+        return {table: match.tally for table, match in self._matches.items() if match.is_over}
+
+    def _can_duplicate(self, table: Table) -> bool:
+        return can_duplicate(self._bots[name.bot].kind for name in table)
+
+    def _note_faults(self, table: Table, games: list[PlayedGame]) -> None:
         for game in games:
             for fault in game.faults:
-                self.first_faults.setdefault(table[game.seating[fault.seat]].name, fault)
+                self.first_faults.setdefault(table[game.seating[fault.seat]].bot, fault)
 
 
-def _forfeiting_most(table: tuple[NamedBot, ...], games: list[PlayedGame]) -> set[str]:
-    forfeits = Counter(table[game.seating[fault.seat]].name for game in games for fault in game.faults)
-    return {name for name, number in forfeits.items() if number >= _BROKEN_SHARE * len(games)}
-
-
-def _names(entrants: Sequence[NamedBot]) -> list[EntrantName]:
-    return [EntrantName(named.name, version=None) for named in entrants]
+def _names(bots: Sequence[NamedBot]) -> list[EntrantName]:
+    return [EntrantName(named.name, version=None) for named in bots]

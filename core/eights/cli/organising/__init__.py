@@ -8,6 +8,7 @@ COMMANDS = {
     "reschedule": "tournaments",
     "start": "tournaments",
     "cancel": "tournaments",
+    "delete": "tournaments",
     "disqualify": "rulings",
     "reinstate": "rulings",
     "redeal": "rulings",

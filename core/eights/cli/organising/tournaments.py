@@ -1,10 +1,10 @@
-"""`eights reschedule`, `start` and `cancel`."""
+"""`eights reschedule`, `start`, `cancel` and `delete`."""
 
 from datetime import datetime
 
 import click
 
-from eights.cli.common import reports
+from eights.cli.common import reports, terminal
 from eights.cli.common.options import json_option
 from eights.cli.common.server import with_client
 from eights.cli.common.times import read_time
@@ -60,3 +60,30 @@ def cancel(client: Client, tournament: str, as_json: bool) -> None:
       eights cancel TOURNAMENT
     """
     reports.show_tournament(client.cancel(tournament), as_json)
+
+
+@click.command()
+@click.argument("tournament")
+@click.option("-y", "--yes", is_flag=True, help="Don't ask first. It is needed in a script.")
+@json_option
+@with_client
+def delete(client: Client, tournament: str, yes: bool, as_json: bool) -> None:
+    """Remove a tournament and its games for good.
+
+    For whoever scheduled it, and admins. It frees the space that the games took.
+
+    \b
+    Example:
+      eights delete TOURNAMENT
+    """
+    found = client.tournament(tournament)
+    described = f"{found.name} ({found.id}), with {terminal.count(found.progress.games_done, 'game')}"
+    if not (yes or terminal.is_interactive()):
+        raise click.UsageError(f"This would delete {described}. Add --yes.")
+    if not (yes or terminal.confirm(f"Delete {described}, for good?")):
+        raise click.ClickException("Nothing was deleted.")
+    client.delete_tournament(found.id)
+    if as_json:
+        terminal.say_json({"deleted": found.id})
+    else:
+        terminal.say(f"Deleted {described}.")

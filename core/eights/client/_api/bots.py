@@ -10,6 +10,7 @@ from eights.client._base import BaseClient
 from eights.client._decoding import Record
 from eights.client._errors import ClientError
 from eights.client._wire import Body, form_body, json_body, route, without_none
+from eights.references import BotReference
 
 ADMISSION_SECONDS = 120.0
 
@@ -120,8 +121,11 @@ class BotMethods(BaseClient):
 
     def logs(self, bot: str) -> Iterator[LogEntry]:
         """What a bot printed, newest first. For its owner."""
-        name, _, version = bot.partition("@")
-        return self._list(LogEntry, route("bots", name, "logs", version=version or None))
+        try:
+            name, version = BotReference.parse(bot)
+        except ValueError:
+            name, version = bot, None  # The server says what is wrong with it.
+        return self._list(LogEntry, route("bots", name, "logs", version=version))
 
     def _submit(self, body: Body, wait: float) -> Bot:
         bot = self._post(Bot, route("bots"), body, once=True)

@@ -83,7 +83,7 @@ class Forecast(Record):
 class TournamentOptions(TypedDict, total=False):
     """A tournament's settings, as docs/tournaments.md describes them. `starts_at` needs a time zone."""
 
-    format: Literal["round_robin", "gauntlet", "duel"]
+    format: str
     baselines: Sequence[str]
     table_size: int
     games_per_match: int
@@ -141,6 +141,10 @@ class TournamentMethods(BaseClient):
     def cancel(self, tournament: str) -> Tournament:
         """Stop for good, keeping the games that are done."""
         return self._post(Tournament, route("tournaments", tournament, "cancel"))
+
+    def delete_tournament(self, tournament: str) -> None:
+        """Remove it with all its games, whatever its status. For whoever scheduled it, and admins."""
+        self._delete(route("tournaments", tournament))
 
     def tournament(self, id: str, *, wait: float = 0) -> Tournament:
         """A tournament's settings, entrants and progress. `wait` is for its end."""

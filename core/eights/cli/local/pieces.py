@@ -1,0 +1,117 @@
+"""Plays pieces of matches, in this process or spread over the machine's cores."""
+
+import multiprocessing
+import os
+import signal
+import time
+from collections.abc import Mapping, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import dataclass
+from multiprocessing.connection import Connection
+from queue import SimpleQueue
+from typing import NamedTuple
+
+import click
+
+from eights.arena.match import play_deals
+from eights.arena.players import Bot
+from eights.arena.records import Clock, PlayedGame
+from eights.arena.uploads import Sandbox, UploadedBot
+from eights.cli.local.bots import Recipe
+from eights.engine.rules import Rules
+from eights.formats import Format, Table
+
+_MOST_PROCESSES = 32
+
+
+class Piece(NamedTuple):
+    table: Table
+    duplicate: bool
+    deals: range
+    rotations: range | None = None
+
+
+class PlayedPiece(NamedTuple):
+    games: list[PlayedGame]
+    seconds: float
+
+
+@dataclass(frozen=True)
+class Conditions:
+    """What all of a tournament's pieces are played under."""
+
+    format: Format
+    rules: Rules
+    clock: Clock
+    seed: str
+
+    def play(self, piece: Piece, bots: Mapping[str, Bot]) -> PlayedPiece:
+        started = time.monotonic()
+        table = [bots[name.bot] for name in piece.table]
+        dealing = self.format.dealing(self.seed, piece.table, duplicate=piece.duplicate)
+        games = play_deals(table, dealing, piece.deals, self.rules, self.clock, rotations=piece.rotations)
+        return PlayedPiece(games, time.monotonic() - started)
+
+
+def usable_cores() -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(cores or 1, _MOST_PROCESSES)
+
+
+class PiecePool:
+    """Processes that each have a copy of every bot. `logs` has what the sandboxed copies printed, by name.
+
+    The standard library's pools can't be stopped in the middle of a piece without a risk of hanging.
+    """
+
+    def __init__(self, size: int, conditions: Conditions, recipes: Mapping[str, Recipe]) -> None:
+        self.logs: dict[str, str] = {}
+        self._threads = ThreadPoolExecutor(size)
+        self._idle: SimpleQueue[Connection] = SimpleQueue()
+        self._processes = []
+        context = multiprocessing.get_context("spawn")
+        for _ in range(size):
+            ours, theirs = context.Pipe()
+            with theirs:
+                process = context.Process(target=_serve, args=(theirs, conditions, recipes), daemon=True)
+                process.start()
+            self._processes.append(process)
+            self._idle.put(ours)
+
+    def submit(self, piece: Piece) -> Future[PlayedPiece]:
+        return self._threads.submit(self._play, piece)
+
+    def close(self) -> None:
+        """Drop whatever is being played."""
+        for process in self._processes:
+            process.kill()
+            process.join()
+        self._threads.shutdown(cancel_futures=True)
+
+    def _play(self, piece: Piece) -> PlayedPiece:
+        connection = self._idle.get()
+        try:
+            connection.send(piece)
+            answer: tuple[PlayedPiece, dict[str, str]] = connection.recv()
+        except (EOFError, OSError):
+            raise click.ClickException("A process that was playing games has died. Try --jobs 1.") from None
+        finally:
+            self._idle.put(connection)
+        played, logs = answer
+        self.logs = logs | self.logs
+        return played
+
+
+def _serve(connection: Connection, conditions: Conditions, recipes: Mapping[str, Recipe]) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the command, which ends this process.
+    with Sandbox() as sandbox, suppress(EOFError, ConnectionError):
+        bots = {name: recipe.make(sandbox) for name, recipe in recipes.items()}
+        while True:
+            piece = connection.recv()
+            played = conditions.play(piece, bots)
+            connection.send((played, _logs(bots, [name.bot for name in piece.table])))
+
+
+def _logs(bots: Mapping[str, Bot], names: Sequence[str]) -> dict[str, str]:
+    return {name: bot.log for name in names if isinstance(bot := bots[name], UploadedBot) and bot.log}
