@@ -1,8 +1,11 @@
-"""Builds typed records from the server's JSON, by their annotations."""
+"""Builds typed records from the server's JSON, by their annotations.
+
+A field that is added to a released record has a default, which also stands in for an older server's silence.
+"""
 
 import functools
 from collections.abc import Callable
-from dataclasses import dataclass, field, fields
+from dataclasses import MISSING, Field, dataclass, field, fields
 from datetime import datetime
 from types import NoneType, UnionType
 from typing import Any, Self, get_args, get_origin, get_type_hints
@@ -18,14 +21,18 @@ class Record:
     def from_json(cls, document: dict[str, Any]) -> Self:
         """The record for an answer that was saved, or fetched some other way."""
         record: type = cls
-        values = {name: read(document.get(name)) for name, read in _readers(record).items()}
+        values = {
+            each.name: read(document.get(each.name))
+            for each, read in _readers(record)
+            if each.name in document or each.default is MISSING
+        }
         return cls(json=document, **values)
 
 
 @functools.cache
-def _readers(record: type) -> dict[str, Callable[[Any], Any]]:
+def _readers(record: type) -> list[tuple[Field[Any], Callable[[Any], Any]]]:
     hints = get_type_hints(record)
-    return {each.name: _reader(hints[each.name]) for each in fields(record) if each.name != "json"}
+    return [(each, _reader(hints[each.name])) for each in fields(record) if each.name != "json"]
 
 
 def _reader(hint: Any) -> Callable[[Any], Any]:

@@ -1,6 +1,8 @@
 import csv
 import io
 
+from eights.cli.common import terminal
+from tests.support.commands import Terminal
 from tests.support.endpoints import StubEndpoint
 
 
@@ -42,3 +44,34 @@ def test_an_endpoints_owner_is_told_the_secret_that_it_was_given(eights, log_in)
         said = eights("submit", stub.url, "--batch-size", 2, "--move-time-ms", 9000).out
     assert eights("bots --json", name).json["secret"] in said
     assert max(len(request.turns) for request in stub.received) == 2
+
+
+def test_at_a_terminal_another_file_replaces_a_bot_only_if_its_author_agrees(eights, log_in, write_bot):
+    me = log_in().name
+    write_bot()
+    write_bot(file="experiment.py")
+    eights("submit --wait 0")
+    for answer, code, newest in (("", 1, "bot.py"), ("y", 0, "experiment.py")):
+        with Terminal("submit", "experiment.py", "--wait", "0") as author:
+            author.expect(f"{me}@1 came from bot.py")
+            author.type(answer)
+            assert author.exit_code() == code
+        assert eights("bots --json", me).json["filename"] == newest
+
+
+def test_submit_asks_nothing_of_a_script_or_about_a_new_bot_or_the_same_file(
+    eights, log_in, write_bot, monkeypatch
+):
+    me, asked = log_in().name, []
+    for file in ("bot.py", "Zoë's bot.py"):
+        write_bot(file=file)
+    monkeypatch.setattr(terminal, "confirm", asked.append)
+    eights("submit --wait 0")
+    eights("submit --wait 0", "Zoë's bot.py")
+    monkeypatch.setattr(terminal, "is_interactive", lambda: True)
+    eights("submit --wait 0", "./Zoë's bot.py")
+    eights(f"submit --wait 0 --name {me}-2")
+    eights("submit --wait 0 --yes")
+    eights("submit --wait 0 --json", "Zoë's bot.py")
+    assert asked == []
+    assert "Nothing was sent" in eights("submit --wait 0", code=1).err

@@ -9,6 +9,7 @@ import sys
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 
+import click
 from rich import box
 from rich.console import Console, RenderableType
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
@@ -54,6 +55,15 @@ def note(text: object, style: str = "yellow") -> None:
 def say_json(document: object) -> None:
     """One JSON document on one line, in ASCII."""
     print(json.dumps(document), flush=True)
+
+
+def is_interactive() -> bool:
+    """Whether a person is there to answer a question."""
+    return all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout, sys.stderr))
+
+
+def confirm(question: str) -> bool:
+    return click.confirm(escape_controls(question), err=True)
 
 
 def show(renderable: RenderableType) -> None:

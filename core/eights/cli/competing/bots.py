@@ -5,8 +5,8 @@ from itertools import islice
 import click
 
 from eights.cli.common import reports, terminal
+from eights.cli.common.defaults import own_bot
 from eights.cli.common.options import json_option
-from eights.cli.common.own_bots import own_bot
 from eights.cli.common.server import with_client
 from eights.client import Bot, Client
 

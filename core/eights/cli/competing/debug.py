@@ -8,9 +8,9 @@ import click
 from eights.arena import records
 from eights.arena.match import ask
 from eights.cli.common import reports, terminal
+from eights.cli.common.defaults import own_bot
 from eights.cli.common.exit_codes import exit_failed
 from eights.cli.common.options import is_url, json_option, secret_option
-from eights.cli.common.own_bots import own_bot
 from eights.cli.common.server import with_client
 from eights.cli.local.bots import BotLoader, in_process_option
 from eights.client import Client, Fault

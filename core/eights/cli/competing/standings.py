@@ -2,6 +2,7 @@
 
 import click
 
+from eights.cli.common.defaults import own_tournament
 from eights.cli.common.options import json_option
 from eights.cli.common.server import with_client
 from eights.cli.common.watching import show_standings, watch_option, watch_tournament
@@ -16,15 +17,15 @@ from eights.client import Client
 def standings(client: Client, tournament: str | None, watch: bool, as_json: bool) -> None:
     """Show a tournament's standings.
 
-    TOURNAMENT is its id; by default the newest. "Could be" is the range of ranks that the intervals allow,
-    and "Points" the mean final total.
+    TOURNAMENT is its id; by default the newest that you scheduled or have a bot in. "Could be" is the range
+    of ranks that the intervals allow, and "Points" the mean final total.
 
     \b
     Examples:
       eights standings
       eights standings TOURNAMENT --watch
     """
-    found = client.tournament(tournament) if tournament else next(client.tournaments(), None)
+    found = client.tournament(tournament) if tournament else own_tournament(client)
     if found is None:
         raise click.ClickException("There is no tournament yet. `eights schedule` makes one.")
     if watch:

@@ -1,17 +1,18 @@
 """`eights submit`."""
 
+import re
 from pathlib import Path
 from typing import Any
 
 import click
 
 from eights.cli.common import reports, terminal
+from eights.cli.common.defaults import name_to_submit
 from eights.cli.common.exit_codes import exit_failed
 from eights.cli.common.options import is_url, json_option, secret_option
-from eights.cli.common.own_bots import name_to_submit
 from eights.cli.common.server import with_client
-from eights.client import Bot, Client
-from eights.client._api.bots import ADMISSION_SECONDS
+from eights.client import ApiError, Bot, Client
+from eights.client._api.bots import ADMISSION_SECONDS, upload_name
 
 
 @click.command()
@@ -31,6 +32,7 @@ from eights.client._api.bots import ADMISSION_SECONDS
     metavar="SECONDS",
     help="How long to wait for admission; 0 not to.",
 )
+@click.option("-y", "--yes", is_flag=True, help="Don't ask when the file's name is not the last one's.")
 @json_option
 @with_client
 def submit(
@@ -40,6 +42,7 @@ def submit(
     batch_size: int | None,
     max_concurrency: int | None,
     secret: str | None,
+    yes: bool,
     as_json: bool,
     **options: Any,
 ) -> None:
@@ -64,6 +67,8 @@ def submit(
         endpoint: dict[str, Any] = {"batch_size": batch_size, "max_concurrency": max_concurrency}
         sent = client.submit_url(name, bot, secret=secret or None, **endpoint, **options)
     else:
+        if not (yes or as_json) and terminal.is_interactive():
+            _confirm_other_file(client, name, Path(bot))
         sent = client.submit_file(name, bot, **options)
 
     if as_json:
@@ -72,6 +77,23 @@ def submit(
         _show_submission(sent, options["tournament"], show_secret=not secret)
     if sent.status == "rejected" or (sent.status != "ready" and options["wait"]):
         exit_failed()
+
+
+def _confirm_other_file(client: Client, name: str, path: Path) -> None:
+    """An experiment that is sent under a bot's name plays in its place, wherever that is entered."""
+    try:
+        last = client.bot(name)
+    except ApiError:
+        return  # It is new, or the submission will be refused with a better reason.
+    # The server writes _ for a character that it won't keep in a file's name.
+    if not last.filename or re.fullmatch(re.escape(last.filename).replace("_", "."), upload_name(path)):
+        return
+    terminal.note(
+        f"{last.name}@{last.version} came from {last.filename}. {path} would become {last.name}'s next "
+        "version, and play in its place wherever it is entered. To keep them apart, give another --name."
+    )
+    if not terminal.confirm("Send it?"):
+        raise click.ClickException("Nothing was sent.")
 
 
 def _show_submission(bot: Bot, tournament: str | None, *, show_secret: bool) -> None:

@@ -19,7 +19,7 @@ ADMISSION_SECONDS = 120.0
 class Bot(Record):
     """A bot with one of its versions. `status` is checking, ready or rejected.
 
-    `rejection`, `warnings`, `note`, `url` and `secret` are filled in only for its owner and admins.
+    `rejection`, `warnings`, `note`, `filename`, `url` and `secret` are shown only to its owner and admins.
     """
 
     name: str
@@ -34,6 +34,7 @@ class Bot(Record):
     submitted_at: datetime
     url: str | None = field(repr=False)
     secret: str | None = field(repr=False)
+    filename: str | None = None
 
 
 @dataclass(frozen=True)
@@ -73,7 +74,7 @@ class BotMethods(BaseClient):
         A rejection is no error: look at the result's `status`. `tournament` is an open one to join.
         """
         fields = without_none(name=name, note=note, tournament=tournament, move_time_ms=move_time_ms)
-        return self._submit(form_body(_upload_of(Path(path)), fields), wait)
+        return self._submit(form_body((upload_name(Path(path)), _content_of(Path(path))), fields), wait)
 
     def submit_source(
         self,
@@ -132,12 +133,17 @@ class BotMethods(BaseClient):
         return self.bot(f"{bot.name}@{bot.version}", wait=wait) if wait else bot
 
 
-def _upload_of(path: Path) -> tuple[str, bytes]:
+def upload_name(path: Path) -> str:
+    """The name under which a file or a folder is sent."""
+    return f"{path.resolve().name}.zip" if path.is_dir() else path.name
+
+
+def _content_of(path: Path) -> bytes:
     if not path.is_dir():
-        return path.name, path.read_bytes()
+        return path.read_bytes()
     from eights.arena.uploads import BundleError, zip_folder  # only here is the arena needed
 
     try:
-        return f"{path.resolve().name}.zip", zip_folder(path)
+        return zip_folder(path)
     except BundleError as error:
         raise ClientError(str(error)) from None

@@ -1,12 +1,15 @@
-"""Which bot a user means when they name none."""
+"""Which bot or tournament a user means when they name none."""
 
 import re
+from itertools import islice
 
 import click
 
-from eights.client import Client
+from eights.cli.common import terminal
+from eights.client import ApiError, Client, Tournament
 
 _LONGEST_NAME = 64
+_TOURNAMENTS_SEARCHED = 2000
 
 
 def name_to_submit(client: Client, tournament: str | None) -> str:
@@ -29,6 +32,22 @@ def own_bot(client: Client) -> str:
     if len(names) > 1:
         raise click.UsageError(f"Name one of your bots: {', '.join(names)}.")
     return names[0]
+
+
+def own_tournament(client: Client) -> Tournament | None:
+    """The newest that they scheduled or have a bot in. With none, or no login, the server's newest."""
+    try:
+        user = client.me().name
+    except ApiError:
+        return next(client.tournaments(), None)
+    newest = None
+    for tournament in islice(client.tournaments(), _TOURNAMENTS_SEARCHED):
+        if user in (tournament.owner, *(entrant.owner for entrant in tournament.entrants)):
+            return tournament
+        newest = newest or tournament
+    if newest:
+        terminal.note("You have no recent tournament of your own, so this is the server's newest.")
+    return newest
 
 
 def _bot_name_of(user: str) -> str:
