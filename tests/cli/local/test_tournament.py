@@ -44,7 +44,9 @@ def test_a_format_gives_the_same_games_and_standings_here_as_on_a_server(eights,
 
     def games(file):
         read = [Replay.from_json(json.loads(line)) for line in Path(file).read_text().splitlines()]
-        return sorted(repr(([seat.bot for seat in g.seats], g.rounds, g.rules, list(g.json))) for g in read)
+        elsewhere = dict.fromkeys(["id", "tournament", "match"])
+        games = (game.json | elsewhere | {"seats": [seat.bot for seat in game.seats]} for game in read)
+        return sorted(json.dumps(game, sort_keys=True) for game in games)
 
     assert games("here.jsonl") == games("there.jsonl")
 
