@@ -18,6 +18,7 @@ class Limits:
     max_bots_per_player: int = 50
     max_versions_per_player: int = 1000
     max_source_bytes_per_player: int = 500 * MEGABYTE
+    max_stored_bytes_per_player: int = 500 * MEGABYTE
 
     max_entrants: int = 1000
     max_matches_per_tournament: int = 500_000

@@ -61,6 +61,7 @@ class Settings:
     smtp_url: Annotated[str, SMTP_URL] = field(default="", repr=False)
     mail_from: Annotated[str, _SENDER] = ""
     workers: Annotated[int, whole_number(0, 1024)] = field(default_factory=_cores)
+    worker_memory_mb: Annotated[int, whole_number(0, 2**30)] = 0
     http_slots: Annotated[int, whole_number(1, 1024)] = 32
     api_processes: Annotated[int, whole_number(1, 64)] = 2
     public_read: Annotated[bool, TRUE_OR_FALSE] = True
