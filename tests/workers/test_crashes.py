@@ -1,4 +1,4 @@
-"""Each failure once, at the default settings. `python -m tests.workers.soak` makes many at random."""
+"""Each crash once, at the default settings. `python -m tests.workers.soak` makes these and more at random."""
 
 import signal
 import time
