@@ -12,7 +12,7 @@ Queue = Literal["play", "http"]
 """`play` has a slot for each core. `http` has many, for work that mostly waits."""
 QUEUES: Final[tuple[Queue, ...]] = get_args(Queue)
 
-Seating = Literal["in_process", "sandbox", "endpoint"]
+Seating = Literal["in_process", "sandbox", "endpoint", "relay"]
 """How a worker puts a version at a table: each is a function in `eights_workers.bots`."""
 
 SANDBOX: Final = "sandbox"
@@ -68,8 +68,16 @@ HTTP: Final = Kind(
     queue="http",
     remembers_deals=True,
 )
+DIAL_IN: Final = Kind(
+    name="dial_in",
+    public_name="http",
+    title="Dials in",
+    seating="relay",
+    queue="http",
+    remembers_deals=True,
+)
 
-KINDS: Final = {kind.name: kind for kind in (HOUSE, UPLOADED, HTTP)}
+KINDS: Final = {kind.name: kind for kind in (HOUSE, UPLOADED, HTTP, DIAL_IN)}
 
 
 def queue_for(table: Iterable[Kind]) -> Queue:
