@@ -1,25 +1,16 @@
-"""Asks an endpoint for moves: in batches, one request at a time, and patiently while it is down."""
+"""Asks an endpoint for moves: one request at a time, and patiently while it is down."""
 
-import json
 import time
 import weakref
-from bisect import bisect_right
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
-from itertools import accumulate
 
 from eights.arena.endpoints.addresses import AddressGuard
+from eights.arena.endpoints.batches import BatchPlayer, Checkpoint
 from eights.arena.endpoints.connection import Connection, EndpointDown, RequestFailed
-from eights.arena.endpoints.protocol import (
-    MAX_REQUEST_BYTES,
-    Endpoint,
-    RequestTooLarge,
-    read_moves,
-    write_request,
-)
+from eights.arena.endpoints.protocol import MAX_REQUEST_BYTES, Endpoint, read_moves
 from eights.arena.endpoints.signing import new_message_id, signature_headers
-from eights.arena.endpoints.turns import write_turn
-from eights.arena.players import Chair, Sitting
+from eights.arena.players import Sitting
 from eights.arena.records import Cause
 
 PATIENCE_SECONDS = 60.0
@@ -28,9 +19,6 @@ _HEADERS = {"Content-Type": "application/json", "Accept": "application/json", "U
 _FIRST_PAUSE = 0.05
 _LONGEST_PAUSE = 2.0
 _CHECKPOINT_SECONDS = 0.5
-_STRIKES = (Cause.TIMEOUT, Cause.UNREACHABLE)
-
-Checkpoint = Callable[[], None]
 
 
 class HttpBot:
@@ -62,8 +50,12 @@ class HttpBot:
         self.endpoint = endpoint()
         weakref.finalize(self, self._connection.close)
 
-    def sit(self, sitting: Sitting) -> "HttpPlayer":
-        return HttpPlayer(self, sitting)
+    def sit(self, sitting: Sitting) -> BatchPlayer:
+        return BatchPlayer(self, sitting)
+
+    @property
+    def batch_size(self) -> int:
+        return self.endpoint.batch_size
 
     @property
     def down_seconds(self) -> float | None:
@@ -127,61 +119,6 @@ class HttpBot:
     def _has_moved(self) -> bool:
         before, self.endpoint = self.endpoint, self._read_endpoint()
         return self.endpoint != before
-
-
-class HttpPlayer:
-    """An HTTP bot's seat at one table.
-
-    Where a batch is cut into requests follows from its turns' own text, so it tells the bot nothing more.
-    """
-
-    def __init__(self, bot: HttpBot, sitting: Sitting) -> None:
-        self._bot = bot
-        self._sitting = sitting
-        self._rules = json.dumps(sitting.rules.to_json(), separators=(",", ":"))
-
-    def choose(self, chairs: list[Chair]) -> None:
-        turns = [write_turn(chair.pack()) for chair in chairs]
-        while chairs and not self._sitting.strikes.out:
-            size = self._next_size(turns)
-            if self._ask(chairs[:size], turns[:size]):
-                chairs, turns = chairs[size:], turns[size:]
-
-    def close(self) -> None:
-        """The connection stays open for the bot's next player."""
-
-    def _next_size(self, turns: list[str]) -> int:
-        """How many of the first turns fit in one request. A turn that is too long for any goes alone."""
-        batch = turns[: self._bot.endpoint.batch_size]
-        envelope = len(write_request(self._limit_ms(len(batch)), self._rules, []))
-        ends = list(accumulate(len(turn) + 1 for turn in batch))
-        return max(bisect_right(ends, self._bot.max_request_bytes - envelope), 1)
-
-    def _limit_ms(self, turns: int) -> int:
-        return self._sitting.clock.move_time_ms * turns + self._sitting.clock.time_bank_ms
-
-    def _ask(self, chairs: list[Chair], turns: list[str]) -> bool:
-        """Give each chair its move or its forfeit. False if they must be asked again in smaller requests."""
-        strikes, limit_ms = self._sitting.strikes, self._limit_ms(len(turns))
-        body = write_request(limit_ms, self._rules, turns)
-        try:
-            moves = self._bot.request(body, len(chairs), limit_ms, self._sitting.checkpoint)
-        except RequestFailed as failure:
-            if isinstance(failure, RequestTooLarge) and len(turns) > 1:
-                self._bot.max_request_bytes = len(body) // 2
-                return False
-            if failure.cause in _STRIKES:
-                strikes.add(failure.cause, failure.message)
-            # It has had all its tries, and each further one may take a whole connection timeout.
-            while self._bot.down_seconds is not None and not strikes.out:
-                strikes.add(failure.cause, failure.message)
-            for chair in chairs:
-                chair.forfeit(failure.cause, failure.message, failure.answer)
-        else:
-            strikes.clear()
-            for chair, move in zip(chairs, moves, strict=True):
-                chair.answer(move)
-        return True
 
 
 def _sleep(seconds: float, checkpoint: Checkpoint) -> None:

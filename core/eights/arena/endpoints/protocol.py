@@ -1,15 +1,14 @@
-"""The bodies that pass between the arena and an endpoint, as openapi/bot-protocol.json describes them."""
+"""Where an endpoint answers, and what its replies mean, as openapi/bot-protocol.json describes them."""
 
-import json
 from dataclasses import dataclass, field
 from urllib.parse import unquote
 
 from eights._retrying import DOWN_STATUSES
+from eights.arena.contract import read_answer
 from eights.arena.endpoints.addresses import parse_url
 from eights.arena.endpoints.connection import EndpointDown, Reply, RequestFailed
 from eights.arena.records import Cause
 
-PROTOCOL = 1
 MAX_REQUEST_BYTES = 100_000
 """Express takes 102,400 unless it is told otherwise."""
 
@@ -29,14 +28,6 @@ class Endpoint:
     batch_size: int = 32
 
 
-def write_request(time_limit_ms: int, rules: str, turns: list[str]) -> bytes:
-    """A request's body, from its rules and turns as JSON text."""
-    return (
-        f'{{"protocol":{PROTOCOL},"time_limit_ms":{time_limit_ms},'
-        f'"rules":{rules},"turns":[{",".join(turns)}]}}'
-    ).encode()
-
-
 def read_moves(reply: Reply, count: int, endpoint: Endpoint) -> list[str]:
     """The reply's answer to each of `count` turns, legal or not. Raises RequestFailed."""
     if reply.status in DOWN_STATUSES:
@@ -51,24 +42,7 @@ def read_moves(reply: Reply, count: int, endpoint: Endpoint) -> list[str]:
 def _moves(reply: Reply, count: int) -> list[str]:
     if reply.status != 200:
         raise ValueError(f"The endpoint answered with status {reply.status}, not 200.{_hint(reply.status)}")
-    try:
-        document = json.loads(reply.body)
-    except (ValueError, RecursionError):
-        raise ValueError('The reply is not JSON. It should look like {"moves": ["7H"]}.') from None
-    moves = document.get("moves") if isinstance(document, dict) else None
-    if not isinstance(moves, list):
-        raise ValueError('The reply has no "moves" list. It should look like {"moves": ["7H"]}.')
-    if len(moves) != count:
-        raise ValueError(f'"moves" needs one move for each turn, in order: {count}, not {len(moves)}.')
-    return [move if isinstance(move, str) else _show(move) for move in moves]
-
-
-def _show(value: object) -> str:
-    """Text for a move that isn't a string, which then fails as any other illegal move does."""
-    try:
-        return json.dumps(value)
-    except RecursionError:
-        return "[...]"
+    return read_answer(reply.body, count)
 
 
 def _hint(status: int) -> str:

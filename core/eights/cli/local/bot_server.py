@@ -17,7 +17,7 @@ from typing import Any
 
 from standardwebhooks import Webhook, WebhookVerificationError
 
-from eights.arena.endpoints.protocol import PROTOCOL
+from eights.arena.contract import PROTOCOL
 from eights.arena.uploads import ON_LOADING, Failure, LocalBot, LocalGames
 from eights.cli.common import terminal
 from eights.engine.cards import MOVES

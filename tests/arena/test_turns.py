@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from eights.arena.endpoints.turns import write_turn
 from eights.arena.match import play_deals
 from eights.arena.records import Clock
+from eights.arena.turns import write_turn
 from eights.engine.deals import Dealing
 from eights.engine.rulesets import RULESETS
 

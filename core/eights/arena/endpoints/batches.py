@@ -1,0 +1,89 @@
+"""Puts a table's turns to whatever takes the bot protocol's requests, in batches."""
+
+import json
+from bisect import bisect_right
+from collections.abc import Callable
+from itertools import accumulate
+from typing import Protocol
+
+from eights.arena.contract import write_request
+from eights.arena.endpoints.connection import RequestFailed
+from eights.arena.endpoints.protocol import RequestTooLarge
+from eights.arena.players import Chair, Sitting
+from eights.arena.records import Cause
+from eights.arena.turns import write_turn
+
+_STRIKES = (Cause.TIMEOUT, Cause.UNREACHABLE)
+
+Checkpoint = Callable[[], None]
+
+
+class Answerer(Protocol):
+    """A bot that takes requests. Its player lowers `max_request_bytes` when one is too large."""
+
+    max_request_bytes: int
+
+    @property
+    def batch_size(self) -> int: ...
+
+    @property
+    def down_seconds(self) -> float | None:
+        """How long the present outage has been seen to last. None if the last request found it up."""
+
+    def request(self, body: bytes, turns: int, limit_ms: int, checkpoint: Checkpoint) -> list[str]:
+        """Its answer to each turn in `body`. Raises RequestFailed."""
+
+
+class BatchPlayer:
+    """Such a bot's seat at one table.
+
+    Where a batch is cut into requests follows from its turns' own text, so it tells the bot nothing more.
+    """
+
+    def __init__(self, bot: Answerer, sitting: Sitting) -> None:
+        self._bot = bot
+        self._sitting = sitting
+        self._rules = json.dumps(sitting.rules.to_json(), separators=(",", ":"))
+
+    def choose(self, chairs: list[Chair]) -> None:
+        turns = [write_turn(chair.pack()) for chair in chairs]
+        while chairs and not self._sitting.strikes.out:
+            size = self._next_size(turns)
+            if self._ask(chairs[:size], turns[:size]):
+                chairs, turns = chairs[size:], turns[size:]
+
+    def close(self) -> None:
+        """What the bot holds open is kept for its next player."""
+
+    def _next_size(self, turns: list[str]) -> int:
+        """How many of the first turns fit in one request. A turn that is too long for any goes alone."""
+        batch = turns[: self._bot.batch_size]
+        envelope = len(write_request(self._limit_ms(len(batch)), self._rules, []))
+        ends = list(accumulate(len(turn) + 1 for turn in batch))
+        return max(bisect_right(ends, self._bot.max_request_bytes - envelope), 1)
+
+    def _limit_ms(self, turns: int) -> int:
+        return self._sitting.clock.move_time_ms * turns + self._sitting.clock.time_bank_ms
+
+    def _ask(self, chairs: list[Chair], turns: list[str]) -> bool:
+        """Give each chair its move or its forfeit. False if they must be asked again in smaller requests."""
+        strikes, limit_ms = self._sitting.strikes, self._limit_ms(len(turns))
+        body = write_request(limit_ms, self._rules, turns)
+        try:
+            moves = self._bot.request(body, len(chairs), limit_ms, self._sitting.checkpoint)
+        except RequestFailed as failure:
+            if isinstance(failure, RequestTooLarge) and len(turns) > 1:
+                self._bot.max_request_bytes = len(body) // 2
+                return False
+            if failure.cause in _STRIKES:
+                strikes.add(failure.cause, failure.message)
+            # It has had all its tries, and each further one may take a whole connection timeout.
+            while self._bot.down_seconds is not None and not strikes.out:
+                strikes.add(failure.cause, failure.message)
+            for chair in chairs:
+                chair.forfeit(failure.cause, failure.message, failure.answer)
+        else:
+            strikes.clear()
+            for chair, move in zip(chairs, moves, strict=True):
+                chair.answer(move)
+        return True
