@@ -47,7 +47,7 @@ class RateLimiter:
         elif may(user, EXCEED_PLAYER_LIMITS):
             return
         else:
-            caller, limit_name = f"user:{user.id}", "max_player_requests_per_minute"
+            caller, limit_name = _caller(user), "max_player_requests_per_minute"
         limit = getattr(self._ctx.settings.limits, limit_name)
         minute, second = divmod(int(self._clock()), _MINUTE)
         if self._count(caller, minute, limit) > limit:
@@ -56,6 +56,13 @@ class RateLimiter:
                 f"More than {limit:,} requests a minute ({setting_name(limit_name)}). Wait {wait} s.",
                 retry_after=wait,
             )
+
+    def refund(self, user: User) -> None:
+        """Take back a request that has just been counted."""
+        with self._lock:
+            if count := self._counts.get(_caller(user)):
+                count.everywhere -= 1
+                count.unshared -= 1
 
     def _count(self, caller: str, minute: int, limit: int) -> int:
         with self._lock:
@@ -85,3 +92,7 @@ class RateLimiter:
             self._share_again_at = self._clock() + _REDIS_REST_SECONDS
             return 0
         return int(pooled)
+
+
+def _caller(user: User) -> str:
+    return f"user:{user.id}"

@@ -36,6 +36,12 @@ def count_request(user: User | None) -> None:
         g.held.enter_context(uploads.place(user.id))
 
 
+def uncount_request(user: User) -> None:
+    """Take this request off its caller's rate again: the server asked for it."""
+    limiter: RateLimiter = current_app.extensions["eights.rates"]
+    limiter.refund(user)
+
+
 def _may_be_large() -> bool:
     if request.content_length is None:
         return "Transfer-Encoding" in request.headers

@@ -23,6 +23,7 @@ FULL_DISK_KEY = "eights:full-disk"
 _FULL_DISK_SECONDS = 5
 _REDIS_TIMEOUT_SECONDS = 1.0
 _REDIS_REST_SECONDS = 2.0
+_SPARE_REDIS_CONNECTIONS = 2000
 
 
 class Context:
@@ -41,6 +42,8 @@ class Context:
             socket_timeout=_REDIS_TIMEOUT_SECONDS,
             socket_connect_timeout=_REDIS_TIMEOUT_SECONDS,
             retry=Retry(NoBackoff(), 1),
+            # Each waiting poll holds one.
+            max_connections=self.settings.limits.max_waiters + _SPARE_REDIS_CONNECTIONS,
         )
 
     def wake(self, queue: str) -> None:

@@ -8,6 +8,8 @@ import resource
 import signal
 import socket
 import tempfile
+import threading
+import time
 from contextlib import suppress
 from pathlib import Path
 from types import FrameType
@@ -73,7 +75,7 @@ def serve(settings: Settings, listener: socket.socket) -> None:
         "graceful_timeout": DRAIN_SECONDS,
         "logger_class": _PropagatingLogger,
         "control_socket_disable": True,
-        "post_worker_init": _release_waiters_on_sigterm,
+        "post_worker_init": _start_process,
     }
     app = create_app(settings)
     # The forked processes' collectors then skip all that is loaded: its pages stay shared.
@@ -112,6 +114,19 @@ class _PropagatingLogger(Logger):  # type: ignore[misc]
     def setup(self, cfg: object) -> None:
         self.loglevel = logging.WARNING
         self.error_log.propagate = True
+
+
+def _start_process(worker: Any) -> None:
+    _release_waiters_on_sigterm(worker)
+    threading.Thread(target=_beat, args=[worker.wsgi], name="heartbeat", daemon=True).start()
+
+
+def _beat(app: "Flask") -> None:
+    from eights_service.operations.dialling import presence
+
+    while True:
+        presence.note_api_is_up(app.extensions["eights.context"])
+        time.sleep(presence.NOTE_EVERY_SECONDS)
 
 
 def _release_waiters_on_sigterm(worker: Any) -> None:

@@ -114,7 +114,7 @@ def _with_file(handler: Handler) -> Handler:
 
 
 def _calling(view: Handler, route: Route) -> Handler:
-    other_answers = {status: schema() for status, schema in route.also.items()}
+    other_answers = {status: schema() for status, schema in route.also.items() if schema}
 
     @wraps(view)
     def call(**arguments: Any) -> Any:

@@ -41,8 +41,8 @@ class RouteOptions(TypedDict, total=False):
     media: Sequence[str]
     """Media types other than JSON in which the view may answer."""
     status: int
-    also: Mapping[int, type[Schema]]
-    """Other statuses with which the view may answer, as `(value, status)`, and their schemas."""
+    also: Mapping[int, type[Schema] | None]
+    """Other statuses with which the view may answer, as `(value, status)`, and their schemas, if any."""
     problems: Sequence[int]
     """Refusals beyond those that follow from the access and the arguments: mostly 409."""
 
@@ -59,7 +59,7 @@ class Route:
     answer: type[Schema] | None = None
     media: Sequence[str] = ()
     status: int = HTTPStatus.OK
-    also: Mapping[int, type[Schema]] = field(default_factory=dict)
+    also: Mapping[int, type[Schema] | None] = field(default_factory=dict)
     problems: Sequence[int] = ()
 
     @property

@@ -1,10 +1,14 @@
 """`?wait=`: holding an answer until what it describes has settled."""
 
+import select
+import socket
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import TypeVar
+
+from flask import request
 
 from eights_service.http.schemas.fields import Number, Schema
 from eights_service.http.serving import current_context
@@ -52,6 +56,28 @@ class _Waiters:
 _waiters = _Waiters()
 
 
+@contextmanager
+def waiting_place() -> Iterator[bool]:
+    """For a route that waits in a way of its own. False if every place is taken, and it must not wait."""
+    with _waiters.place(current_context().settings.limits.max_waiters) as found:
+        yield found
+
+
+def is_awaited() -> bool:
+    """False once the server is stopping, or the caller has hung up."""
+    return not _waiters.closing.is_set() and not _has_hung_up()
+
+
+def _has_hung_up() -> bool:
+    if (client := request.environ.get("gunicorn.socket")) is None:
+        return False
+    watcher = select.poll()
+    watcher.register(client, select.POLLIN)
+    with suppress(OSError):
+        return bool(watcher.poll(0)) and not client.recv(1, socket.MSG_PEEK)
+    return True
+
+
 def hold(seconds: float, read: Callable[[], T], settled: Callable[[T], bool]) -> T:
     """Read until the result has settled or the time is up, and give the last result.
 
@@ -62,7 +88,7 @@ def hold(seconds: float, read: Callable[[], T], settled: Callable[[T], bool]) ->
     state = read()
     if not seconds or settled(state):
         return state
-    with _waiters.place(current_context().settings.limits.max_waiters) as found:
+    with waiting_place() as found:
         pause = _FIRST_PAUSE
         while found and not settled(state) and not _waiters.closing.is_set():
             left = deadline - time.monotonic()
