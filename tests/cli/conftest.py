@@ -1,6 +1,7 @@
 """Runs the command in this process, in an empty folder, with a saved login of its own."""
 
 import json
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -64,3 +65,16 @@ def log_in(eights, server):
         return user
 
     return as_user
+
+
+@pytest.fixture
+def write_program():
+    """Write a program that runs the given lines for each request, and then `answer`s. Gives its command."""
+
+    def write(*lines, file="program.py", answer="print(json.dumps({'moves': moves}), flush=True)"):
+        first = "moves = [turn['legal_moves'][0] for turn in json.loads(line)['turns']]"
+        body = "".join(f"    {line}\n" for line in (first, *lines, answer))
+        Path(file).write_text(f"import json, os, sys, time\nfor n, line in enumerate(sys.stdin):\n{body}")
+        return [sys.executable, "-ES", file]
+
+    return write

@@ -25,7 +25,7 @@ def test_every_command_has_examples_that_use_its_real_options_and_a_place_in_the
     if isinstance(command, click.Group):
         (command,) = command.commands.values()
     flags = {flag for parameter in command.params for flag in parameter.opts}
-    assert {word for line in examples for word in shlex.split(line) if word.startswith("-")} <= flags
+    assert {word for line in examples for word in shlex.split(line) if word.startswith("-")} <= {*flags, "--"}
     assert f"`eights {name}" in DOCS
 
 
@@ -54,6 +54,9 @@ def test_every_command_has_examples_that_use_its_real_options_and_a_place_in_the
         ("play greedy random counter --show", 2, "one game"),
         ("play ftp://bots/", 2, "must start with http"),
         ("play .", 1, "has no bot.py"),
+        ("check -- no-such-program", 2, "no-such-program can't be run"),
+        ("check bot.py -- sh", 2, "one bot"),
+        ("check --program '", 2, "closing quotation"),
         ("check", 2, "bot.py is not a file"),
         ("serve-bot missing.py", 2, "does not exist"),
         ("serve-bot . --secret hunter2", 2, "24 to 64 random bytes"),

@@ -8,10 +8,18 @@ from eights.cli.common import reports, terminal
 from eights.cli.common.exit_codes import exit_failed
 from eights.cli.common.options import json_option, secret_option
 from eights.cli.local.bots import BotLoader, UnreadableBot, in_process_option
+from eights.cli.local.program_options import (
+    Program,
+    TakesProgram,
+    as_typed,
+    one_bot,
+    program_option,
+)
 
 
-@click.command()
-@click.argument("bot", default="bot.py")
+@click.command(cls=TakesProgram)
+@click.argument("bot", required=False)
+@program_option
 @click.option(
     "--move-time-ms",
     type=click.IntRange(1, 60_000),
@@ -20,7 +28,14 @@ from eights.cli.local.bots import BotLoader, UnreadableBot, in_process_option
 @in_process_option
 @secret_option
 @json_option
-def check(bot: str, move_time_ms: int | None, in_process: bool, secret: str | None, as_json: bool) -> None:
+def check(
+    bot: str | None,
+    programs: list[Program],
+    move_time_ms: int | None,
+    in_process: bool,
+    secret: str | None,
+    as_json: bool,
+) -> None:
     """Run a server's own admission on a bot.
 
     BOT is a .py file, a .zip, a folder or a URL; by default bot.py. Exits with 1 if it is rejected.
@@ -29,11 +44,13 @@ def check(bot: str, move_time_ms: int | None, in_process: bool, secret: str | No
     Examples:
       eights check bot.py
       eights check http://127.0.0.1:8809/ --move-time-ms 5000
+      eights check -- node bot.js
     """
+    checked = one_bot(bot, programs)
     clock = Clock(move_time_ms) if move_time_ms else Clock()
     with BotLoader(in_process=in_process, secret=secret) as loader:
         try:
-            verdict = admit(loader.load(bot).bot, clock, slow=clock.move_time_ms > Clock().move_time_ms)
+            verdict = admit(loader.load(checked).bot, clock, slow=clock.move_time_ms > Clock().move_time_ms)
         except UnreadableBot as error:
             verdict = Admission(ready=False, rejection=error.message)
         loader.show_logs()
@@ -41,6 +58,6 @@ def check(bot: str, move_time_ms: int | None, in_process: bool, secret: str | No
     if as_json:
         terminal.say_json({"status": status, "rejection": verdict.rejection, "warnings": verdict.warnings})
     else:
-        reports.show_admission(bot, status, verdict.rejection, verdict.warnings)
+        reports.show_admission(as_typed(checked), status, verdict.rejection, verdict.warnings)
     if not verdict.ready:
         exit_failed()

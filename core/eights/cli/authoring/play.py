@@ -9,6 +9,7 @@ from typing import Any, BinaryIO
 
 import click
 
+from eights.arena.records import Cause
 from eights.cli.common import reports, terminal
 from eights.cli.common.exit_codes import exit_failed
 from eights.cli.common.files import replacing
@@ -18,14 +19,20 @@ from eights.cli.local.bots import BotLoader, NamedBot, in_process_option
 from eights.cli.local.conditions import GAMES_PER_MATCH, LOCAL_SETTINGS, conditions_of
 from eights.cli.local.narration import narrate
 from eights.cli.local.pieces import usable_cores
+from eights.cli.local.program_options import (
+    Program,
+    TakesProgram,
+    program_option,
+)
 from eights.cli.local.replays import replay_json
 from eights.cli.local.tournament import LocalTournament
 from eights.client import Standings
 from eights.formats import Format, Table
 
 
-@click.command()
+@click.command(cls=TakesProgram)
 @click.argument("bots", nargs=-1)
+@program_option
 @baseline_option
 @setting_options(
     LOCAL_SETTINGS,
@@ -48,6 +55,7 @@ from eights.formats import Format, Table
 @json_option
 def play(
     bots: tuple[str, ...],
+    programs: list[Program],
     show: bool,
     export: Path | None,
     jobs: int | None,
@@ -57,7 +65,7 @@ def play(
     as_json: bool,
     **settings: Any,
 ) -> None:
-    """Play files, house bots and URLs against each other.
+    """Play files, house bots, URLs and programs against each other.
 
     BOTS are by default bot.py. If they are too few to fill a table, greedy takes the other seats. The house
     bots are random, greedy, counter and montecarlo. A duel stops as soon as it knows which bot is better.
@@ -70,12 +78,14 @@ def play(
       eights play new.py old.py --baseline greedy --baseline counter --export games.jsonl
       eights play bot.py counter http://127.0.0.1:8809/ --table-size 3 --ruleset pesten
       eights play bot.py greedy --show --seed 7 --in-process
+      eights play counter -- node bot.js
     """
     if show and export:
         raise click.UsageError("--show doesn't go with --export. With --json it prints its game's replay.")
     conditions = conditions_of(chosen_settings(settings))
     with BotLoader(in_process=in_process, secret=secret, batch_size=batch_size) as loader:
-        entrants, baselines = _load(loader, conditions.format, bots or ("bot.py",), settings["baselines"])
+        typed: list[str | Program] = [*bots, *programs]
+        entrants, baselines = _load(loader, conditions.format, typed or ["bot.py"], settings["baselines"])
         with LocalTournament(conditions, entrants, baselines, jobs=jobs or usable_cores()) as tournament:
             if show:
                 _show_one_game(tournament, as_json)
@@ -84,7 +94,8 @@ def play(
         loader.show_logs(tournament.logs)
     for name, fault in tournament.first_faults.items():
         terminal.note(f"\n{name}'s first fault ({fault.cause}):", "bold red")
-        terminal.note(f"{fault.message}\n{reports.position(fault.view)}", "")
+        answer = f"\nIts answer: {fault.answer}" if fault.cause is Cause.BAD_REPLY and fault.answer else ""
+        terminal.note(f"{fault.message}{answer}\n{reports.position(fault.view)}", "")
         if name in tournament.broken:
             terminal.note(f"{name} forfeited most of its first games, so the rest were not played.")
     if tournament.first_faults:
@@ -92,7 +103,7 @@ def play(
 
 
 def _load(
-    loader: BotLoader, format: Format, entrants: Sequence[str], baselines: Sequence[str]
+    loader: BotLoader, format: Format, entrants: Sequence[str | Program], baselines: Sequence[str]
 ) -> tuple[list[NamedBot], list[NamedBot]]:
     if format.has_baselines:
         baselines = [*baselines, *["greedy"] * (format.table_size - 1 - len(baselines))]

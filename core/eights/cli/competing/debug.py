@@ -13,6 +13,13 @@ from eights.cli.common.exit_codes import exit_failed
 from eights.cli.common.options import is_url, json_option, secret_option
 from eights.cli.common.server import with_client
 from eights.cli.local.bots import BotLoader, in_process_option
+from eights.cli.local.program_options import (
+    Program,
+    TakesProgram,
+    as_typed,
+    one_bot,
+    program_option,
+)
 from eights.client import Client, Fault
 from eights.engine.view import View
 
@@ -49,9 +56,10 @@ def faults(client: Client, bot: str | None, tournament: str | None, limit: int, 
         terminal.say(f"To play one again: eights debug {bot} FILE --fault {found[0].id}", "dim")
 
 
-@click.command()
+@click.command(cls=TakesProgram)
 @click.argument("bot", required=False)
 @click.argument("file", required=False)
+@program_option
 @click.option("--fault", "fault_id", help="Its id, from `eights faults`.  [default: the newest]")
 @_tournament_option
 @in_process_option
@@ -62,6 +70,7 @@ def debug(
     client: Client,
     bot: str | None,
     file: str | None,
+    programs: list[Program],
     fault_id: str | None,
     tournament: str | None,
     in_process: bool,
@@ -79,10 +88,11 @@ def debug(
       eights debug
       eights debug better.py
       eights debug mine bot.py --fault 31
+      eights debug mine -- node bot.js
     """
     if bot and not file and (is_url(bot) or Path(bot).suffix in (".py", ".zip")):
         bot, file = None, bot
-    bot, file = bot or own_bot(client), file or "bot.py"
+    bot, tried = bot or own_bot(client), one_bot(file, programs)
     found = client.fault(bot, fault_id) if fault_id else next(client.faults(bot, tournament=tournament), None)
     if found is None:
         raise click.ClickException(f"{bot} has no faults to play again.")
@@ -91,7 +101,7 @@ def debug(
     played_in = client.tournament(found.tournament)
     with BotLoader(in_process=in_process or found.cause not in _NEEDS_LIMITS, secret=secret) as loader:
         clock = records.Clock(played_in.move_time_ms, played_in.time_bank_ms)
-        (outcome,) = ask(loader.load(file).bot, [View.from_json(found.view)], clock)
+        (outcome,) = ask(loader.load(tried).bot, [View.from_json(found.view)], clock)
         loader.show_logs()
 
     again = outcome if isinstance(outcome, records.Fault) else None
@@ -99,10 +109,10 @@ def debug(
         local = {"cause": again.cause, "message": again.message} if again else None
         terminal.say_json({"fault": found.json, "move": None if again else outcome, "local_fault": local})
     elif again:
-        terminal.say(f"\n{file} fails here too ({again.cause}):", "bold red")
+        terminal.say(f"\n{as_typed(tried)} fails here too ({again.cause}):", "bold red")
         terminal.say(again.message)
     else:
-        terminal.say(f"\n{file} answers {outcome}, which is legal.", "bold green")
+        terminal.say(f"\n{as_typed(tried)} answers {outcome}, which is legal.", "bold green")
         terminal.say(
             "If you changed nothing, the fault came from earlier turns' globals, chance or time.", "dim"
         )

@@ -1,9 +1,10 @@
-"""Turns what a user typed (a file, a house bot's name or a URL) into a bot that plays on this machine."""
+"""Turns what a user typed (a file, a house bot's name, a URL or a program) into a bot that plays here."""
 
 import difflib
+import shutil
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -17,6 +18,12 @@ from eights.arena.uploads import Bundle, BundleError, LocalBot, Sandbox, Sandbox
 from eights.bots.house import HOUSE_BOTS
 from eights.cli.common import terminal
 from eights.cli.common.options import is_url
+from eights.cli.local.program import ProgramBot
+from eights.cli.local.program_options import (
+    Program,
+    as_typed,
+    main_file,
+)
 from eights.kinds import HOUSE, HTTP, UPLOADED, Kind
 
 in_process_option = click.option(
@@ -68,18 +75,24 @@ class BotLoader(ExitStack):
         self._batch_size = batch_size
         self._loaded: list[NamedBot] = []
 
-    def load_all(self, bots: Sequence[str]) -> list[NamedBot]:
+    def load_all(self, bots: Sequence[str | Program]) -> list[NamedBot]:
         """Different bots that would have one name, as old/bot.py and new/bot.py, are called as typed."""
         names = {typed: _short_name(typed) for typed in bots}
         shared = [name for name, number in Counter(names.values()).items() if number > 1]
-        return [self.load(typed, typed if names[typed] in shared else names[typed]) for typed in bots]
+        return [
+            self.load(typed, as_typed(typed) if names[typed] in shared else names[typed]) for typed in bots
+        ]
 
-    def load(self, typed: str, name: str | None = None) -> NamedBot:
+    def load(self, typed: str | Program, name: str | None = None) -> NamedBot:
         name = self._free_name(name or _short_name(typed))
-        if typed.lower() in HOUSE_BOTS:
+        if not isinstance(typed, str):
+            loaded = NamedBot(name, self.enter_context(closing(program_bot(typed, self._batch_size))), HTTP)
+        elif typed.lower() in HOUSE_BOTS:
             loaded = NamedBot(name, HouseBot(typed.lower()), HOUSE, Recipe(typed.lower()))
         elif is_url(typed):
-            loaded = NamedBot(name, self._endpoint(typed), HTTP)
+            loaded = NamedBot(
+                name, self.enter_context(closing(url_bot(typed, self._secret, self._batch_size))), HTTP
+            )
         elif Path(typed).exists():
             loaded = self._strategy(name, Path(typed))
         else:
@@ -103,12 +116,6 @@ class BotLoader(ExitStack):
         taken = {named.name for named in self._loaded}
         names = (name if number == 1 else f"{name}-{number}" for number in range(1, len(taken) + 2))
         return next(name for name in names if name not in taken)
-
-    def _endpoint(self, url: str) -> Bot:
-        endpoint = Endpoint(url, checked_secret(self._secret), self._batch_size)
-        bot = HttpBot(lambda: endpoint, _ANYWHERE, patience=_PATIENCE_SECONDS)
-        self.callback(bot.close)
-        return bot
 
     def _strategy(self, name: str, path: Path) -> NamedBot:
         local = local_bot(path)
@@ -139,7 +146,9 @@ class BotLoader(ExitStack):
         return sandbox
 
 
-def _short_name(typed: str) -> str:
+def _short_name(typed: str | Program) -> str:
+    if not isinstance(typed, str):
+        return (main_file(typed) or Path(typed[0])).stem
     if typed.lower() in HOUSE_BOTS:
         return typed.lower()
     if not is_url(typed):
@@ -157,6 +166,25 @@ def local_bot(path: Path) -> LocalBot:
         return LocalBot(path, echo=True)
     except BundleError as error:
         raise UnreadableBot(f"{path}: {error}") from None
+
+
+def url_bot(url: str, secret: str | None, batch_size: int = 32) -> HttpBot:
+    endpoint = Endpoint(url, checked_secret(secret), batch_size)
+    return HttpBot(lambda: endpoint, _ANYWHERE, patience=_PATIENCE_SECONDS)
+
+
+def program_bot(program: Program, batch_size: int = 32) -> ProgramBot:
+    # Windows finds npm.cmd and its like only by their whole names.
+    executable = shutil.which(program[0]) or program[0]
+    try:
+        return ProgramBot([executable, *program[1:]], batch_size)
+    except OSError as error:
+        hint = f" For the file in this folder, write ./{program[0]}." if _is_here(program[0]) else ""
+        raise click.UsageError(f"{program[0]} can't be run: {error.strerror}.{hint}") from None
+
+
+def _is_here(name: str) -> bool:
+    return Path(name).name == name and Path(name).is_file()
 
 
 def checked_secret(secret: str | None) -> str | None:
