@@ -124,6 +124,7 @@ SEE_ALL: Permission[Tournament] = Permission(
     _sees_all, "This tournament is private: a player sees only their own results, faults and logs."
 )
 """Without it a user sees the terms, the progress and their own entrants, and no match, game or seed."""
+SEE_UNREVEALED: Permission[Tournament] = Permission(_manages, "The host has not revealed these results yet.")
 RULE: Permission[Tournament] = Permission(_is_admin)
 """Disqualifying, reinstating, redealing and adding late work."""
 MARK: Permission[Tournament] = Permission(_is_admin)
