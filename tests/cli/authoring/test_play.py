@@ -75,3 +75,12 @@ def test_an_interruption_shows_the_standings_so_far(eights, monkeypatch):
     standings = eights("play greedy random --json", code=130).json
     assert (standings["status"], standings["first_place"]) == ("cancelled", None)
     assert 0 < standings["items"][0]["games"] < 1000
+
+
+def test_the_tutorials_better_bot_beats_greedy_by_more_than_luck(eights):
+    tutorial = (Path(__file__).parents[3] / "docs/tutorial.md").read_text()
+    Path("better.py").write_text(tutorial.partition("# better.py\n")[2].partition("```")[0])
+    assert eights("check better.py --in-process --json").json["warnings"] == []
+    duel = eights("play better.py greedy --format duel --seed 1 --in-process --json").json
+    assert duel["verdict"]["winner"]["bot"] == "better"
+    assert duel["verdict"]["interval"][0] > 0.5
