@@ -1,10 +1,13 @@
 """Claiming and committing by hand, on a Context with no workers, so that a test decides what happens when."""
 
+from copy import copy
+
 from eights.arena.match import HouseBot, play_deals
 from eights_service.operations.bots import submitting
 from eights_service.operations.bots.endpoints import EndpointChange
 from eights_service.operations.jobs.claiming import claim
 from eights_service.operations.jobs.committing import Played
+from eights_service.operations.jobs.sharing import SlotState
 from eights_service.operations.tournaments import scheduling
 from eights_service.operations.tournaments.lifecycle import advance_due
 from eights_service.store import tournaments, users
@@ -21,7 +24,18 @@ class Desk:
     def __init__(self, ctx):
         self.ctx = ctx
         with ctx.db.connection() as conn:
-            self.admin = users.find_by_name(conn, "admin")
+            self.admin = self.user = users.find_by_name(conn, "admin")
+
+    def player(self, name):
+        """A desk at which a new player submits and schedules."""
+        desk = copy(self)
+        self.sql("INSERT INTO users (name, name_key, role) VALUES (%s, %s, 'player')", name, name)
+        with self.ctx.db.connection() as conn:
+            desk.user = users.find_by_name(conn, name)
+        return desk
+
+    def set_disabled(self, disabled):
+        self.sql("UPDATE users SET disabled = %s WHERE id = %s", disabled, self.user.id)
 
     def sql(self, query, *values):
         with self.ctx.db.connection() as conn:
@@ -36,7 +50,7 @@ class Desk:
 
     def start(self, entrants=("greedy", "random"), **fields):
         proposal = {"name": "Cup", "entrants": list(entrants), "seed": "fixed", **fields}
-        tournament_id = scheduling.create(self.ctx, self.admin, proposal)
+        tournament_id = scheduling.create(self.ctx, self.user, proposal)
         advance_due(self.ctx)
         return tournament_id
 
@@ -44,11 +58,14 @@ class Desk:
         with self.ctx.db.connection() as conn:
             return tournaments.get(conn, tournament_id)
 
-    def claim(self, queue="play", worker=WORKER, stragglers=(), idlers=()):
-        return claim(self.ctx, worker, queue, stragglers, idlers)
+    def claim(self, queue="play", worker=WORKER, **state):
+        return claim(self.ctx, worker, queue, SlotState(**state))
 
     def claim_all(self, queue="play", worker=WORKER):
         return list(iter(lambda: self.claim(queue, worker), None))
+
+    def age_jobs(self, seconds):
+        self.sql("UPDATE jobs SET claimed_at = claimed_at - make_interval(secs => %s)", seconds)
 
     def set_pace(self, seconds_per_game, bot="%"):
         self.sql(
@@ -69,7 +86,7 @@ class Desk:
         return self.sql(query, tournament_id)
 
     def _submit(self, name, player, ready):
-        bot = submitting.submit(self.ctx, self.admin, submitting.Submission(name, player))
+        bot = submitting.submit(self.ctx, self.user, submitting.Submission(name, player))
         if ready:
             self.sql("UPDATE versions SET status = 'ready' WHERE id = %s", bot.version.id)
         return name

@@ -17,10 +17,12 @@ from eights_service.operations.context import Context
 from eights_service.operations.jobs import fetching, outages
 from eights_service.store.admissions import UncheckedVersion
 from eights_service.store.pieces import Seated
+from eights_workers.dialled_in import dialled_in
 from eights_workers.gates import Gate
 
 _CACHED_BYTES = 64 * 2**20
 _CACHED_BUNDLES = 1000
+_MOMENT_SECONDS = 0.5
 # No game hangs on an admission, and whoever mistyped a URL is waiting to hear of it.
 _ADMISSION_PATIENCE_SECONDS = 10.0
 
@@ -78,12 +80,18 @@ _SEATINGS: dict[Seating, Callable[[BotMaker, _Version], AbstractContextManager[B
     "in_process": BotMaker._in_process,
     "sandbox": BotMaker._in_sandbox,
     "endpoint": BotMaker._at_endpoint,
+    "relay": lambda maker, version: dialled_in(maker._ctx, version),
 }
 
 
 def log_of(bot: Bot) -> str:
     """What it has printed."""
     return bot.log if isinstance(bot, UploadedBot) else ""
+
+
+def is_down(bot: Bot) -> bool:
+    """Whether it is called, and has not been there for more than a moment. Any thread may ask."""
+    return (getattr(bot, "down_seconds", None) or 0) > _MOMENT_SECONDS
 
 
 def _weight(bundle: Bundle) -> int:

@@ -5,7 +5,7 @@ import logging
 import multiprocessing
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 from eights_service.operations.context import Context
@@ -25,6 +25,10 @@ log = logging.getLogger(__name__)
 
 class Abandoned(Exception):
     """The job is to be dropped where it stands, and given back."""
+
+
+class Spoiled(Abandoned):
+    """The same, since this process stood still while bots' clocks ran on."""
 
 
 class StopOrder:
@@ -53,6 +57,8 @@ class Lease:
         self.job = job
         self.renewed_at = claimed_at
         self.lost = False
+        self.down_ids: Callable[[], Sequence[int]] = list
+        """Gives the endpoints that the job is waiting for."""
         self._seconds = seconds
         self._stop = stop
         self._ticked_at = time.monotonic()
@@ -61,7 +67,7 @@ class Lease:
     def checkpoint(self) -> None:
         """Raises Abandoned if the job should go no further."""
         if self.lost:
-            raise Abandoned("its lease is lost, or it is no longer wanted")
+            raise Abandoned("its lease is lost, or it is not wanted now")
         if self._stop.overdue:
             raise Abandoned("the worker is stopping")
         # Others may be calling the endpoints by now. Any other job can go on, and let the fence decide.
@@ -122,7 +128,7 @@ class LeaseRenewer:
                 for lease in self._after_a_tick():
                     now = time.monotonic()
                     if not lease.lost and now - lease.renewed_at > period:
-                        lease.lost = not leases.renew(self._ctx, lease.job)
+                        lease.lost = not leases.renew(self._ctx, lease.job, lease.down_ids())
                         lease.renewed_at = now
             except TransientDatabaseError:
                 time.sleep(period)

@@ -19,11 +19,12 @@ from eights.ranking.scoreboard import EntrantName
 from eights_service.config.logs import log_context
 from eights_service.operations.context import Context
 from eights_service.operations.jobs import committing, leases
-from eights_service.operations.jobs.claiming import Check, Idler, Piece, Straggler
+from eights_service.operations.jobs.claiming import Check, Piece
 from eights_service.operations.jobs.committing import Played
+from eights_service.operations.jobs.sharing import Idler, Straggler
 from eights_service.store.database import TransientDatabaseError
-from eights_workers.bots import BotMaker, log_of
-from eights_workers.leases import Abandoned, Lease, LeaseRenewer
+from eights_workers.bots import BotMaker, is_down, log_of
+from eights_workers.leases import Abandoned, Lease, LeaseRenewer, Spoiled
 from eights_workers.stopwatch import Stopwatch
 
 _SIDE_BY_SIDE = 64
@@ -63,7 +64,7 @@ class Run:
                         self._check(self.claimed, lease)
             except Abandoned as reason:
                 log.info("job given back", extra={"reason": str(reason)})
-                leases.give_back(self._ctx, job)
+                leases.give_back(self._ctx, job, frozen=isinstance(reason, Spoiled))
             except TransientDatabaseError as reason:
                 log.warning("job given back", extra={"reason": type(reason).__name__})
                 leases.give_back(self._ctx, job)
@@ -74,13 +75,14 @@ class Run:
                 log.exception("job failed")
                 leases.report_error(self._ctx, job, type(error).__name__)
 
-    def as_straggler(self) -> Straggler | None:
-        """The entrant that has taken longest so far; None for an admission. Any thread may ask."""
+    def as_straggler(self) -> Straggler:
+        """With the bot that has taken longest so far. Any thread may ask."""
+        job = self.claimed.job
         if not isinstance(self.claimed, Piece):
-            return None
+            return Straggler(job, None, job.owner_id)
         seconds = {entrant_id: watch.seconds for entrant_id, watch in self._watches.items()}
-        slowest = max(self.claimed.match.entrant_ids, key=lambda entrant_id: seconds.get(entrant_id, 0))
-        return Straggler(self.claimed.match.tournament_id, slowest)
+        slowest = max(self.claimed.table, key=lambda entrant: seconds.get(entrant.entrant_id, 0))
+        return Straggler(job, slowest.entrant_id, slowest.author_id or job.owner_id)
 
     def idlers(self) -> list[Idler]:
         """The bots that have spent most of this piece waiting for another. Any thread may ask."""
@@ -106,6 +108,9 @@ class Run:
                 )
                 for entrant in piece.table
             }
+            lease.down_ids = lambda: [
+                entrant.bot_id for entrant in piece.table if is_down(self._watches[entrant.entrant_id].bot)
+            ]
             seated_at = time.perf_counter()
             games = play_deals(
                 [_as_it_sits(watch) for watch in self._watches.values()],
@@ -162,7 +167,7 @@ def _as_it_sits(watch: Stopwatch) -> Bot:
 
 def _distrust_if_frozen(lease: Lease) -> None:
     if lease.was_frozen and lease.job.attempt < _MOST_ATTEMPTS_SPOILED:
-        raise Abandoned("this process stood still, so a bot's lateness may be ours")
+        raise Spoiled("this process stood still, so a bot's lateness may be ours")
 
 
 def _persist(lease: Lease, commit: Callable[[], bool]) -> bool:

@@ -6,9 +6,27 @@ from dataclasses import dataclass, field
 from psycopg.rows import class_row
 
 from eights_service.store.database import Connection
+from eights_service.store.kinds import QUEUE
+from eights_service.store.pauses import ADMISSION_PAUSED
+from eights_service.store.presence import ABSENT
 
-AWAITED = "v.status = 'checking'"
+AWAITED = f"(v.status = 'checking' AND NOT {ADMISSION_PAUSED} AND NOT {ABSENT})"
 """SQL for whether a verdict on the version `v` is on its way, so that a tournament should wait for it."""
+UNCLAIMED = f"""{AWAITED} AND NOT EXISTS (
+    SELECT FROM jobs WHERE version_id = v.id AND (lease IS NOT NULL OR held_until > now())
+)"""
+"""SQL for whether a slot may begin on it now."""
+
+# These three are about the version `v` of the bot `b`.
+_HOLDS_UP_A_START = """EXISTS (
+    SELECT FROM entrants e JOIN tournaments t ON t.id = e.tournament_id
+    WHERE e.bot_id = b.id AND t.owner_id <> b.owner_id AND t.status = 'scheduled' AND t.starts_at <= now()
+        AND coalesce(v.id = e.asked_version_id, v.submitted_at <= t.starts_at)
+)"""
+_OVERTAKEN = (
+    "EXISTS (SELECT FROM versions WHERE bot_id = b.id AND number > v.number AND status <> 'rejected')"
+)
+_URGENCY = f"(2 * ({_HOLDS_UP_A_START})::integer + (NOT {_OVERTAKEN})::integer)"
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,20 +53,28 @@ def get(conn: Connection, version_id: int) -> UncheckedVersion:
 
 
 def next_unchecked(
-    conn: Connection, kinds: Collection[str], without_bots: Collection[int]
+    conn: Connection, owner_id: int, kinds: Collection[str], without_bots: Collection[int]
 ) -> UncheckedVersion | None:
-    """The version that has waited longest and has no job yet. Owners with fewer under way go first."""
+    """First what another's tournament waits for, and then each bot's newest, in the order of their coming."""
     query = f"""{_SELECT}
-        WHERE v.status = 'checking' AND v.kind = ANY(%s) AND b.id <> ALL(%s::bigint[])
-            AND NOT EXISTS (SELECT FROM jobs WHERE version_id = v.id)
-        ORDER BY (
-            SELECT count(*) FROM jobs j JOIN versions w ON w.id = j.version_id
-            JOIN bots other ON other.id = w.bot_id WHERE other.owner_id = b.owner_id
-        ), v.id
-        LIMIT 1
+        WHERE b.owner_id = %s AND {UNCLAIMED} AND v.kind = ANY(%s) AND b.id <> ALL(%s::bigint[])
+        ORDER BY {_URGENCY} DESC, CASE WHEN {_OVERTAKEN} THEN -v.id ELSE v.id END LIMIT 1
     """
     with conn.cursor(row_factory=class_row(UncheckedVersion)) as cursor:
-        return cursor.execute(query, [list(kinds), list(without_bots)]).fetchone()
+        return cursor.execute(query, [owner_id, list(kinds), list(without_bots)]).fetchone()
+
+
+def jobs_in_the_way(conn: Connection, seconds: float) -> list[int]:
+    """Admissions that have run this long while a more urgent one of their owner's waits in their queue."""
+    query = f"""
+        SELECT j.id FROM jobs j JOIN versions v ON v.id = j.version_id JOIN bots b ON b.id = v.bot_id
+        WHERE j.lease IS NOT NULL AND NOT j.recalled AND j.claimed_at <= now() - make_interval(secs => %s)
+            AND {_URGENCY} < (
+                SELECT max({_URGENCY}) FROM versions v JOIN bots b ON b.id = v.bot_id
+                WHERE b.owner_id = j.owner_id AND {UNCLAIMED} AND {QUEUE} = j.queue
+            )
+    """
+    return [job_id for (job_id,) in conn.execute(query, [seconds])]
 
 
 def set_verdict(

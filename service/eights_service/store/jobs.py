@@ -1,24 +1,31 @@
 """Jobs and their leases. A job is a piece of a match, or the admission of a version."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import asdict, dataclass
 from uuid import UUID
 
 from psycopg.rows import class_row
 
 from eights.kinds import QUEUES
 from eights.kinds import Queue as Queue
+from eights_service.store import queues
+from eights_service.store.attempts import Ending, Outcome
 from eights_service.store.database import Connection
-from eights_service.store.kinds import QUEUE
+from eights_service.store.matches import Match
+from eights_service.store.pauses import is_paused
+
+LONG_SECONDS = 4.0
+"""Twice what a piece is meant to take."""
 
 
 @dataclass(frozen=True, slots=True)
 class Job:
     id: int
     queue: Queue
+    owner_id: int
     endpoint_ids: list[int]
     """The bots that it calls."""
-    needs: list[str]
+    uploads: int
     version_id: int | None
     """Set for an admission; a piece has the next five instead."""
     tournament_id: str | None
@@ -33,6 +40,13 @@ class Job:
     crashes: int
     free: bool
     """Whether its lease, or its pause after an error, had run out when this was read."""
+    seconds: float
+    """From its last claim until this was read."""
+    recalled: bool
+
+    @property
+    def is_long(self) -> bool:
+        return self.seconds >= LONG_SECONDS
 
     @property
     def deals(self) -> range:
@@ -42,12 +56,11 @@ class Job:
 @dataclass(frozen=True, slots=True)
 class NewJob:
     queue: Queue
+    owner_id: int
     endpoint_ids: list[int]
-    needs: list[str]
+    uploads: int
     version_id: int | None = None
-    tournament_id: str | None = None
-    match_id: int | None = None
-    entrant_ids: Sequence[int] = ()
+    match: Match | None = None
     deals: range = range(0)
 
 
@@ -62,8 +75,9 @@ class Backlog:
 
 
 _COLUMNS = """
-    id, queue, endpoint_ids, needs, version_id, tournament_id, match_id, entrant_ids, first_deal,
-    deal_count, lease, worker, attempt, errors, crashes, held_until <= clock_timestamp() AS free
+    id, queue, owner_id, endpoint_ids, uploads, version_id, tournament_id, match_id, entrant_ids, first_deal,
+    deal_count, lease, worker, attempt, errors, crashes, held_until <= clock_timestamp() AS free,
+    extract(epoch FROM clock_timestamp() - claimed_at)::double precision AS seconds, recalled
 """
 _LATER = "clock_timestamp() + make_interval(secs => %(seconds)s)"
 
@@ -84,34 +98,43 @@ def lock_queue(conn: Connection, queue: Queue) -> None:
     conn.execute("SELECT pg_advisory_xact_lock('jobs'::regclass::oid::integer, %s)", [QUEUES.index(queue)])
 
 
+def _read(conn: Connection, condition: str, *values: object) -> list[Job]:
+    with conn.cursor(row_factory=class_row(Job)) as cursor:
+        return cursor.execute(f"SELECT {_COLUMNS} FROM jobs WHERE {condition} ORDER BY id", values).fetchall()
+
+
 def of_queue(conn: Connection, queue: Queue) -> list[Job]:
     """Those that are leased, and those that wait to be claimed again; the oldest first."""
-    query = f"""
-        SELECT {_COLUMNS} FROM jobs
-        WHERE queue = %s AND CASE WHEN lease IS NULL THEN {_WANTED_NOW} ELSE true END ORDER BY id
-    """
-    with conn.cursor(row_factory=class_row(Job)) as cursor:
-        return cursor.execute(query, [queue]).fetchall()
+    return _read(conn, f"queue = %s AND CASE WHEN lease IS NULL THEN {_WANTED_NOW} ELSE true END", queue)
+
+
+def leased(conn: Connection, queue: Queue) -> list[Job]:
+    return _read(conn, "queue = %s AND lease IS NOT NULL", queue)
+
+
+def with_uploads_on(conn: Connection, worker: str) -> list[Job]:
+    return _read(conn, "worker = %s AND uploads > 0", worker)
 
 
 def add(conn: Connection, new: NewJob, worker: str, seconds: float) -> Job:
     """Makes a job, already leased to the worker."""
     query = f"""
-        INSERT INTO jobs (queue, endpoint_ids, needs, version_id, tournament_id, match_id, entrant_ids,
-            first_deal, deal_count, lease, worker, held_until)
-        VALUES (%(queue)s, %(endpoint_ids)s::bigint[], %(needs)s::text[], %(version_id)s, %(tournament_id)s,
-            %(match_id)s, %(entrant_ids)s::bigint[], %(first_deal)s, %(deal_count)s,
+        INSERT INTO jobs (queue, owner_id, endpoint_ids, uploads, version_id, tournament_id, match_id,
+            entrant_ids, first_deal, deal_count, lease, worker, held_until)
+        VALUES (%(queue)s, %(owner_id)s, %(endpoint_ids)s::bigint[], %(uploads)s, %(version_id)s,
+            %(tournament_id)s, %(match_id)s, %(entrant_ids)s::bigint[], %(first_deal)s, %(deal_count)s,
             gen_random_uuid(), %(worker)s, {_LATER})
         RETURNING {_COLUMNS}
     """
     values = {
         "queue": new.queue,
+        "owner_id": new.owner_id,
         "endpoint_ids": new.endpoint_ids,
-        "needs": new.needs,
+        "uploads": new.uploads,
         "version_id": new.version_id,
-        "tournament_id": new.tournament_id,
-        "match_id": new.match_id,
-        "entrant_ids": list(new.entrant_ids),
+        "tournament_id": new.match.tournament_id if new.match else None,
+        "match_id": new.match.id if new.match else None,
+        "entrant_ids": new.match.entrant_ids if new.match else [],
         "first_deal": new.deals.start,
         "deal_count": len(new.deals),
         "worker": worker,
@@ -126,45 +149,71 @@ def lease_again(conn: Connection, job_id: int, worker: str, seconds: float) -> J
     """Leases a waiting job for its next attempt. None if it has gone."""
     query = f"""
         UPDATE jobs SET lease = gen_random_uuid(), worker = %(worker)s, held_until = {_LATER},
-            attempt = attempt + 1
+            attempt = attempt + 1, claimed_at = clock_timestamp(), recalled = false, down_ids = DEFAULT
         WHERE id = %(id)s AND lease IS NULL RETURNING {_COLUMNS}
     """
     with conn.cursor(row_factory=class_row(Job)) as cursor:
         return cursor.execute(query, {"id": job_id, "worker": worker, "seconds": seconds}).fetchone()
 
 
-def renew(conn: Connection, job: Job, seconds: float) -> bool:
-    """False if the lease is lost, or nobody wants the job's result any longer."""
-    query = f"UPDATE jobs SET held_until = {_LATER} WHERE lease = %(lease)s AND {_WANTED_NOW}"
-    return conn.execute(query, {"lease": job.lease, "seconds": seconds}).rowcount > 0
+def renew(conn: Connection, job: Job, seconds: float, down_ids: Sequence[int] = ()) -> bool:
+    """False if the lease is lost, or the job is not to go on now."""
+    query = f"""
+        UPDATE jobs SET held_until = {_LATER}, down_ids = %(down_ids)s::bigint[]
+        WHERE lease = %(lease)s AND {_WANTED_NOW} AND NOT recalled AND NOT {is_paused("jobs.owner_id")}
+    """
+    values = {"lease": job.lease, "seconds": seconds, "down_ids": list(down_ids)}
+    return conn.execute(query, values).rowcount > 0
+
+
+def recall(conn: Connection, job_ids: Collection[int]) -> None:
+    """Has their next renewals refused. One that is being committed is left alone."""
+    query = """
+        UPDATE jobs SET recalled = true
+        WHERE id IN (SELECT id FROM jobs WHERE id = ANY(%s::bigint[]) FOR NO KEY UPDATE SKIP LOCKED)
+    """
+    if job_ids:
+        conn.execute(query, [list(job_ids)])
 
 
 def is_wanted(conn: Connection, job: Job) -> bool:
     return conn.execute(f"SELECT FROM jobs WHERE id = %s AND {_WANTED_NOW}", [job.id]).rowcount > 0
 
 
-def remove(conn: Connection, job: Job) -> bool:
-    """The fence of a commit: true at most once for a job, and only for the holder of its lease."""
-    return conn.execute("DELETE FROM jobs WHERE lease = %s", [job.lease]).rowcount > 0
-
-
-def release(
-    conn: Connection, job: Job, *, errors: int = 0, crashes: int = 0, pause: float = 0, expired: bool = False
-) -> bool:
-    """Ends the lease and adds to the job's counts. With `expired`, only if the lease has run out."""
+def _end_attempt(conn: Connection, job: Job, ending: Ending, statement: str, **values: object) -> bool:
+    """Runs a statement that ends the job's lease, and records the attempt if it did."""
     query = f"""
-        UPDATE jobs SET lease = NULL, worker = NULL, held_until = {_LATER},
-            errors = errors + %(errors)s, crashes = crashes + %(crashes)s
-        WHERE lease = %(lease)s AND (NOT %(expired)s OR held_until <= clock_timestamp())
+        WITH ended AS ({statement} RETURNING *)
+        INSERT INTO attempts (worker, version_id, tournament_id, match_id, first_deal, deal_count, number,
+            started_at, outcome, games, timeouts, unreachable)
+        SELECT %(worker)s, version_id, tournament_id, match_id, first_deal, deal_count, attempt,
+            claimed_at, %(outcome)s, %(games)s, %(timeouts)s, %(unreachable)s
+        FROM ended
     """
-    values = {"lease": job.lease, "errors": errors, "crashes": crashes, "seconds": pause, "expired": expired}
-    return conn.execute(query, values).rowcount > 0
+    return (
+        conn.execute(query, {"lease": job.lease, "worker": job.worker, **asdict(ending), **values}).rowcount
+        > 0
+    )
+
+
+def remove(conn: Connection, job: Job, ending: Ending) -> bool:
+    """The fence of a commit: true at most once for a job, and only for the holder of its lease."""
+    return _end_attempt(conn, job, ending, "DELETE FROM jobs WHERE lease = %(lease)s")
+
+
+def release(conn: Connection, job: Job, outcome: Outcome, *, pause: float = 0) -> bool:
+    """Ends the lease and adds to the job's counts. A lease can be `lost` only once it has run out."""
+    statement = f"""
+        UPDATE jobs SET lease = NULL, worker = NULL, held_until = {_LATER},
+            errors = errors + (%(outcome)s = 'error')::integer,
+            crashes = crashes + (%(outcome)s IN ('crashed', 'lost'))::integer
+        WHERE lease = %(lease)s AND (%(outcome)s <> 'lost' OR held_until <= clock_timestamp())
+    """
+    return _end_attempt(conn, job, Ending(outcome), statement, seconds=pause)
 
 
 def expired(conn: Connection) -> list[Job]:
-    query = f"SELECT {_COLUMNS} FROM jobs WHERE lease IS NOT NULL AND held_until <= clock_timestamp()"
-    with conn.cursor(row_factory=class_row(Job)) as cursor:
-        return cursor.execute(query).fetchall()
+    return _read(conn, "lease IS NOT NULL AND held_until <= clock_timestamp()")
 
 
 def remove_unwanted(conn: Connection) -> None:
@@ -189,23 +238,7 @@ def reset_attempts(conn: Connection, tournament_id: str) -> None:
 
 
 def queues_with_work(conn: Connection) -> list[Queue]:
-    """Those in which something has still to be claimed."""
-    query = f"""
-        SELECT queue FROM jobs WHERE lease IS NULL AND held_until <= now() AND {_WANTED_NOW}
-        UNION
-        SELECT {QUEUE} FROM versions v
-        WHERE v.status = 'checking' AND NOT EXISTS (SELECT FROM jobs WHERE version_id = v.id)
-        UNION
-        SELECT queues.name
-        FROM tournaments t, unnest(%s::text[]) queues (name), LATERAL (
-            SELECT FROM matches m
-            WHERE m.tournament_id = t.id AND m.queue = queues.name
-                AND m.status IN ('scheduled', 'running') AND m.deals_cut < m.deals_total
-            ORDER BY m.deals_cut, m.id LIMIT 1
-        ) uncut
-        WHERE t.status = 'running'
-    """
-    return [queue for (queue,) in conn.execute(query, [list(QUEUES)])]
+    return queues.with_work(conn)
 
 
 def backlog(conn: Connection) -> Backlog:

@@ -4,11 +4,11 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 from psycopg.errors import LockNotAvailable
-from psycopg.rows import class_row
 
 from eights.kinds import KINDS, Queue
 from eights_service.store.database import Connection
 from eights_service.store.jobs import Job
+from eights_service.store.queues import Contender
 
 # A bot keeps its endpoint's settings when it turns to uploads, for its earlier versions alone.
 _REMOTE_KINDS = [kind.name for kind in KINDS.values() if kind.is_remote]
@@ -36,24 +36,19 @@ class Seated:
     batch_size: int | None
     """None unless it is remote."""
     pace: Pace | None
+    author_id: int | None = None
+    """The bot's owner."""
 
 
 @dataclass(frozen=True, slots=True)
-class Running:
-    """A running tournament, as claiming sees it."""
-
-    id: str
-    games_total: int
-    games_done: int
+class EndpointLimit:
+    author_id: int
+    max_concurrency: int
 
 
-def running_tournaments(conn: Connection) -> list[Running]:
-    query = "SELECT id, games_total, games_done FROM tournaments WHERE status = 'running'"
-    with conn.cursor(row_factory=class_row(Running)) as cursor:
-        return cursor.execute(query).fetchall()
-
-
-def next_match_id(conn: Connection, tournament_id: str, queue: Queue, without: Collection[int]) -> int | None:
+def next_match_id(
+    conn: Connection, contender: Contender, queue: Queue, without: Collection[int]
+) -> int | None:
     """The least advanced match that has deals left to cut, and none of the entrants `without`."""
     row = conn.execute(
         """
@@ -62,7 +57,7 @@ def next_match_id(conn: Connection, tournament_id: str, queue: Queue, without: C
             AND deals_cut < deals_total AND NOT entrant_ids && %s::bigint[]
         ORDER BY deals_cut, id LIMIT 1
         """,
-        [tournament_id, queue, list(without)],
+        [contender.tournament_id, queue, list(without)],
     ).fetchone()
     return row[0] if row else None
 
@@ -71,31 +66,33 @@ def entrants_with(
     conn: Connection,
     tournament_id: str,
     *,
-    endpoint_ids: Collection[int],
-    kinds: Collection[str],
-    slower_than: float | None,
+    endpoint_ids: Collection[int] = (),
+    kinds: Collection[str] = (),
+    author_ids: Collection[int] = (),
+    slower_than: float | None = None,
 ) -> set[int]:
-    """Those that are one of these endpoints, of one of these kinds, or over `slower_than` seconds a deal."""
+    """Those of these endpoints, kinds or authors, and those that take over `slower_than` seconds a deal."""
     rows = conn.execute(
         """
         SELECT e.id FROM entrants e
         JOIN tournaments t ON t.id = e.tournament_id
         JOIN versions v ON v.id = e.version_id
+        JOIN bots b ON b.id = e.bot_id
         LEFT JOIN paces p ON p.entrant_id = e.id
         WHERE t.id = %s AND (
             (e.bot_id = ANY(%s::bigint[]) AND v.kind = ANY(%s::text[])) OR v.kind = ANY(%s::text[])
+            OR b.owner_id = ANY(%s::bigint[])
             OR p.setup_seconds + p.seconds_per_game * t.table_size > %s::double precision
         )
         """,
-        [tournament_id, list(endpoint_ids), _REMOTE_KINDS, list(kinds), slower_than],
+        [tournament_id, list(endpoint_ids), _REMOTE_KINDS, list(kinds), list(author_ids), slower_than],
     )
     return {entrant_id for (entrant_id,) in rows}
 
 
-def concurrency_limits(conn: Connection, bot_ids: Collection[int]) -> dict[int, int]:
-    """Each endpoint's `max_concurrency`."""
-    query = "SELECT id, max_concurrency FROM bots WHERE id = ANY(%s::bigint[])"
-    return dict(conn.execute(query, [list(bot_ids)]).fetchall())
+def endpoint_limits(conn: Connection, bot_ids: Collection[int]) -> dict[int, EndpointLimit]:
+    query = "SELECT id, owner_id, max_concurrency FROM bots WHERE id = ANY(%s::bigint[])"
+    return {bot_id: EndpointLimit(*limit) for bot_id, *limit in conn.execute(query, [list(bot_ids)])}
 
 
 def seated(conn: Connection, entrant_ids: list[int]) -> list[Seated]:
@@ -103,7 +100,7 @@ def seated(conn: Connection, entrant_ids: list[int]) -> list[Seated]:
     rows = conn.execute(
         """
         SELECT e.id, b.id, v.id, b.name, v.number, v.kind, CASE WHEN v.kind = ANY(%s) THEN b.batch_size END,
-            p.seconds_per_game, p.setup_seconds
+            b.owner_id, p.seconds_per_game, p.setup_seconds
         FROM entrants e
         JOIN bots b ON b.id = e.bot_id
         JOIN versions v ON v.id = e.version_id
@@ -113,8 +110,8 @@ def seated(conn: Connection, entrant_ids: list[int]) -> list[Seated]:
         [_REMOTE_KINDS, entrant_ids],
     )
     found = [
-        Seated(entrant, bot, version, name, number, kind, batch, Pace(per_game, setup) if per_game else None)
-        for entrant, bot, version, name, number, kind, batch, per_game, setup in rows
+        Seated(entrant, bot, version, name, number, kind, batch, Pace(each, setup) if each else None, author)
+        for entrant, bot, version, name, number, kind, batch, author, each, setup in rows
     ]
     return sorted(found, key=lambda entrant: entrant_ids.index(entrant.entrant_id))
 

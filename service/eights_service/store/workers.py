@@ -60,6 +60,12 @@ def forget_dead(conn: Connection) -> None:
     conn.execute("DELETE FROM workers WHERE alive_until < now()")
 
 
+def live(conn: Connection) -> list[Worker]:
+    query = "SELECT name, slots, http_slots, sandbox_problem FROM workers WHERE alive_until > now()"
+    with conn.cursor(row_factory=class_row(Worker)) as cursor:
+        return cursor.execute(query).fetchall()
+
+
 def capacity(conn: Connection) -> Capacity:
     query = """
         SELECT count(*) AS workers, coalesce(sum(slots), 0) AS slots,

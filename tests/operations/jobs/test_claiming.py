@@ -1,9 +1,11 @@
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from types import SimpleNamespace
 
-from eights_service.operations.jobs.claiming import Check, Idler, Straggler
+from eights_service.operations.jobs.claiming import Check
 from eights_service.operations.jobs.committing import commit_piece
+from eights_service.operations.jobs.sharing import Idler, Straggler
 from eights_service.operations.tournaments import scheduling
 from tests.support.jobs import WORKER, names, play
 
@@ -69,7 +71,9 @@ def test_a_slot_with_a_straggler_takes_only_quick_pieces_of_that_tournament(desk
     desk.set_pace(0.001)
     desk.set_pace(5, "slow-%")
     [(slow_a,)] = desk.sql("SELECT e.id FROM entrants e JOIN bots b ON b.id = bot_id WHERE name = 'slow-a'")
-    held = [Straggler(tournament, slow_a)]
+    held = [
+        Straggler(SimpleNamespace(tournament_id=tournament, owner_id=desk.admin.id), slow_a, desk.admin.id)
+    ]
 
     assert names(desk.claim(stragglers=held)) == {"greedy", "random"}
     assert desk.claim(stragglers=held) is None

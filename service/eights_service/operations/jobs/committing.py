@@ -1,16 +1,19 @@
 """Storing what a job made: in one transaction, fenced by its lease, and so safe to repeat."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from eights.arena.admission import Admission
-from eights.arena.records import PlayedGame
+from eights.arena.records import Cause, PlayedGame
 from eights_service.operations.context import Context
 from eights_service.operations.jobs import monitoring, pacing
 from eights_service.operations.jobs.claiming import Check, Piece
 from eights_service.operations.results.recording import record_games
 from eights_service.operations.tournaments.lifecycle import advance
-from eights_service.store import admissions, bots, jobs, logs, pieces, tournaments
+from eights_service.operations.tournaments.space import stop_if_out_of_space
+from eights_service.store import admissions, bots, jobs, logs, pieces, space, tournaments
+from eights_service.store.attempts import Ending
 from eights_service.store.database import Connection
 from eights_service.store.pieces import Pace
 
@@ -29,9 +32,9 @@ def commit_piece(ctx: Context, piece: Piece, played: Played) -> bool:
     job, match = piece.job, piece.match
     with ctx.db.transaction() as conn:
         if not pieces.lock_for_commit(conn, job):
-            jobs.release(conn, job)
+            jobs.release(conn, job, "given_back")
             return False
-        if not jobs.remove(conn, job):
+        if not jobs.remove(conn, job, _ending(played.games)):
             return False
         decided = record_games(conn, match, played.games, ctx.settings.limits)
         _note_entrants(ctx, conn, piece, played)
@@ -40,6 +43,7 @@ def commit_piece(ctx: Context, piece: Piece, played: Played) -> bool:
             tournaments.recount_games(conn, match.tournament_id)
         if decided or pieces.credit(conn, job):
             advance(conn, match.tournament_id)
+        stop_if_out_of_space(conn, ctx.settings.limits, piece.tournament)
     monitoring.count_games(ctx, played.games)
     return True
 
@@ -48,7 +52,7 @@ def commit_check(ctx: Context, check: Check, admission: Admission, log: str) -> 
     """False if the lease is lost, or if the verdict is on a URL that has changed and must be checked anew."""
     checked = check.version
     with ctx.db.transaction() as conn:
-        if not jobs.remove(conn, check.job):
+        if not jobs.remove(conn, check.job, Ending("stored")):
             return False
         outdated = admissions.get(conn, checked.version_id) != checked
         admissions.set_verdict(conn, checked.version_id, admission.rejection, admission.warnings)
@@ -58,7 +62,14 @@ def commit_check(ctx: Context, check: Check, admission: Admission, log: str) -> 
             return False
         if log:
             logs.add_log(conn, checked.version_id, log, ctx.settings.limits)
+        # Each bot keeps a few logs and faults, and a retired one doesn't count against a player's bots.
+        space.forget_long_retired(conn, check.job.owner_id, ctx.settings.limits.max_bots_per_player)
     return True
+
+
+def _ending(games: Sequence[PlayedGame]) -> Ending:
+    causes = Counter(fault.cause for game in games for fault in game.faults)
+    return Ending("stored", len(games), causes[Cause.TIMEOUT], causes[Cause.UNREACHABLE])
 
 
 def _note_entrants(ctx: Context, conn: Connection, piece: Piece, played: Played) -> None:

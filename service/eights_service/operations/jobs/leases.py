@@ -1,13 +1,13 @@
 """Keeping a lease, giving it up, and what becomes of a job that never gets done."""
 
 import logging
+from collections.abc import Sequence
 
 from eights_service.model.errors import Conflict
 from eights_service.model.users import User
-from eights_service.operations.access import (
-    RETRY,
-)
+from eights_service.operations.access import RETRY
 from eights_service.operations.context import Context
+from eights_service.operations.tournaments.space import check_space
 from eights_service.operations.tournaments.viewing import lock_permitted
 from eights_service.store import admissions, jobs, tournaments
 from eights_service.store.database import Connection
@@ -22,16 +22,16 @@ _FIRST_PAUSE_SECONDS = 0.5
 log = logging.getLogger(__name__)
 
 
-def renew(ctx: Context, job: Job) -> bool:
-    """False if the worker should stop: the lease is lost, or the job's result is no longer wanted."""
+def renew(ctx: Context, job: Job, down_ids: Sequence[int] = ()) -> bool:
+    """False if the worker should stop. `down_ids` are the job's endpoints that it is waiting for."""
     with ctx.db.connection() as conn:
-        return jobs.renew(conn, job, ctx.settings.lease_seconds)
+        return jobs.renew(conn, job, ctx.settings.lease_seconds, down_ids)
 
 
-def give_back(ctx: Context, job: Job) -> None:
+def give_back(ctx: Context, job: Job, *, frozen: bool = False) -> None:
     """Lets another slot have the job at once, with nothing held against it."""
     with ctx.db.connection() as conn:
-        jobs.release(conn, job)
+        jobs.release(conn, job, "frozen" if frozen else "given_back")
 
 
 def report_error(ctx: Context, job: Job, kind: str) -> None:
@@ -43,7 +43,7 @@ def report_error(ctx: Context, job: Job, kind: str) -> None:
         last = job.errors + 1 >= MOST_ERRORS
         if last and job.tournament_id:
             tournaments.lock(conn, job.tournament_id)
-        if jobs.release(conn, job, errors=1, pause=_FIRST_PAUSE_SECONDS * 2**job.errors) and last:
+        if jobs.release(conn, job, "error", pause=_FIRST_PAUSE_SECONDS * 2**job.errors) and last:
             _fail(conn, job, f"ended in an error {MOST_ERRORS} times ({kind})")
 
 
@@ -54,7 +54,7 @@ def report_crash(ctx: Context, job: Job, *, expired: bool = False) -> bool:
         if last and job.tournament_id:
             tournaments.lock(conn, job.tournament_id)
         pause = 0 if expired else _FIRST_PAUSE_SECONDS
-        released = jobs.release(conn, job, crashes=1, pause=pause, expired=expired)
+        released = jobs.release(conn, job, "lost" if expired else "crashed", pause=pause)
         if released and last:
             _fail(conn, job, f"lost its worker or its sandbox {MOST_CRASHES} times")
     return released
@@ -77,6 +77,7 @@ def retry(ctx: Context, user: User | None, tournament_id: str) -> None:
             raise Conflict("Only a failed tournament can be retried.")
         if tournament.started_at is None:
             raise Conflict("It never started, so there is nothing to retry. Change it to schedule it again.")
+        check_space(conn, ctx.settings.limits, tournament.owner_id)
         jobs.reset_attempts(conn, tournament_id)
         tournaments.set_running(conn, tournament_id)
     ctx.wake("play")

@@ -7,7 +7,7 @@ from eights.arena.records import Fault, PlayedGame
 from eights.ranking.duel import DuelTest
 from eights.ranking.tallies import tally_games
 from eights_service.config.limits import Limits
-from eights_service.store import entrants, faults, games, tallies, tournaments
+from eights_service.store import entrants, faults, games, space, tallies, tournaments
 from eights_service.store.database import Connection
 from eights_service.store.matches import Match
 
@@ -21,6 +21,7 @@ def record_games(conn: Connection, match: Match, played: Sequence[PlayedGame], l
     counts of deals are final.
     """
     games.add(conn, match.id, played)
+    space.add_games(conn, match, played)
     tallies.add(conn, match, tally_games(played, len(match.entrant_ids)))
     _record_faults(conn, match, played, limits.max_faults_per_bot)
     tournament = tournaments.get(conn, match.tournament_id)

@@ -9,13 +9,13 @@ from eights.engine.rules import Rules
 from eights.formats import Format, Size
 from eights.kinds import HOUSE, KINDS, UPLOADED
 from eights_service.model.users import User
-from eights_service.operations.access import (
-    require_user,
-)
+from eights_service.operations.access import require_user
 from eights_service.operations.context import Context
+from eights_service.operations.tournaments.allowances import considering
 from eights_service.operations.tournaments.entering import NewEntrant
 from eights_service.operations.tournaments.sampling import Sample, sample
 from eights_service.operations.tournaments.scheduling import draft
+from eights_service.operations.tournaments.space import check_space
 from eights_service.operations.tournaments.terms import Proposal
 from eights_service.store import paces, workers
 from eights_service.store.paces import PastPace
@@ -56,9 +56,16 @@ class _Speed:
 
 def forecast(ctx: Context, user: User | None, proposal: Proposal, expected_entrants: int = 0) -> Forecast:
     """Refuses what scheduling would refuse, and stores nothing. Entrants yet to join are taken as uploads."""
-    organiser, limits = require_user(user), ctx.settings.limits
+    organiser = require_user(user)
+    with considering(ctx, organiser, proposal):
+        return _forecast(ctx, organiser, proposal, expected_entrants)
+
+
+def _forecast(ctx: Context, organiser: User, proposal: Proposal, expected_entrants: int) -> Forecast:
+    limits = ctx.settings.limits
     with ctx.db.connection() as conn:
         new = draft(conn, limits, organiser, proposal, expected_entrants)
+        check_space(conn, limits, organiser.id, new.headcount.size.matches)
         bot_ids = [newcomer.found.bot_id for newcomer in new.newcomers]
         known = paces.latest_paces(conn, bot_ids, others=_OTHER_BOTS)
         capacity = workers.capacity(conn)

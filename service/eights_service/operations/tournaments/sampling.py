@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import islice
+from itertools import count, islice
 
 from eights.bots.simple import Greedy, Random, Reflex
 from eights.engine.game_state import MAX_ROUNDS, GameState
@@ -14,6 +14,8 @@ from eights.engine.tables import tables_for
 
 # About a hundred classic games. Counting moves, not games, bounds the time under any rules.
 _MOVES = 30_000
+
+_MOVES_AT_A_STRETCH = 64
 
 MAX_GAME_MOVES = 200_000
 """Some 700 classic games in one. Its replay takes about 10 MB as JSON."""
@@ -58,7 +60,12 @@ def runs_too_long(rules: Rules, seats: int) -> bool:
 def _play(game: GameState, player: Reflex) -> Iterator[bool]:
     """Makes a move at each step, and says whether there was a choice."""
     dice = Dice(game.key)
-    while not game.over:
+    for move in count(1):
+        if game.over:
+            return
+        if move % _MOVES_AT_A_STRETCH == 0:
+            # Otherwise other requests' threads wait 5 ms for the interpreter after each read and write.
+            time.sleep(0)
         legal = game.legal_moves()
         game.apply(player.choose(game.round, dice) if len(legal) > 1 else legal[0])
         yield len(legal) > 1

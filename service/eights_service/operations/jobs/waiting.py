@@ -1,0 +1,57 @@
+"""Finding out what each running tournament waits for, so that its `reason` can say so."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from eights.kinds import KINDS
+from eights_service.operations.context import Context
+from eights_service.store import waits, workers
+from eights_service.store.database import Connection
+from eights_service.store.waits import Awaited, Watched
+from eights_service.store.workers import Worker
+
+_MOST_NAMED = 3
+
+
+def note_waits(ctx: Context) -> None:
+    with ctx.db.connection() as conn:
+        if not (running := waits.running(conn)):
+            return
+        live = workers.live(conn)
+        down = waits.down_endpoints(conn)
+        unfit = _kinds_nobody_runs(live)
+        awaited = defaultdict(list)
+        if down or unfit:
+            for entrant in waits.entrants_to_play(conn, bot_ids=down, kinds=unfit):
+                awaited[entrant.tournament_id].append(entrant)
+        slotless = _without_play_slots(conn, live)
+        for tournament in running:
+            text = _describe(tournament, awaited[tournament.id], unfit, slotless=tournament.id in slotless)
+            if text != tournament.waits_for:
+                waits.set_waits_for(conn, tournament.id, text)
+
+
+def _kinds_nobody_runs(live: Sequence[Worker]) -> set[str]:
+    return {kind.name for kind in KINDS.values() if live and all(kind.needs & each.lacks for each in live)}
+
+
+def _without_play_slots(conn: Connection, live: Sequence[Worker]) -> set[str]:
+    return waits.with_matches_in(conn, "play") if live and not any(each.slots for each in live) else set()
+
+
+def _describe(
+    tournament: Watched, awaited: Sequence[Awaited], unfit: set[str], *, slotless: bool
+) -> str | None:
+    if tournament.paused:
+        return waits.PAUSED
+    sentences = []
+    if slotless:
+        sentences.append("Waiting for a worker that has a play slot (EIGHTS_WORKERS).")
+    if titles := sorted({KINDS[each.kind].title for each in awaited if each.kind in unfit}):
+        sentences.append(f"Waiting for a worker that can run its bots ({', '.join(titles)}). See /health.")
+    if down := list(dict.fromkeys(each.bot for each in awaited if KINDS[each.kind].is_remote)):
+        endpoints = "an endpoint that is down" if len(down) == 1 else f"{len(down)} endpoints that are down"
+        # Everyone who knows of a private tournament reads its reason, and they may not know who plays in it.
+        named = ", ".join(down[:_MOST_NAMED]) + (" and more" if len(down) > _MOST_NAMED else "")
+        sentences.append(f"Waiting for {endpoints}{f': {named}' if tournament.public else ''}.")
+    return " ".join(sentences) or None

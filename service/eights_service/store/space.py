@@ -1,0 +1,59 @@
+"""About how much disk a user's tournaments take. Triggers count their entrants and matches."""
+
+from collections.abc import Sequence
+
+from eights.arena.records import PlayedGame
+from eights_service.store.database import Connection
+from eights_service.store.matches import Match
+
+MATCH_BYTES = 300
+"""The default of `matches.stored_bytes`."""
+
+_GAME_BYTES = 200
+_TALLY_BYTES = 150
+
+
+def add_games(conn: Connection, match: Match, games: Sequence[PlayedGame]) -> None:
+    """Counts games that are being stored, and with a match's first games its tallies."""
+    seats = len(match.entrant_ids)
+    size = sum(_GAME_BYTES + len(game.replay) + 4 * len(game.points) for game in games)
+    if games[0].deal == 0:
+        size += _TALLY_BYTES * seats * (seats + 1) // 2
+    conn.execute(
+        """
+        WITH match AS (UPDATE matches SET stored_bytes = stored_bytes + %(size)s WHERE id = %(match)s)
+        UPDATE tournaments SET stored_bytes = stored_bytes + %(size)s WHERE id = %(tournament)s
+        """,
+        {"size": size, "match": match.id, "tournament": match.tournament_id},
+    )
+
+
+def used_by_player(conn: Connection, user_id: int) -> int | None:
+    """None for an admin."""
+    query = """
+        SELECT (SELECT coalesce(sum(stored_bytes), 0) FROM tournaments WHERE owner_id = u.id)
+        FROM users u WHERE u.id = %s AND u.role <> 'admin'
+    """
+    row = conn.execute(query, [user_id]).fetchone()
+    return int(row[0]) if row else None
+
+
+def forget_long_retired(conn: Connection, user_id: int, kept: int) -> None:
+    """Deletes the logs and faults of a player's retired bots, but for the `kept` that were retired last."""
+    conn.execute(
+        """
+        WITH old AS (
+            SELECT b.id FROM bots b JOIN users u ON u.id = b.owner_id
+            WHERE u.id = %s AND u.role <> 'admin' AND b.retired_at IS NOT NULL
+            ORDER BY b.retired_at DESC OFFSET %s
+        ), their_logs AS (
+            DELETE FROM logs WHERE id IN (
+                SELECT id FROM logs WHERE bot_id IN (SELECT id FROM old) FOR UPDATE SKIP LOCKED
+            )
+        )
+        DELETE FROM faults WHERE id IN (
+            SELECT id FROM faults WHERE bot_id IN (SELECT id FROM old) FOR UPDATE SKIP LOCKED
+        )
+        """,
+        [user_id, kept],
+    )
