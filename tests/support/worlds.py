@@ -68,6 +68,10 @@ class World:
     def new_bot(self):
         return self._submit(source=self.source, note=self.mark)
 
+    def new_dialler(self):
+        """A bot that is to dial in, and has not yet."""
+        return self._submit(connect=True)
+
     def new_scheduled(self):
         """The owner's, far ahead."""
         return self._schedule(self.owner, starts_at="2999-01-01T00:00:00Z")

@@ -78,6 +78,7 @@ TABLE = [
     Row("PATCH /v1/bots/{endpoint}", owner(), {"batch_size": 2}),
     Row("DELETE /v1/bots/{new_bot}", owner(204)),
     Row("POST /v1/bots/{endpoint}/recheck", owner()),
+    Row("POST /v1/bots/{bot}/poll", (401, 403, 409, 403), {}),
     Row("GET /v1/bots/{rejected}/versions", ANYONE),
     Row("GET /v1/bots/{endpoint}/versions", ANYONE),
     Row("GET /v1/bots/{bot}/versions/1/source", owner()),
