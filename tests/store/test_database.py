@@ -1,5 +1,6 @@
 import os
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 
@@ -132,4 +133,5 @@ def test_connections_that_a_failover_left_silent_are_replaced(settings, short_si
         relay.fail_over()
         with pytest.raises(DatabaseUnavailable, match="said nothing"), held.transaction():
             held.execute("SELECT 1")
+        time.sleep(0.2)  # Until the pool's connection is no longer trusted unasked.
         assert session_id(db) != before

@@ -10,7 +10,6 @@ from eights.arena.contract import moves_in
 from eights.arena.endpoints.batches import BatchPlayer
 from eights.arena.endpoints.connection import RequestFailed
 from eights.arena.endpoints.player import PATIENCE_SECONDS
-from eights.arena.endpoints.protocol import MAX_REQUEST_BYTES
 from eights.arena.players import Bot, Player, Sitting
 from eights.arena.records import Cause
 from eights_service.operations.context import Context
@@ -23,6 +22,8 @@ from eights_service.store.errors import TransientDatabaseError
 from eights_service.store.pieces import Seated
 from eights_workers.leases import Abandoned
 
+# It travels as an answer to a poll, which no stock server or proxy holds to a small size.
+_MAX_REQUEST_BYTES = 1_000_000
 _ERROR_CHARACTERS = 1000
 
 
@@ -49,7 +50,7 @@ class DialledInBot:
         self._down_since: float | None = None
         self.was_up = False
         self.batch_size = seat.batch_size
-        self.max_request_bytes = MAX_REQUEST_BYTES
+        self.max_request_bytes = _MAX_REQUEST_BYTES
 
     def sit(self, sitting: Sitting) -> Player:
         return BatchPlayer(self, sitting)

@@ -19,6 +19,7 @@ _GIVEN_ID = re.compile(r"[A-Za-z0-9_.-]{8,64}")
 _SUBJECT = re.compile(r"(?:/v1)?/(tournament|match|game)e?s/([^/]{1,40})")
 _METHODS = {"GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"}
 _PROBES = ("/health", "/metrics")
+_POLL = "/v1/bots/<name>/poll"
 
 
 def watch_requests(app: Flask) -> None:
@@ -62,7 +63,9 @@ def _record(response: Response) -> Response:
     route = request.url_rule.rule if request.url_rule else "unknown"
     _counts().add(method, route, response.status_code, None if "wait" in request.args else seconds)
     log.log(
-        logging.DEBUG if route in _PROBES else logging.INFO,
+        logging.DEBUG
+        if route in _PROBES or (route == _POLL and response.status_code < 400)
+        else logging.INFO,
         "request answered",
         extra={"method": method, "route": route, "status": response.status_code, "ms": round(seconds * 1000)},
     )

@@ -1,5 +1,6 @@
 """One connection to Postgres, which never waits for ever and raises the errors of `store.errors`."""
 
+import select
 import time
 from collections.abc import Generator
 from contextlib import closing
@@ -13,6 +14,7 @@ from eights_service.store.errors import DatabaseUnavailable, TransientDatabaseEr
 T = TypeVar("T")
 
 SILENCE_SECONDS = 3.0
+_FRESH_SECONDS = 0.1
 OPTIONS: dict[str, Any] = {
     "autocommit": True,
     "connect_timeout": 4,
@@ -38,6 +40,7 @@ class WatchedConnection(psycopg.Connection[TupleRow]):
     """
 
     _url = ""
+    _answered_at = 0.0
 
     @classmethod
     def connect(cls, conninfo: str = "", **options: Any) -> Self:
@@ -51,7 +54,7 @@ class WatchedConnection(psycopg.Connection[TupleRow]):
     def wait(self, gen: Generator[Any, Any, T], *args: Any, **options: Any) -> T:
         """psycopg carries out every exchange with Postgres through this."""
         try:
-            return super().wait(self._watch(gen), *args, **options)
+            result = super().wait(self._watch(gen), *args, **options)
         except DatabaseSilent:
             self.pgconn.finish()
             raise
@@ -59,6 +62,17 @@ class WatchedConnection(psycopg.Connection[TupleRow]):
             if not isinstance(error, TransientDatabaseError) and (kind := transient_kind(error)):
                 raise kind(str(error)) from error
             raise
+        self._answered_at = time.monotonic()
+        return result
+
+    @property
+    def is_fresh(self) -> bool:
+        """Whether Postgres answered on it a moment ago, and has not hung up since. It sends nothing."""
+        if self.closed or time.monotonic() - self._answered_at > _FRESH_SECONDS:
+            return False
+        watcher = select.poll()
+        watcher.register(self.fileno(), select.POLLIN)
+        return not watcher.poll(0)
 
     def _watch(self, exchange: Generator[Any, Any, T]) -> Generator[Any, Any, T]:
         """`exchange` yields what it waits for. It is sent what is ready, or nothing ten times a second."""

@@ -106,6 +106,8 @@ class Database:
 
     def _open_pool(self) -> ConnectionPool[Connection]:
         def check(conn: Connection) -> None:
+            if isinstance(conn, WatchedConnection) and conn.is_fresh:
+                return
             try:
                 ConnectionPool.check_connection(conn)
             except psycopg.Error:

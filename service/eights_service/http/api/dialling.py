@@ -34,11 +34,20 @@ class _Answered:
     answer: Answer
 
 
+class _Moves(fields.List[Any]):
+    """What is in the list is for the game to judge: a wrong move is a fault, not a refusal."""
+
+    def _deserialize(self, value: Any, attr: str | None, data: Any, **kwargs: Any) -> list[Any]:
+        if not isinstance(value, list):
+            raise self.make_error("invalid")
+        return value
+
+
 class PollSchema(Schema):
     """Empty, or the `id` of the request before with its `moves` or an `error`."""
 
     id = Text("Of the request that this answers.", max_length=100)
-    moves = fields.List(fields.Raw(allow_none=True), metadata={"description": "One for each turn, in order."})
+    moves = _Moves(fields.String(), metadata={"description": "One for each turn, in order."})
     error = Text("Why the bot has no moves. It forfeits the request's games.", max_length=10_000)
 
     @post_load

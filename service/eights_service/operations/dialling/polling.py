@@ -1,9 +1,11 @@
 """A bot's side of the relay: it hands in an answer, and waits for its next request."""
 
+import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from cachetools import TTLCache, cached
 from redis import RedisError
 
 from eights.kinds import DIAL_IN
@@ -21,17 +23,10 @@ class Poll:
     """One poll by the bot's owner. A retired bot may still poll, to finish its tournaments."""
 
     def __init__(self, ctx: Context, user: User, name: str, poller: str) -> None:
-        with ctx.db.connection() as conn:
-            bot = catalog.find_managed(conn, user, name, retired_too=True)
-            require(user, OWN_BOT, bot)
-            if bot.kind != DIAL_IN.name and not presence.ever_dials_in(conn, bot.id):
-                raise Conflict(
-                    f"'{bot.name}' does not dial in. Submit a version with \"connect\": true first."
-                )
         self._ctx = ctx
-        self._bot_id = bot.id
+        self._bot_id = _own_bot_id(ctx, user, name)
         self._poller = poller
-        self._relay = Relay(ctx.redis, bot.id)
+        self._relay = Relay(ctx.redis, self._bot_id)
         self._answered = False
 
     def answer(self, request_id: str, answer: Answer) -> bool:
@@ -53,6 +48,17 @@ class Poll:
                 self._relay.wait_for_offer(left)
                 if not still_wanted():
                     return None
+
+
+# A bot at full speed polls hundreds of times a second.
+@cached(TTLCache(10_000, ttl=1), key=lambda ctx, user, name: (ctx, user.id, name), lock=threading.Lock())
+def _own_bot_id(ctx: Context, user: User, name: str) -> int:
+    with ctx.db.connection() as conn:
+        bot = catalog.find_managed(conn, user, name, retired_too=True)
+        require(user, OWN_BOT, bot)
+        if bot.kind != DIAL_IN.name and not presence.ever_dials_in(conn, bot.id):
+            raise Conflict(f"'{bot.name}' does not dial in. Submit a version with \"connect\": true first.")
+    return bot.id
 
 
 @contextmanager

@@ -7,10 +7,12 @@ Every method raises RedisError while Redis is away.
 
 import json
 import secrets
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, cast
 
 from redis import Redis
+from redis.commands.core import Script
 
 WAIT_SECONDS = 0.5
 """The longest that any method blocks, which is less than the client's timeout."""
@@ -116,7 +118,7 @@ class Relay:
 
     def wait_for_answer(self, request_id: str) -> Answer | None:
         found = cast(Any, self._redis.blpop([f"{self._prefix}answer:{request_id}"], WAIT_SECONDS))
-        return Answer(**json.loads(found[1])) if found else None
+        return Answer(*json.loads(found[1])) if found else None
 
     def check(self, request_id: str) -> Progress:
         """Also keeps the request alive, so call it between waits."""
@@ -128,7 +130,7 @@ class Relay:
 
     def answer(self, request_id: str, answer: Answer) -> bool:
         """False, with nothing changed, if it is late, repeated, or to no request of this bot's."""
-        return bool(self._run(_ANSWER, request_id, json.dumps(asdict(answer))))
+        return bool(self._run(_ANSWER, request_id, json.dumps([answer.moves, answer.error])))
 
     def take(self, poller: str, *, answered: bool, began_at: int | None) -> tuple[int, bytes | None]:
         """When this poll began, to pass next time, and the oldest request for it, if there is one.
@@ -145,4 +147,9 @@ class Relay:
         self._redis.blpop([f"{self._prefix}bell"], max(0.01, min(seconds, WAIT_SECONDS)))
 
     def _run(self, script: str, *values: str | bytes | int) -> Any:
-        return self._redis.register_script(_PRELUDE + script)(args=[self._prefix, *values])
+        return _registered(self._redis, script)(args=[self._prefix, *values])
+
+
+@lru_cache(maxsize=64)
+def _registered(redis: Redis, script: str) -> Script:
+    return redis.register_script(_PRELUDE + script)

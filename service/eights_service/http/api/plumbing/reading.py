@@ -3,7 +3,6 @@
 import hashlib
 import json
 import re
-from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, NoReturn
 
@@ -178,9 +177,9 @@ def _check_json(value: Any, path: tuple[object, ...], limits: Limits) -> None:
     if isinstance(value, str):
         if reason := unstorable(value):
             raise Invalid({".".join(map(str, path)) or "body": reason})
-    elif isinstance(value, Mapping | list):
+    elif isinstance(value, dict | list):
         if len(path) >= limits.max_json_depth:
             _refuse_depth(limits)
-        for key, inner in value.items() if isinstance(value, Mapping) else enumerate(value):
+        for key, inner in value.items() if isinstance(value, dict) else enumerate(value):
             _check_json(key, path, limits)
             _check_json(inner, (*path, key), limits)
