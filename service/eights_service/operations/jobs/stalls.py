@@ -11,7 +11,7 @@ from redis import RedisError
 
 from eights.kinds import QUEUES, Queue
 from eights_service.operations.context import Context
-from eights_service.store import health, jobs
+from eights_service.store import health, queues
 
 STALL_SECONDS = 30
 
@@ -22,7 +22,7 @@ _MARK_SECONDS = 10 * 365 * 24 * 3600
 def _unattended_queues(ctx: Context) -> set[Queue]:
     """Those that have work and no job running, at this moment."""
     with ctx.db.connection() as conn:
-        return set(jobs.queues_with_work(conn)) - health.busy_queues(conn)
+        return set(queues.with_work(conn)) - health.busy_queues(conn)
 
 
 def watch(ctx: Context) -> bool:
