@@ -38,7 +38,7 @@ def test_it_plays_as_many_matches_as_it_said_each_at_a_full_table_of_its_own(pla
     assert {len(set(table)) for table in tables} == {format.table_size}
     assert len(set(map(frozenset, tables))) == len(tables)
     seated = Counter(name for table in tables for name in table)
-    assert max(seated[name] for name in lineup.entrants) * 6 <= size.entrant_games
+    assert sum(seated[name] for name in lineup.entrants) * 6 // len(lineup.entrants) == size.entrant_games
     assert set(seated) == {*lineup.entrants, *lineup.baselines}
 
 

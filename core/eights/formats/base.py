@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from hashlib import sha256
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from eights.engine.deals import Dealing, label
@@ -40,7 +41,7 @@ class Size:
     matches: int
     games: int
     entrant_games: int
-    """How many games one entrant plays, if it stays to the end."""
+    """How many games an entrant plays, on average."""
     baseline_games: int = 0
     needs_search: bool = False
     """Whether listing the tables can take seconds, until `prepare` has been called."""
@@ -95,6 +96,20 @@ class Format(ABC):
         """What may end a match before its last deal."""
         return None
 
+    @property
+    def is_ladder(self) -> bool:
+        return False
+
+    @property
+    def hides_results(self) -> bool:
+        """Whether only its host sees a result until it is revealed."""
+        return False
+
+    @property
+    def tables_are_independent(self) -> bool:
+        """Whether an entrant can come or go and leave all the others' tables as they are."""
+        return not self.in_stages
+
     def conflicts(self) -> dict[str, str]:
         """By setting, what is wrong with values that are each sound by themselves."""
         if self.seats not in (None, self.table_size):
@@ -119,13 +134,21 @@ class Format(ABC):
     def prepare(self, entrants: int) -> None:  # noqa: B027
         """Does any slow thinking for `tables` ahead of time, and keeps the outcome in this process."""
 
+    def seeding(self, entrants: Sequence[EntrantName], seed: str, *, drawn: bool) -> list[EntrantName] | None:
+        """The order of its lineup, as entered or `drawn` by lot. None if the order is nothing to it."""
+        return None
+
     @abstractmethod
     def tables(self, lineup: Lineup, results: Results) -> Iterable[Table]:
         """Every match that should count, played or not, as far as the results so far tell."""
 
-    def is_over(self, *, all_played: bool) -> bool:
+    def extra_deals(self, tally: MatchTally) -> int:
+        """How many more deals a match needs that has reached its end. Asked only if it goes `in_stages`."""
+        return 0
+
+    def is_over(self, *, all_played: bool, entries_closed: bool = True) -> bool:
         """`all_played` is about what `tables` gives now."""
-        return all_played
+        return all_played and entries_closed
 
     def dealing(self, seed: str, table: Table, *, duplicate: bool, redeal: int = 0) -> Dealing:
         return Dealing(seed, labels_of(table), duplicate, redeal)
@@ -134,6 +157,19 @@ class Format(ABC):
         from eights.ranking.standings import compute_standings
 
         return compute_standings(board, finished=finished, duel=self.stopping_test)
+
+    def revealed(self, lineup: Lineup, results: Results, count: int) -> Results:
+        """If it `hides_results`, those that are known once its host has revealed this many."""
+        return results
+
+    def break_tie(self, tied: Sequence[EntrantName], seed: str) -> list[EntrantName]:
+        """Orders those who share a rank, given as the standings list them, where only some can go on."""
+        return by_lot(tied, seed)
+
+
+def by_lot(names: Iterable[EntrantName], seed: str) -> list[EntrantName]:
+    """Ordered by the SHA-256 of "lot SEED name@version", which anyone can check once the seed is revealed."""
+    return sorted(names, key=lambda name: sha256(f"lot {seed} {name}".encode()).digest())
 
 
 def labels_of(table: Table) -> list[str]:

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from eights.engine.deals import ANYONE, Dealing
 from eights.formats.base import (
-    Format,
     Lineup,
     Results,
     Size,
@@ -15,11 +14,12 @@ from eights.formats.base import (
     match_length,
     without_disqualified,
 )
+from eights.formats.ladder import LadderFormat
 from eights.ranking import schedules
 
 
 @dataclass(frozen=True, kw_only=True)
-class Gauntlet(Format):
+class Gauntlet(LadderFormat):
     """At each table the entrant comes first."""
 
     name = "gauntlet"

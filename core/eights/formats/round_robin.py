@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from math import comb
 
 from eights.formats.base import (
-    Format,
     Lineup,
     Results,
     Size,
@@ -14,12 +13,13 @@ from eights.formats.base import (
     match_length,
     without_disqualified,
 )
+from eights.formats.ladder import LadderFormat
 from eights.formats.settings import setting
 from eights.ranking import schedules
 
 
 @dataclass(frozen=True, kw_only=True)
-class RoundRobin(Format):
+class RoundRobin(LadderFormat):
     name = "round_robin"
     title = "Round robin"
     summary = "Everyone meets everyone. For a contest."
@@ -33,6 +33,10 @@ class RoundRobin(Format):
         most=10_000,
         advanced=True,
     )
+
+    @property
+    def tables_are_independent(self) -> bool:
+        return self.table_size == 2 and self.matches_per_entrant is None
 
     def size(self, entrants: int, baselines: int) -> Size:
         matches = schedules.count_round_robin(entrants, self.table_size, self.matches_per_entrant)

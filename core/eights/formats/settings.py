@@ -30,6 +30,8 @@ class Setting:
     """Whether a form keeps it out of the way."""
     live: bool = False
     """Whether it can still be changed after the start."""
+    inherited: bool = False
+    """Whether a final that isn't given it takes it from the tournament before."""
 
     @property
     def is_group(self) -> bool:

@@ -16,15 +16,27 @@ from eights.formats.settings import Setting, as_json, read_settings, setting, se
 from eights.kinds import PUBLIC_KINDS, PublicKind
 
 
+@dataclass(frozen=True, kw_only=True)
+class EntrantsFrom:
+    tournament: str = setting("Tournament", "Its id.", least=1, most=100)
+    top: int | None = setting("Top", "How many qualify. Without it, all do.", None, least=1, most=1_000_000)
+
+
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Terms:
     """What the organiser settles, with every default filled in. It has no repr, as it holds the seed."""
 
     name: str = setting("Name", "Free text.", least=1, most=200)
     format: Format = setting("Format", "Who meets whom.", "round_robin", type=str, choices=tuple(FORMATS))
-    ruleset: str = setting("Ruleset", "A named set of rules.", "classic", choices=tuple(RULESETS))
+    ruleset: str = setting(
+        "Ruleset", "A named set of rules.", "classic", choices=tuple(RULESETS), inherited=True
+    )
     rules: dict[str, Any] = setting(
-        "Changes to the ruleset", "Options over the ruleset. An answer has them all.", {}, advanced=True
+        "Changes to the ruleset",
+        "Options over the ruleset. An answer has them all.",
+        {},
+        advanced=True,
+        inherited=True,
     )
     move_time_ms: int = setting(
         "Time for a move (ms)",
@@ -32,6 +44,7 @@ class Terms:
         Clock().move_time_ms,
         least=1,
         most=600_000,
+        inherited=True,
         advanced=True,
     )
     time_bank_ms: int = setting(
@@ -40,15 +53,22 @@ class Terms:
         Clock().time_bank_ms,
         least=0,
         most=3_600_000,
+        inherited=True,
         advanced=True,
     )
     allowed_kinds: list[PublicKind] = setting(
         "Kinds of bot", "House bots are always allowed.", list(PUBLIC_KINDS), advanced=True
     )
     visibility: Literal["public", "private"] = setting(
-        "Results", "In a private one a player sees only their own results.", "public", advanced=True
+        "Results",
+        "In a private one a player sees only their own results.",
+        "public",
+        advanced=True,
+        inherited=True,
     )
-    open: bool = setting("Open", "Players may enter their own bots until the start.", False)
+    open: bool = setting(
+        "Open", "Players may enter their own bots until the start, or while a ladder runs.", False
+    )
     entries_per_player: int = setting(
         "Entries for each player",
         "How many bots a player may enter in an open one.",
@@ -58,7 +78,15 @@ class Terms:
         advanced=True,
     )
     starts_at: datetime | None = setting(
-        "Starts at", "When entries close. Without it play starts now; an open one waits to be started.", None
+        "Starts at",
+        "When play begins. Without it that is now; an open one that is no ladder waits to be started.",
+        None,
+    )
+    entrants_from: EntrantsFrom | None = setting(
+        "Entrants from",
+        "Makes it a final, which waits for that tournament and takes the same versions, in rank order.",
+        None,
+        advanced=True,
     )
     seed: str = setting(
         "Seed",
@@ -98,6 +126,12 @@ class Terms:
     @property
     def clock(self) -> Clock:
         return Clock(self.move_time_ms, self.time_bank_ms)
+
+    @property
+    def ends_at(self) -> datetime | None:
+        """Only a ladder has one."""
+        ends_at: datetime | None = self.values["ends_at"]
+        return ends_at
 
     @property
     def table_size(self) -> int:

@@ -31,11 +31,11 @@ class Wins:
         return cls(seats, *(np.zeros(shape, dtype=np.int64) for _ in range(4)))
 
     def add(self, where: Any, matches: Any, deals: Any, shares: Any, spread: Any) -> None:
-        """Adds numbers, or arrays of them, at a numpy index that names no cell twice."""
-        self.matches[where] += matches
-        self.deals[where] += deals
-        self.shares[where] += shares
-        self.spread[where] += spread
+        """Adds numbers, or arrays of them, at a numpy index, which may name a cell many times."""
+        np.add.at(self.matches, where, matches)
+        np.add.at(self.deals, where, deals)
+        np.add.at(self.shares, where, shares)
+        np.add.at(self.spread, where, spread)
 
     @property
     def games(self) -> Integers:

@@ -59,12 +59,12 @@ class Scoreboard:
         rounds_won: Integers,
         faults: Integers,
     ) -> None:
-        """Counts columns of sums, with at most one row for an entrant."""
+        """Counts columns of sums."""
         self.wins.add(index, matches, deals, shares, spreads)
-        self.points[index] += points
-        self.rounds_played[index] += rounds_played
-        self.rounds_won[index] += rounds_won
-        self.faults[index] += faults
+        np.add.at(self.points, index, points)
+        np.add.at(self.rounds_played, index, rounds_played)
+        np.add.at(self.rounds_won, index, rounds_won)
+        np.add.at(self.faults, index, faults)
 
     def add_pairs(
         self,
@@ -76,8 +76,8 @@ class Scoreboard:
         spreads: Integers,
         point_difference: Integers,
     ) -> None:
-        """Counts columns of sums from the side of `first`, with at most one row for a first and second."""
+        """Counts columns of sums from the side of `first`."""
         self.head_to_head.add((first, second), matches, deals, shares, spreads)
         self.head_to_head.add((second, first), matches, deals, deals * self.seats * SHARES - shares, spreads)
-        self.point_difference[first, second] += point_difference
-        self.point_difference[second, first] -= point_difference
+        np.add.at(self.point_difference, (first, second), point_difference)
+        np.subtract.at(self.point_difference, (second, first), point_difference)

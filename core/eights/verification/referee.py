@@ -89,15 +89,11 @@ class _Referee:
                 f"event {at + 1}: seat {now.seat} may not make the move {MOVES[move]}, only {choices}"
             )
         # Ending a run leaves no event, so a fault at the same count of events is about the move after it.
-        ends_run = move == PASS and _in_run(now)
+        ends_run = move == PASS and now.in_run()
         if len(legal) > 1 and not ends_run and (now.seat, self._state.round_number, at) in self._faults:
             self.forfeited.add(now.seat)
         if now.seat in self.forfeited:
             expect(f"event {at + 1}: the move of seat {now.seat}'s stand-in", MOVES[move], MOVES[legal[0]])
-
-
-def _in_run(now: Round) -> bool:
-    return bool(now.run_by_rank or now.run_by_suit)
 
 
 def _move_behind(now: Round, events: Sequence[Json], at: int) -> int:
@@ -105,7 +101,7 @@ def _move_behind(now: Round, events: Sequence[Json], at: int) -> int:
     if at >= len(events):
         raise VerificationError(f"the round is not over after its {len(events)} events")
     event = events[at]
-    if _in_run(now) and not event.get("run"):
+    if now.in_run() and not event.get("run"):
         return PASS
     if event["type"] == "play":
         suit = f":{event['suit']}" if "suit" in event else ""

@@ -38,7 +38,10 @@ def names_in(entrants: Iterable[Json]) -> list[EntrantName]:
 def lineup_of(tournament: Json) -> Lineup:
     """A disqualified baseline passes for an entrant, which leaves the same tables."""
     disqualified = names_in(tournament["disqualified"])
-    entrants = [*names_in(tournament["entrants"]), *disqualified]
+    everyone = sorted(
+        [*tournament["entrants"], *tournament["disqualified"]], key=lambda e: e.get("seeding") or 0
+    )
+    entrants = names_in(everyone)
     return Lineup(entrants, names_in(tournament["baselines"]), frozenset(disqualified))
 
 
@@ -53,7 +56,10 @@ def check_schedule(
     by_table: defaultdict[frozenset[EntrantName], list[int]] = defaultdict(list)
     for match in counted:
         by_table[frozenset(match.table)].append(match.redeal)
-    due = [frozenset(table) for table in format.tables(lineup_of(tournament), results)]
+    lineup = lineup_of(tournament)
+    if seeded := format.seeding(lineup.entrants, tournament["seed"], drawn=tournament["open"]):
+        expect("the seeding", *(list(map(str, order)) for order in (lineup.entrants, seeded)))
+    due = [frozenset(table) for table in format.tables(lineup, results)]
     for table in by_table.keys() - due:
         raise VerificationError(f"the match of {_list(table)} is not in the schedule, and should not count")
 

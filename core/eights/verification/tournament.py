@@ -88,6 +88,9 @@ def verify(
         expect("the order", *([str(name) for name in names_in(s["items"])] for s in (standings, recount)))
         for published, row in zip(standings["items"], recount.pop("items"), strict=True):
             _compare(f"{row['bot']}'s ", published, row)
+            # A ladder's previous ranks come from its past, which the finished games don't show.
+            for field in ["catching_up", *["previous_rank"] * (not audit.format.is_ladder)]:
+                expect(f"{row['bot']}'s {field}", published.get(field), None)
         _compare("", standings, recount)
         for rulings in ("disqualified", "redeals"):
             expect(rulings, *([_ruling(each) for each in s[rulings]] for s in (standings, tournament)))
@@ -132,13 +135,14 @@ class _Audit:
         expect(f"match {match.id}: the number of games", match.games, self.games - before)
 
     def _tally(self, match: ListedMatch, results: Iterator[PlayedGame]) -> MatchTally:
-        """Takes just the games that the match should have: all of them, or a duel's up to its decision."""
+        """Takes just the games that the match should have, which may be fewer or more than it was given."""
         tally, test = tally_games([], self._seats), self.format.stopping_test
-        for first in range(0, self.format.match_games, self._seats):
+        deals_left = self.format.match_deals
+        while deals_left and not (test and test.decides(tally.pairs[0])):
+            first = tally.entrants[0].deals * self._seats
             deal = [_next_game(match, results, first + rotation) for rotation in range(self._seats)]
             tally = tally.plus(tally_games(deal, self._seats))
-            if test and test.decides(tally.pairs[0]):
-                break
+            deals_left = deals_left - 1 or self.format.extra_deals(tally)
         for extra in results:
             raise VerificationError(f"game {match.id}-{extra.number}: the match should have ended before it")
         return tally

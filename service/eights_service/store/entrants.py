@@ -2,10 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 
 from psycopg.rows import class_row
 
-from eights.ranking.scoreboard import EntrantName
+from eights.ranking.names import EntrantName
 from eights_service.store.database import Connection
 
 
@@ -27,6 +28,13 @@ class Entrant:
     late: bool
     excluded_reason: str | None
     disqualified_reason: str | None
+    entry_id: int
+    """The same for all the versions that one entry has stood for in a ladder."""
+    former: bool
+    """Whether it has left a ladder, or been replaced there by another version."""
+    pinned_at: datetime | None
+    previous_rank: int | None
+    seeding: int | None
 
     @property
     def name(self) -> EntrantName:
@@ -35,7 +43,7 @@ class Entrant:
     @property
     def plays(self) -> bool:
         """Whether it has, or will have, a place in the standings."""
-        return self.excluded_reason is None and self.disqualified_reason is None
+        return not self.former and self.excluded_reason is None and self.disqualified_reason is None
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,7 +58,8 @@ class Entry:
 _SELECT = """
     SELECT e.id, e.tournament_id, e.bot_id, b.name AS bot, coalesce(v.kind, b.kind) AS kind, b.owner_id,
         u.name AS owner, e.asked_version_id, e.version_id, v.number AS version, e.baseline, e.late,
-        e.excluded_reason, e.disqualified_reason
+        e.excluded_reason, e.disqualified_reason, coalesce(e.entry_id, e.id) AS entry_id, e.former,
+        e.pinned_at, e.previous_rank, e.seeding
     FROM entrants e
     JOIN bots b ON b.id = e.bot_id
     LEFT JOIN users u ON u.id = b.owner_id
@@ -58,15 +67,17 @@ _SELECT = """
 """
 
 
-def of_tournament(conn: Connection, tournament_id: str) -> list[Entrant]:
+def of_tournament(conn: Connection, tournament_id: str, *, former_too: bool = False) -> list[Entrant]:
     """All of them, excluded and disqualified too, in the order of entry."""
-    return of_tournaments(conn, [tournament_id])
+    return of_tournaments(conn, [tournament_id], former_too=former_too)
 
 
-def of_tournaments(conn: Connection, tournament_ids: Sequence[str]) -> list[Entrant]:
+def of_tournaments(
+    conn: Connection, tournament_ids: Sequence[str], *, former_too: bool = False
+) -> list[Entrant]:
     with conn.cursor(row_factory=class_row(Entrant)) as cursor:
-        query = _SELECT + "WHERE e.tournament_id = ANY(%s) ORDER BY e.id"
-        return cursor.execute(query, [list(tournament_ids)]).fetchall()
+        query = _SELECT + "WHERE e.tournament_id = ANY(%s) AND (%s OR NOT e.former) ORDER BY entry_id, e.id"
+        return cursor.execute(query, [list(tournament_ids), former_too]).fetchall()
 
 
 def by_ids(conn: Connection, entrant_ids: Sequence[int]) -> list[Entrant]:
@@ -95,14 +106,30 @@ def add(conn: Connection, tournament_id: str, entries: Sequence[Entry], *, late:
 
 
 def remove(conn: Connection, entrant_ids: Sequence[int]) -> None:
-    conn.execute("DELETE FROM entrants WHERE id = ANY(%s::bigint[])", [list(entrant_ids)])
+    """One that has been pinned stays, as a former entrant, for its matches to refer to."""
+    ids = [list(entrant_ids)]
+    conn.execute("DELETE FROM entrants WHERE id = ANY(%s::bigint[]) AND version_id IS NULL", ids)
+    conn.execute("UPDATE entrants SET former = true WHERE id = ANY(%s::bigint[])", ids)
+
+
+def set_asked_version(conn: Connection, entrant_id: int, version_id: int | None) -> None:
+    conn.execute("UPDATE entrants SET asked_version_id = %s WHERE id = %s", [version_id, entrant_id])
+
+
+def set_seeding(conn: Connection, entrant_ids: Sequence[int]) -> None:
+    """Takes them in order, the best first."""
+    query = """
+        UPDATE entrants SET seeding = array_position(%(ids)s::bigint[], id) WHERE id = ANY(%(ids)s::bigint[])
+    """
+    conn.execute(query, {"ids": list(entrant_ids)})
 
 
 def pin(conn: Connection, version_ids: Mapping[int, int]) -> None:
     """Takes a version's id for each entrant's id."""
     conn.execute(
         """
-        UPDATE entrants e SET version_id = pins.version_id, excluded_reason = NULL
+        UPDATE entrants e
+        SET version_id = pins.version_id, excluded_reason = NULL, pinned_at = statement_timestamp()
         FROM unnest(%s::bigint[], %s::bigint[]) pins (id, version_id) WHERE e.id = pins.id
         """,
         [list(version_ids), list(version_ids.values())],

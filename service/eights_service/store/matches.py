@@ -26,6 +26,8 @@ class Match:
     deals_done: int
     status: Status
     counts: bool
+    stand_in_id: int | None
+    """In a ladder, the match that the standings count until this one has finished."""
 
     @property
     def games_total(self) -> int:
@@ -44,6 +46,7 @@ class NewMatch:
     duplicate: bool
     queue: Queue
     redeal: int = 0
+    stand_in_id: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,6 +62,7 @@ class Redeal:
 # A cancelled tournament's matches are not rewritten: there may be half a million of them.
 _COLUMNS = f"""
     id, tournament_id, entrant_ids, duplicate, redeal, deals_total, deals_cut, deals_done, counts,
+    stand_in_id,
     CASE WHEN {UNFINISHED} AND (SELECT t.status FROM tournaments t WHERE t.id = tournament_id) = 'cancelled'
         THEN 'cancelled' ELSE status END AS status
 """
@@ -105,16 +109,27 @@ def seed_of(conn: Connection, match: Match) -> str:
 
 def add(conn: Connection, tournament_id: str, new: Iterable[NewMatch], deals: int) -> int:
     """Says how many there were."""
-    statement = "COPY matches (tournament_id, entrant_ids, duplicate, queue, redeal, deals_total) FROM STDIN"
+    statement = """
+        COPY matches (tournament_id, entrant_ids, duplicate, queue, redeal, stand_in_id, deals_total)
+        FROM STDIN
+    """
     count, remaining = 0, iter(new)
     # In short statements, since a worker whose COPY goes on for long is taken for a frozen one.
     while some := list(islice(remaining, _ROWS_PER_COPY)):
         count += len(some)
         with conn.cursor() as cursor, cursor.copy(statement) as copy:
-            copy.set_types(["text", "bigint[]", "boolean", "text", "integer", "integer"])
+            copy.set_types(["text", "bigint[]", "boolean", "text", "integer", "bigint", "integer"])
             for each in some:
                 copy.write_row(
-                    (tournament_id, each.entrant_ids, each.duplicate, each.queue, each.redeal, deals)
+                    (
+                        tournament_id,
+                        each.entrant_ids,
+                        each.duplicate,
+                        each.queue,
+                        each.redeal,
+                        each.stand_in_id,
+                        deals,
+                    )
                 )
     if count >= _WORTH_ANALYZING:
         # Until autovacuum comes round, workers would claim their work by plans made for a small table.
@@ -139,6 +154,12 @@ def set_aside(conn: Connection, match_ids: list[int]) -> None:
         WHERE id = ANY(%s::bigint[])
     """
     conn.execute(query, [match_ids])
+
+
+def extend(conn: Connection, match_id: int, deals: int) -> None:
+    """Has a match that had finished play on."""
+    query = "UPDATE matches SET deals_total = deals_total + %s, status = 'running' WHERE id = %s"
+    conn.execute(query, [deals, match_id])
 
 
 def count_again(conn: Connection, match_ids: list[int]) -> None:

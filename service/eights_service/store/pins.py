@@ -7,12 +7,15 @@ from psycopg.rows import class_row
 
 from eights.references import BotReference
 from eights_service.model.names import name_key
+from eights_service.store.admissions import AWAITED
 from eights_service.store.database import Connection
 from eights_service.store.kinds import PUBLIC_KIND
 
 # A recheck asked for after the deadline is not waited for, or its owner could put off the start for ever.
-_STATUS_AT_DEADLINE = """
-    CASE WHEN v.status = 'checking' AND v.rechecked_at > t.starts_at THEN v.earlier_status ELSE v.status END
+# Nor is a verdict that is not on its way. Such a version keeps any earlier verdict, or else is "unchecked".
+_STATUS_AT_DEADLINE = f"""
+    CASE WHEN v.status = 'checking' AND (v.rechecked_at > t.starts_at OR NOT ({AWAITED}))
+        THEN coalesce(v.earlier_status, 'unchecked') ELSE v.status END
 """
 
 
@@ -93,9 +96,9 @@ def at_deadline(conn: Connection, tournament_id: str) -> list[Pin]:
         JOIN bots b ON b.id = e.bot_id
         LEFT JOIN LATERAL (
             SELECT id, number, {_STATUS_AT_DEADLINE} AS status FROM versions v
-            WHERE bot_id = e.bot_id AND coalesce(id = e.asked_version_id, submitted_at <= t.starts_at)
+            WHERE bot_id = e.bot_id AND coalesce(id = e.asked_version_id, submitted_at <= t.starts_at, true)
                 AND {PUBLIC_KIND} = ANY(t.allowed_kinds)
-            ORDER BY {_STATUS_AT_DEADLINE} = 'rejected', number DESC LIMIT 1
+            ORDER BY {_STATUS_AT_DEADLINE} IN ('rejected', 'unchecked'), number DESC LIMIT 1
         ) v ON true
         WHERE t.id = %s
         ORDER BY NOT e.baseline, e.asked_version_id IS NULL, e.id

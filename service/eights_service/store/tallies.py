@@ -43,16 +43,16 @@ def read_at_one_moment(conn: Connection) -> None:
     conn.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
 
 
-def by_entrant(conn: Connection, tournament_id: str) -> Columns:
+def by_entrant(conn: Connection, tournament_id: str, *, whole_matches: bool) -> Columns:
     """The columns for `Scoreboard.add_entrants`, over the matches that count, with ids for indexes."""
     sums = ["deals", "shares", "spread", "points", "rounds_played", "rounds_won", "faults"]
-    return _summed(conn, "entrant_tallies", ["entrant_id"], sums, tournament_id)
+    return _summed(conn, "entrant_tallies", ["entrant_id"], sums, tournament_id, whole_matches)
 
 
-def by_pair(conn: Connection, tournament_id: str) -> Columns:
+def by_pair(conn: Connection, tournament_id: str, *, whole_matches: bool) -> Columns:
     """The columns for `Scoreboard.add_pairs`, over the matches that count, with ids for indexes."""
     sums = ["deals", "shares", "spread", "point_difference"]
-    return _summed(conn, "pair_tallies", ["first_id", "second_id"], sums, tournament_id)
+    return _summed(conn, "pair_tallies", ["first_id", "second_id"], sums, tournament_id, whole_matches)
 
 
 def of_matches(conn: Connection, some: Sequence[Match]) -> dict[int, MatchTally]:
@@ -99,13 +99,17 @@ def _arrays(rows: Iterable[Sequence[int]]) -> list[str]:
     return ["{" + ",".join(map(str, column)) + "}" for column in zip(*rows, strict=True)]
 
 
-def _summed(conn: Connection, table: str, keys: list[str], sums: list[str], tournament_id: str) -> Columns:
+def _summed(
+    conn: Connection, table: str, keys: list[str], sums: list[str], tournament_id: str, whole_matches: bool
+) -> Columns:
+    """With `whole_matches`, an unfinished match counts for nothing, and its stand-in counts instead."""
+    counted = "CASE WHEN m.status = 'finished' THEN m.id ELSE m.stand_in_id END" if whole_matches else "m.id"
     # Whole columns are far quicker to fetch than the 125,000 rows that 500 entrants make.
     query = f"""
         SELECT {", ".join(f"array_agg({name})" for name in [*keys, "matches", *sums])} FROM (
             SELECT {", ".join(keys)}, count(*) AS matches,
                 {", ".join(f"sum({s})::bigint AS {s}" for s in sums)}
-            FROM matches m JOIN {table} t ON t.match_id = m.id
+            FROM matches m JOIN {table} t ON t.match_id = {counted}
             WHERE m.tournament_id = %s AND m.counts GROUP BY {", ".join(keys)}
         ) summed
     """

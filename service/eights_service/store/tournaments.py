@@ -11,6 +11,9 @@ from psycopg.types.json import Jsonb
 from eights.formats.terms import Terms
 from eights_service.store.access import KNOWS_TOURNAMENT, Viewer
 from eights_service.store.database import Connection
+from eights_service.store.ladders import BEHIND
+from eights_service.store.pauses import TOURNAMENT_PAUSED
+from eights_service.store.waits import REASON
 
 Status = Literal["scheduled", "running", "finished", "cancelled", "failed"]
 UNFINISHED = "status IN ('scheduled', 'running', 'failed')"
@@ -19,7 +22,7 @@ UNFINISHED = "status IN ('scheduled', 'running', 'failed')"
 # Any other setting is kept in the column `options`.
 _SETTING_COLUMNS = (
     *("name", "format", "table_size", "games_per_match", "ruleset", "rules", "move_time_ms", "time_bank_ms"),
-    *("allowed_kinds", "visibility", "open", "entries_per_player", "starts_at", "seed"),
+    *("allowed_kinds", "visibility", "open", "entries_per_player", "starts_at", "ends_at", "seed"),
 )
 
 
@@ -42,6 +45,14 @@ class Tournament(Terms):
     resumed_at: datetime | None
     games_at_resume: int
     revision: int
+    following: bool
+    """Whether it is a ladder whose versions are not yet pinned for good."""
+    behind: bool
+    """Whether it has yet to take up an admission. Only a read `for_show` finds out; any other says True."""
+    recorded_at: datetime | None
+    recorded_revision: int
+    revealed: int
+    all_revealed: bool
     read_at: datetime
     """The database's clock when this was read: the one clock that deadlines are judged by."""
 
@@ -51,15 +62,42 @@ class Tournament(Terms):
         return self.status not in ("scheduled", "running")
 
     @property
+    def caught_up(self) -> bool:
+        """Whether the standings hold every game of every current version."""
+        if self.status != "running":
+            return self.status == "finished"
+        return self.takes_entries and not self.behind and self.games_done >= self.games_total
+
+    @property
+    def ends_a_wait(self) -> bool:
+        return self.settled or self.caught_up
+
+    @property
+    def takes_entries(self) -> bool:
+        """Whether bots may join and leave now."""
+        if self.status == "scheduled":
+            closed = self.past_its_end if self.format.is_ladder else self.due
+            return not (closed or self.entrants_from)
+        return self.status == "running" and self.following and not self.past_its_end
+
+    @property
+    def past_its_end(self) -> bool:
+        return self.ends_at is not None and self.ends_at <= self.read_at
+
+    @property
+    def results_hidden(self) -> bool:
+        return self.format.hides_results and not self.all_revealed
+
+    @property
     def due(self) -> bool:
         """Whether its start time has come."""
         return self.starts_at is not None and self.starts_at <= self.read_at
 
     @property
     def seconds_left(self) -> float | None:
-        """At the pace kept since play began or resumed; None unless it is running and has a pace."""
+        """At the pace kept since play began or resumed; None without one, and while it waits."""
         played = self.games_done - self.games_at_resume
-        if self.status != "running" or self.resumed_at is None or played <= 0:
+        if self.status != "running" or self.reason or self.resumed_at is None or played <= 0:
             return None
         elapsed = (self.read_at - self.resumed_at).total_seconds()
         return round(max(self.games_total - self.games_done, 0) * elapsed / played, 1)
@@ -69,22 +107,28 @@ _STATE = [field.name for field in fields(Tournament)[len(fields(Terms)) :]]
 _SELECT = f"""
     SELECT t.id, t.position, t.owner_id, u.name AS owner, t.created_at, t.options,
         {", ".join(f"t.{column}" for column in _SETTING_COLUMNS)},
-        t.status, t.reason, t.started_at, t.finished_at, t.seeds_revealed, t.games_total, t.games_done,
-        t.resumed_at, t.games_at_resume, t.revision, clock_timestamp() AS read_at
+        t.status, {REASON} AS reason,
+        t.started_at, t.finished_at, t.seeds_revealed, t.games_total, t.games_done,
+        t.resumed_at, t.games_at_resume, t.revision, t.following, {{behind}} AS behind,
+        t.recorded_at, t.recorded_revision, t.revealed, t.all_revealed, clock_timestamp() AS read_at
     FROM tournaments t JOIN users u ON u.id = t.owner_id
 """
 
 
-def _read(conn: Connection, rest_of_query: str, values: dict[str, Any]) -> list[Tournament]:
+def _read(
+    conn: Connection, rest_of_query: str, values: dict[str, Any], *, for_show: bool
+) -> list[Tournament]:
+    # Looking at every entrant's versions would cost a worker more than the rest of its commit.
+    select = _SELECT.format(behind=BEHIND if for_show else "true")
     with conn.cursor(row_factory=dict_row) as cursor:
         return [
             Tournament(**Terms.arguments(row["options"] | row), **{name: row[name] for name in _STATE})
-            for row in cursor.execute(_SELECT + rest_of_query, values)
+            for row in cursor.execute(select + rest_of_query, values)
         ]
 
 
-def get(conn: Connection, tournament_id: str) -> Tournament | None:
-    return next(iter(_read(conn, "WHERE t.id = %(id)s", {"id": tournament_id})), None)
+def get(conn: Connection, tournament_id: str, *, for_show: bool = False) -> Tournament | None:
+    return next(iter(_read(conn, "WHERE t.id = %(id)s", {"id": tournament_id}, for_show=for_show)), None)
 
 
 def lock(conn: Connection, tournament_id: str, *, wait: bool = True) -> Tournament | None:
@@ -108,19 +152,24 @@ def newest_first(
             AND (%(before)s::bigint IS NULL OR t.position < %(before)s)
         ORDER BY t.position DESC LIMIT %(limit)s
     """
-    return _read(conn, query, {"statuses": statuses, "before": before, "limit": limit, **viewer.values})
+    return _read(
+        conn, query, {"statuses": statuses, "before": before, "limit": limit, **viewer.values}, for_show=True
+    )
 
 
-def due_ids(conn: Connection) -> list[str]:
-    """Those whose start time has come, and those that run with no match left."""
+def due_ids(conn: Connection, record_seconds: float) -> list[str]:
+    """Those that may start, end or take up a version, and ladders whose history is that many seconds old."""
     query = f"""
         SELECT id FROM tournaments t
-        WHERE (status = 'scheduled' AND starts_at <= now())
-            OR (status = 'running'
-                AND NOT EXISTS (SELECT FROM matches WHERE tournament_id = t.id AND {UNFINISHED}))
+        WHERE NOT {TOURNAMENT_PAUSED}
+        AND ((status = 'scheduled' AND starts_at <= now()) OR (status = 'running' AND (
+            CASE WHEN following THEN ends_at <= now() OR {BEHIND}
+                ELSE NOT EXISTS (SELECT FROM matches WHERE tournament_id = t.id AND {UNFINISHED}) END
+            OR (revision > recorded_revision AND recorded_at < now() - make_interval(secs => %s))
+        )))
         ORDER BY starts_at
     """
-    return [tournament_id for (tournament_id,) in conn.execute(query)]
+    return [tournament_id for (tournament_id,) in conn.execute(query, [record_seconds])]
 
 
 def count_unfinished(conn: Connection, owner_id: int) -> int:
@@ -155,10 +204,49 @@ def add(conn: Connection, tournament_id: str, owner_id: int, terms: Terms, reque
 
 
 def set_terms(conn: Connection, tournament_id: str, terms: Terms, request: dict[str, Any]) -> None:
-    """Also schedules again one that failed to start."""
-    columns = {**_columns(terms, request), "status": "scheduled", "reason": None, "finished_at": None}
+    columns = _columns(terms, request)
     query = sql.SQL("UPDATE tournaments SET ({}) = ({}) WHERE id = %(id)s")
     conn.execute(query.format(*_names_and_places(columns)), {**columns, "id": tournament_id})
+
+
+def schedule_again(conn: Connection, tournament_id: str) -> None:
+    query = "UPDATE tournaments SET status = 'scheduled', reason = NULL, finished_at = NULL WHERE id = %s"
+    conn.execute(query, [tournament_id])
+
+
+def touch(conn: Connection, tournament_id: str) -> None:
+    """Says that what the standings show may have changed."""
+    conn.execute("UPDATE tournaments SET revision = revision + 1 WHERE id = %s", [tournament_id])
+
+
+def set_following(conn: Connection, tournament_id: str, following: bool) -> None:
+    query = """
+        UPDATE tournaments SET following = %s, reason = NULL, revision = revision + 1,
+            recorded_at = coalesce(recorded_at, clock_timestamp())
+        WHERE id = %s
+    """
+    conn.execute(query, [following, tournament_id])
+
+
+def resume_clocks(conn: Connection, tournament_id: str) -> None:
+    """For a ladder that has been idle: its pace, and the time to its next record, count from now."""
+    query = """
+        UPDATE tournaments
+        SET resumed_at = clock_timestamp(), games_at_resume = games_done, recorded_at = clock_timestamp()
+        WHERE id = %s
+    """
+    conn.execute(query, [tournament_id])
+
+
+def bring_end_forward(conn: Connection, tournament_id: str) -> None:
+    """To now; one that has passed stands."""
+    query = "UPDATE tournaments SET ends_at = least(ends_at, clock_timestamp()) WHERE id = %s"
+    conn.execute(query, [tournament_id])
+
+
+def set_revealed(conn: Connection, tournament_id: str, count: int, *, everything: bool) -> None:
+    query = "UPDATE tournaments SET revealed = %s, all_revealed = %s, revision = revision + 1 WHERE id = %s"
+    conn.execute(query, [count, everything, tournament_id])
 
 
 def set_planned_games(conn: Connection, tournament_id: str, games: int) -> None:

@@ -49,9 +49,9 @@ class FaultsQuery(PageQuery):
 def get_standings(ctx: Context, user: User | None, id: str, wait: float, format: str) -> Response:
     """Show the standings
 
-    At any time. `wait` holds the answer until the tournament has ended.
+    At any time. `wait` holds the answer until the tournament has ended, or a ladder has caught up.
     """
-    tournament = hold(wait, lambda: get_visible(ctx, user, id), lambda read: read.settled)
+    tournament = hold(wait, lambda: get_visible(ctx, user, id), lambda read: read.ends_a_wait)
     report = standings.standings_of(ctx, user, tournament)
     if format == "csv":
         return download(exports.standings_csv(report), spreadsheets.MIMETYPE, f"{id}-standings.csv")

@@ -47,9 +47,9 @@ class MatchesQuery(PageQuery):
     bot = Text("Only this bot's matches: a name, or `name@2`.", max_length=200, load_default=None)
 
 
-def _describe(ctx: Context, user: User | None, id: str, wait: float) -> Overview:
+def describe_after(ctx: Context, user: User | None, id: str, wait: float) -> Overview:
     if wait:
-        hold(wait, lambda: viewing.get_visible(ctx, user, id), lambda tournament: tournament.settled)
+        hold(wait, lambda: viewing.get_visible(ctx, user, id), lambda tournament: tournament.ends_a_wait)
     return viewing.describe(ctx, user, id)
 
 
@@ -83,7 +83,7 @@ def create_tournament(
     if expected_entrants:
         raise Invalid({"expected_entrants": "Only a dry run has this. Add dry_run=true."})
     id = scheduling.create(ctx, user, body, key)
-    return created(_describe(ctx, user, id, wait), ".get_tournament", id=id)
+    return created(describe_after(ctx, user, id, wait), ".get_tournament", id=id)
 
 
 @blueprint.get("/v1/tournaments", Access.PUBLIC, query=TournamentsQuery, answer=page_of(TournamentSchema))
@@ -95,7 +95,7 @@ def list_tournaments(ctx: Context, user: User | None, paging: Paging, status: st
 @blueprint.get(ONE, Access.PUBLIC, query=WaitQuery, answer=TournamentSchema)
 def get_tournament(ctx: Context, user: User | None, id: str, wait: float) -> Overview:
     """Show a tournament's settings, entrants and progress"""
-    return _describe(ctx, user, id, wait)
+    return describe_after(ctx, user, id, wait)
 
 
 @blueprint.patch(
@@ -109,7 +109,8 @@ def get_tournament(ctx: Context, user: User | None, id: str, wait: float) -> Ove
 def change_tournament(ctx: Context, user: User, id: str, body: Proposal) -> Overview:
     """Change a tournament until it starts
 
-    Each field given replaces the earlier one whole, `entrants` and `rules` too.
+    Each field given replaces the earlier one whole, `entrants` and `rules` too. A running ladder can still be
+    given another `ends_at` or `cooldown_seconds`.
     """
     scheduling.change(ctx, user, id, body)
     return viewing.describe(ctx, user, id)
@@ -128,7 +129,7 @@ def delete_tournament(ctx: Context, user: User, id: str) -> None:
 def start_tournament(ctx: Context, user: User, id: str, wait: float) -> Overview:
     """Close the entries and start now"""
     scheduling.start_now(ctx, user, id)
-    return _describe(ctx, user, id, wait)
+    return describe_after(ctx, user, id, wait)
 
 
 @blueprint.post(f"{ONE}/cancel", Access.USER, answer=TournamentSchema, problems=[409])
@@ -150,14 +151,15 @@ def cancel_tournament(ctx: Context, user: User, id: str) -> Overview:
 def join_tournament(ctx: Context, user: User, id: str, body: dict[str, str]) -> object:
     """Enter a bot
 
-    Until the start. After it, an admin may still add late work to a gauntlet, which meets the same cards.
+    Until the start, or a ladder's end. After that an admin may still add late work to a gauntlet, which meets
+    the same cards.
     """
     return created(rulings.add_entrant(ctx, user, id, body["bot"]), ".get_tournament", id=id)
 
 
 @blueprint.delete(f"{ONE}/entrants/<bot>", Access.USER, status=204, problems=[409])
 def leave_tournament(ctx: Context, user: User, id: str, bot: str) -> None:
-    """Take a bot out before the start"""
+    """Take a bot out before the start, or out of a running ladder"""
     entering.leave(ctx, user, id, bot)
 
 
@@ -202,7 +204,7 @@ def redeal_entrant(ctx: Context, user: User, id: str, body: dict[str, str], wait
     The old games stop counting, and are kept.
     """
     rulings.redeal(ctx, user, id, **body)
-    return created(_describe(ctx, user, id, wait), ".get_tournament", id=id)
+    return created(describe_after(ctx, user, id, wait), ".get_tournament", id=id)
 
 
 @blueprint.get(

@@ -30,6 +30,13 @@ def _nullable(schema: type[Schema], description: str) -> fields.Nested:
     return fields.Nested(schema, metadata={"description": description}, required=True, allow_none=True)
 
 
+class CatchingUpSchema(Schema):
+    version = Integer("The version that is playing, or that waits to.", required=True)
+    games_done = Integer(required=True)
+    games_total = Integer(required=True)
+    earlier_games = Integer("How many of the row's games are still an earlier version's.", required=True)
+
+
 class StandingSchema(BotVersionSchema):
     rank = Integer("Shared by those whom no tie-break parts.", required=True)
     games = Integer(required=True)
@@ -46,6 +53,12 @@ class StandingSchema(BotVersionSchema):
     rounds_played = Integer(required=True)
     rounds_won = Integer("Rounds in which it went out.", required=True)
     fault_count = Integer("Games that it forfeited.", required=True)
+    previous_rank = Integer(
+        "In a ladder, its rank before the latest change of entrants or versions.",
+        required=True,
+        allow_none=True,
+    )
+    catching_up = _nullable(CatchingUpSchema, "In a ladder, set while its newest version has games to play.")
 
 
 class FirstPlaceSchema(Schema):
@@ -73,6 +86,7 @@ class ReasonSchema(BotVersionSchema):
 class StandingsSchema(Schema):
     final = Boolean("Whether the tournament has finished or been cancelled.", required=True)
     status = Choice(STATUSES, "The tournament's.", required=True)
+    caught_up = Boolean("Whether every game of every current version is in.", required=True)
     items = _list(
         fields.Nested(StandingSchema), "By rank. In a private tournament a player sees only their own."
     )

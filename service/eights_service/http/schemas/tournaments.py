@@ -2,7 +2,7 @@
 
 from typing import Any, get_args
 
-from marshmallow import fields
+from marshmallow import fields, missing
 
 from eights.formats.terms import SETTINGS
 from eights_service.http.schemas.bots import KindName
@@ -19,6 +19,14 @@ def _bot(**options: Any) -> Text:
 
 def _list(item: fields.Field[Any], description: str, **options: Any) -> fields.List[Any]:
     return fields.List(item, metadata={"description": description}, **options)
+
+
+class _Seeding(Integer):
+    def __init__(self) -> None:
+        super().__init__("Only in a knockout that has started. From 1, the best.")
+
+    def _serialize(self, value: Any, attr: str | None, obj: Any, **kwargs: Any) -> Any:
+        return missing if value is None else value
 
 
 def _nested(schema: type[Schema], description: str) -> fields.List[Any]:
@@ -53,6 +61,7 @@ class EntrantSchema(BotVersionSchema):
     kind = KindName(required=True)
     owner = Text("Null for a house bot.", required=True, allow_none=True)
     late = Boolean("Whether it was added to a gauntlet after the start.", required=True)
+    seeding = _Seeding()
 
 
 class ExclusionSchema(BotVersionSchema):
@@ -61,6 +70,7 @@ class ExclusionSchema(BotVersionSchema):
 
 class DisqualificationSchema(BotVersionSchema):
     reason = Text(attribute="disqualified_reason", required=True)
+    seeding = _Seeding()
 
 
 class RedealSchema(Schema):
@@ -103,6 +113,7 @@ class TournamentSchema(_ShownSettings):  # type: ignore[misc]
     owner = Text("Who scheduled it.", **_own("owner"))
     status = Choice(STATUSES, **_own("status"))
     reason = Text("Why it failed, or what its start is waiting for.", **_own("reason", nullable=True))
+    caught_up = Boolean("As in the standings.", **_own("caught_up"))
     progress = fields.Nested(ProgressSchema, attribute="tournament", required=True)
 
     entrants = _nested(EntrantSchema, "In a private tournament a player sees only their own.")
@@ -138,7 +149,9 @@ class MatchSchema(Schema):
         required=True,
     )
     counts = Boolean(
-        "False once a disqualification or a redeal has set it aside.", attribute="match.counts", required=True
+        "False once a ruling, or in a ladder a newer version, has set it aside.",
+        attribute="match.counts",
+        required=True,
     )
 
 

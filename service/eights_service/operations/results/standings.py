@@ -12,14 +12,15 @@ from eights_service.model.users import User
 from eights_service.operations.access import (
     SEE_ALL,
     SEE_ENTRANT,
+    SEE_UNREVEALED,
     may,
 )
 from eights_service.operations.context import Context
 from eights_service.operations.results.reports import Report as Report
 from eights_service.operations.results.reports import Ruling, results_of
 from eights_service.operations.tournaments.viewing import (
-    get_permitted,
     get_visible,
+    get_with_results,
     named,
 )
 from eights_service.store.tournaments import Tournament
@@ -42,7 +43,9 @@ def get_standings(ctx: Context, user: User | None, tournament_id: str) -> Report
 
 def standings_of(ctx: Context, user: User | None, tournament: Tournament) -> Report:
     """The same, for a tournament that `get_visible` has just given this user."""
-    report = results_of(ctx, tournament).report
+    results = results_of(ctx, tournament)
+    hidden = tournament.results_hidden and not may(user, SEE_UNREVEALED, tournament)
+    report = results.as_revealed if hidden else results.report
     if may(user, SEE_ALL, tournament):
         return report
     own = {name: each for name, each in report.entrants.items() if may(user, SEE_ENTRANT, (tournament, each))}
@@ -61,7 +64,7 @@ def standings_of(ctx: Context, user: User | None, tournament: Tournament) -> Rep
 
 
 def get_crosstable(ctx: Context, user: User | None, tournament_id: str) -> Crosstable:
-    tournament = get_permitted(ctx, user, SEE_ALL, tournament_id)
+    tournament = get_with_results(ctx, user, tournament_id)
     return results_of(ctx, tournament).crosstable
 
 
@@ -69,7 +72,7 @@ def list_crosstable_rows(
     ctx: Context, user: User | None, tournament_id: str, paging: Paging, bot: str | None = None
 ) -> Page[CrosstableRow]:
     """By rank. `bot` is a name, or name@version."""
-    tournament = get_permitted(ctx, user, SEE_ALL, tournament_id)
+    tournament = get_with_results(ctx, user, tournament_id)
     results = results_of(ctx, tournament)
     table = results.crosstable
     rows = table.rows

@@ -1,4 +1,4 @@
-"""Entering bots: what a name stands for, who may enter it, and joining and leaving before the start."""
+"""Entering bots: what a name stands for, who may enter it, and joining and leaving."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -21,6 +21,7 @@ from eights_service.operations.access import (
     require,
 )
 from eights_service.operations.context import Context
+from eights_service.operations.tournaments.lifecycle import advance
 from eights_service.operations.tournaments.sizes import Headcount
 from eights_service.operations.tournaments.viewing import lock_permitted, lock_visible, named
 from eights_service.store import entrants, pins, tournaments
@@ -95,7 +96,7 @@ def _entry_error(user: User, terms: Terms, found: NamedVersion, number: int | No
 
 
 def enter(conn: Connection, limits: Limits, user: User, tournament_id: str, bot: str) -> Entrant:
-    """Enters a bot before the start, in the caller's transaction. Entering it again is harmless."""
+    """Enters a bot, in the caller's transaction. Entering it again is harmless. Wake a worker afterwards."""
     tournament = lock_permitted(conn, user, JOIN, tournament_id)
     _require_entries_open(tournament)
     [newcomer] = look_up_entries(conn, user, tournament, "bot", [bot])
@@ -106,20 +107,27 @@ def enter(conn: Connection, limits: Limits, user: User, tournament_id: str, bot:
             if each.baseline:
                 raise Conflict(f"'{each.bot}' is a baseline of this gauntlet.", field="bot")
             return each
+    replaced = []
     if not may(user, MANAGE_TOURNAMENT, tournament):
         # A player who names another version of their bot has changed their mind, not made a second entry.
         replaced = [each for each in same_bot if not each.baseline]
         everyone = [each for each in everyone if each not in replaced]
         _check_own_entry(user, tournament, newcomer.found, everyone)
-        entrants.remove(conn, [each.id for each in replaced])
+        _refuse_if_disqualified(replaced)
     headcount = Headcount.of(tournament.format, [*everyone, newcomer])
     try:
         headcount.check_limits(limits, large=may(user, SCHEDULE_LARGE, tournament))
     except Invalid as refusal:
         raise Conflict(" ".join(["The tournament is full.", *refusal.errors.values()])) from None
-    added = entrants.add(conn, tournament.id, [newcomer.entry])
-    tournaments.set_planned_games(conn, tournament.id, headcount.size.games)
-    return entrants.by_ids(conn, added)[0]
+
+    if replaced:
+        entry_id = replaced[0].entry_id
+        entrants.set_asked_version(conn, replaced[0].id, newcomer.asked_version_id)
+        entrants.remove(conn, [each.id for each in replaced[1:]])
+    else:
+        [entry_id] = entrants.add(conn, tournament.id, [newcomer.entry])
+    _take_effect(conn, limits, tournament, headcount, {entry_id, *(each.entry_id for each in replaced)})
+    return next(each for each in entrants.of_tournament(conn, tournament.id) if each.entry_id == entry_id)
 
 
 def leave(ctx: Context, user: User | None, tournament_id: str, bot: str, *, exact: bool = False) -> None:
@@ -134,18 +142,38 @@ def leave(ctx: Context, user: User | None, tournament_id: str, bot: str, *, exac
             raise NotFound(f"'{bot}' is not an entrant of this tournament.")
         require(user, WITHDRAW, (tournament, leaving[0]))
         _require_entries_open(tournament)
+        _refuse_if_disqualified(leaving)
         entrants.remove(conn, [each.id for each in leaving])
-        staying = [each for each in everyone if each not in leaving]
-        tournaments.set_planned_games(
-            conn, tournament.id, Headcount.of(tournament.format, staying).size.games
-        )
+        staying = Headcount.of(tournament.format, [each for each in everyone if each not in leaving])
+        _take_effect(conn, ctx.settings.limits, tournament, staying, {each.entry_id for each in leaving})
+    ctx.wake("play")
+
+
+def _take_effect(
+    conn: Connection, limits: Limits, tournament: Tournament, headcount: Headcount, changed: set[int]
+) -> None:
+    if tournament.started_at is None:
+        tournaments.set_planned_games(conn, tournament.id, headcount.size.games)
+    else:
+        advance(conn, tournament.id, limits=limits, changed=changed)
 
 
 def _require_entries_open(tournament: Tournament) -> None:
-    if tournament.due:
-        raise Conflict(f"Entries closed at {tournament.starts_at:%Y-%m-%d %H:%M:%S} UTC.")
-    if tournament.status != "scheduled":
-        raise Conflict(f"Entries are closed: the tournament's status is {tournament.status}.")
+    if tournament.takes_entries:
+        return
+    if tournament.entrants_from and tournament.started_at is None:
+        raise Conflict("This is a final: its entrants come from entrants_from.")
+    closed_at = tournament.ends_at if tournament.format.is_ladder else tournament.starts_at
+    if closed_at and closed_at <= tournament.read_at:
+        raise Conflict(f"Entries closed at {closed_at:%Y-%m-%d %H:%M:%S} UTC.")
+    raise Conflict(f"Entries are closed: the tournament's status is {tournament.status}.")
+
+
+def _refuse_if_disqualified(some: Sequence[Entrant]) -> None:
+    """Leaving a ladder and joining it again would undo the ruling."""
+    for each in some:
+        if each.disqualified_reason is not None:
+            raise Conflict(f"'{each.bot}' is disqualified, and stays so until it is reinstated.", field="bot")
 
 
 def _check_own_entry(

@@ -13,8 +13,7 @@ def pin_at_start(conn: Connection, tournament: Tournament) -> bool:
         return False
     found = pins.at_deadline(conn, tournament.id)
     if checking := _count_checking(found):
-        versions = "1 version" if checking == 1 else f"{checking:,} versions"
-        tournaments.set_reason(conn, tournament.id, f"Waiting for the admission of {versions}.")
+        tournaments.set_reason(conn, tournament.id, waiting_for_admissions(checking))
         return False
 
     version_ids, exclusions = _pins_and_exclusions(found)
@@ -24,7 +23,14 @@ def pin_at_start(conn: Connection, tournament: Tournament) -> bool:
         tournaments.end(conn, tournament.id, "failed", " ".join(["It could not start.", *shortage.values()]))
         return False
     entrants.pin(conn, version_ids)
+    ids = {each.name: each.id for each in entrants.of_tournament(conn, tournament.id) if each.plays}
+    if order := tournament.format.seeding(list(ids), tournament.seed, drawn=tournament.open):
+        entrants.set_seeding(conn, [ids[name] for name in order])
     return True
+
+
+def waiting_for_admissions(count: int) -> str:
+    return f"Waiting for the admission of {'1 version' if count == 1 else f'{count:,} versions'}."
 
 
 def count_ready(conn: Connection, tournament_id: str) -> int:
@@ -50,6 +56,10 @@ def _pins_and_exclusions(found: list[Pin]) -> tuple[dict[int, int], dict[int, st
             # The rejection itself may quote the source, which is for the owner alone.
             exclusions[pin.entrant_id] = (
                 f"Version {pin.version} was rejected, and no other could play instead."
+            )
+        elif pin.status == "unchecked":
+            exclusions[pin.entrant_id] = (
+                f"Version {pin.version} was not checked: it had not dialled in, or its owner was disabled."
             )
         elif pin.version_id in entrant_ids:
             exclusions[pin.entrant_id] = f"It stands for version {pin.version}, which is entered already."

@@ -26,7 +26,7 @@ def disqualify(ctx: Context, user: User | None, tournament_id: str, bot: str, re
         tournament = lock_permitted(conn, user, RULE, tournament_id)
         entrant = _playing(conn, tournament, bot)
         entrants.set_disqualified(conn, entrant.id, reason)
-        advance(conn, tournament.id, changed_entrant=entrant.id)
+        advance(conn, tournament.id, limits=ctx.settings.limits, changed=[entrant.entry_id])
     ctx.wake("play")
 
 
@@ -40,7 +40,7 @@ def reinstate(ctx: Context, user: User | None, tournament_id: str, bot: str) -> 
             raise NotFound(f"'{bot}' is not disqualified from this tournament.")
         entrant = _only_version(found)
         entrants.set_disqualified(conn, entrant.id, None)
-        advance(conn, tournament.id, changed_entrant=entrant.id)
+        advance(conn, tournament.id, limits=ctx.settings.limits, changed=[entrant.entry_id])
     ctx.wake("play")
 
 
@@ -53,7 +53,7 @@ def redeal(ctx: Context, user: User | None, tournament_id: str, bot: str, reason
         if not matches.any_counting_with(conn, tournament.id, entrant.id):
             raise Conflict(f"'{entrant.bot}' has no match that counts.")
         matches.add_redeal(conn, tournament.id, entrant.id, reason, new_seed())
-        advance(conn, tournament.id, changed_entrant=entrant.id)
+        advance(conn, tournament.id, limits=ctx.settings.limits, changed=[entrant.entry_id])
     ctx.wake("play")
 
 
@@ -62,11 +62,11 @@ def add_entrant(ctx: Context, user: User | None, tournament_id: str, bot: str) -
     caller = require_user(user)
     with ctx.db.transaction() as conn:
         tournament = lock_visible(conn, caller, tournament_id)
-        if not (
-            tournament.started_at and tournament.format.takes_late_work and may(caller, RULE, tournament)
-        ):
-            return enter(conn, ctx.settings.limits, caller, tournament.id, bot)
-        entrant = _add_late(conn, ctx.settings.limits, caller, tournament, bot)
+        closed = tournament.started_at is not None and not tournament.following
+        if closed and tournament.format.takes_late_work and may(caller, RULE, tournament):
+            entrant = _add_late(conn, ctx.settings.limits, caller, tournament, bot)
+        else:
+            entrant = enter(conn, ctx.settings.limits, caller, tournament.id, bot)
     ctx.wake("play")
     return entrant
 
@@ -77,7 +77,7 @@ def _add_late(conn: Connection, limits: Limits, admin: User, tournament: Tournam
     found = newcomer.found
     if found.version_id is None or found.status != "ready":
         raise Conflict(f"Version {found.version} of '{found.bot}' is still being checked. Try again shortly.")
-    everyone = entrants.of_tournament(conn, tournament.id)
+    everyone = entrants.of_tournament(conn, tournament.id, former_too=True)
     if any(each.version_id == found.version_id for each in everyone):
         raise Conflict(
             f"Version {found.version} of '{found.bot}' is in this {tournament.format.name} already."
@@ -89,7 +89,7 @@ def _add_late(conn: Connection, limits: Limits, admin: User, tournament: Tournam
 
     [entrant_id] = entrants.add(conn, tournament.id, [newcomer.entry], late=True)
     entrants.pin(conn, {entrant_id: found.version_id})
-    advance(conn, tournament.id, changed_entrant=entrant_id)
+    advance(conn, tournament.id, limits=limits, changed=[entrant_id])
     return entrants.by_ids(conn, [entrant_id])[0]
 
 

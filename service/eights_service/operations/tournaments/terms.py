@@ -44,15 +44,23 @@ def apply_changes(earlier: Request, proposal: Proposal, now: datetime) -> Reques
 def resolve_settings(request: Request, now: datetime) -> Terms:
     """Fills in the defaults, a new seed among them. Raises Invalid for bad rules and fields that conflict."""
     terms = Terms(**Terms.arguments({"format": SETTINGS["format"].default, **request}))
-    if errors := _conflicts(terms, request):
+    if errors := _conflicts(terms, request, now):
         raise Invalid(errors)
     return replace(
         terms,
         rules=_rules(terms.ruleset, terms.rules, terms.table_size).to_json(),
         allowed_kinds=[kind for kind in PUBLIC_KINDS if kind in (HOUSE.public_name, *terms.allowed_kinds)],
-        starts_at=terms.starts_at or (None if terms.open else now),
+        starts_at=terms.starts_at or (None if terms.open and not terms.format.is_ladder else now),
         seed=terms.seed or new_seed(),
     )
+
+
+def with_live_changes(terms: Terms, given: Request) -> Terms:
+    """For one that has started. `given` may hold None, which asks for the default. Raises Invalid."""
+    changed = Terms(**Terms.arguments(terms.to_json() | given))
+    if errors := _foreign_settings(changed, given) | changed.format.conflicts():
+        raise Invalid(errors)
+    return changed
 
 
 def _not_past(name: str, time: datetime, now: datetime) -> datetime:
@@ -66,15 +74,23 @@ def _is_foreign(name: str, format: type[Format]) -> bool:
     return name not in settings_of(Terms) and name not in settings_of(format)
 
 
-def _conflicts(terms: Terms, request: Request) -> dict[str, str]:
+def _foreign_settings(terms: Terms, request: Request) -> dict[str, str]:
     errors = {}
     for name, value in sorted(request.items()):
-        if _is_foreign(name, type(terms.format)) and value is not False:
+        if _is_foreign(name, type(terms.format)) and value is not False and value is not None:
             formats = " or a ".join(format.name for format in formats_with(name))
             errors[name] = f"Only a {formats} has this, and the format is {terms.format.name}."
-    errors |= terms.format.conflicts()
+    return errors
+
+
+def _conflicts(terms: Terms, request: Request, now: datetime) -> dict[str, str]:
+    errors = _foreign_settings(terms, request) | terms.format.conflicts()
     if terms.open and terms.seed:
         errors["seed"] = "An open tournament draws its own seed, since a chosen one might be guessed."
+    if terms.open and terms.entrants_from:
+        errors["open"] = "A final takes its entrants from entrants_from, so it can't be open."
+    if terms.ends_at and terms.ends_at <= (terms.starts_at or now):
+        errors.setdefault("ends_at", "A ladder must end after it starts.")
     return errors
 
 

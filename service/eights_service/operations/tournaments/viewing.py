@@ -15,6 +15,7 @@ from eights_service.model.users import User
 from eights_service.operations.access import (
     SEE_ALL,
     SEE_ENTRANT,
+    SEE_UNREVEALED,
     Permission,
     may,
     require,
@@ -88,14 +89,33 @@ def _revealed_seed(user: User | None, tournament: Tournament) -> str | None:
 
 def _is_revealed(user: User | None, tournament: Tournament, redeal: int) -> bool:
     over = tournament.status in ("finished", "cancelled") or redeal < tournament.seeds_revealed
-    return over and may(user, SEE_ALL, tournament)
+    return over and sees_results(user, tournament)
 
 
 def get_visible(ctx: Context, user: User | None, tournament_id: str) -> Tournament:
     """Raises NotFound, too, for a private tournament that is none of the user's business."""
     require_reader(ctx, user)
     with ctx.db.connection() as conn:
-        return _known(conn, user, tournaments.get(conn, _checked(tournament_id)))
+        return find_visible(conn, user, tournament_id)
+
+
+def find_visible(conn: Connection, user: User | None, tournament_id: str) -> Tournament:
+    return _known(conn, user, tournaments.get(conn, _checked(tournament_id), for_show=True))
+
+
+def sees_results(user: User | None, tournament: Tournament) -> bool:
+    """Whether the user may see its matches and games, and all that would give them away."""
+    return may(user, SEE_ALL, tournament) and (
+        not tournament.results_hidden or may(user, SEE_UNREVEALED, tournament)
+    )
+
+
+def get_with_results(ctx: Context, user: User | None, tournament_id: str) -> Tournament:
+    """Raises Forbidden unless `sees_results`."""
+    tournament = get_permitted(ctx, user, SEE_ALL, tournament_id)
+    if tournament.results_hidden:
+        require(user, SEE_UNREVEALED, tournament)
+    return tournament
 
 
 def lock_visible(conn: Connection, user: User | None, tournament_id: str) -> Tournament:
@@ -147,11 +167,13 @@ def list_matches(
     ctx: Context, user: User | None, tournament_id: str, paging: Paging, bot: str | None = None
 ) -> Page[SeatedMatch]:
     """In the order in which they were laid out. `bot` is a name, or name@version."""
-    tournament = get_permitted(ctx, user, SEE_ALL, tournament_id)
+    tournament = get_with_results(ctx, user, tournament_id)
     with ctx.db.connection() as conn:
         with_any = None
         if bot is not None:
-            with_any = [each.id for each in named(entrants.of_tournament(conn, tournament.id), bot)]
+            with_any = [
+                each.id for each in named(entrants.of_tournament(conn, tournament.id, former_too=True), bot)
+            ]
         rows = matches.of_tournament(
             conn, tournament.id, with_any=with_any, after=paging.cursor or 0, limit=paging.fetch
         )
@@ -164,7 +186,7 @@ def get_match(ctx: Context, user: User | None, match_id: str) -> SeatedMatch:
     with ctx.db.connection() as conn:
         match = matches.get(conn, int(match_id)) if _MATCH_ID.fullmatch(match_id) else None
         tournament = tournaments.get(conn, match.tournament_id) if match else None
-        if match is None or tournament is None or not may(user, SEE_ALL, tournament):
+        if match is None or tournament is None or not sees_results(user, tournament):
             raise NotFound("There is no such match.")
         return _seated(conn, [match])[0]
 
@@ -205,7 +227,7 @@ def _seated(conn: Connection, some: Sequence[Match]) -> list[SeatedMatch]:
 def _overviews(conn: Connection, user: User | None, some: Sequence[Tournament]) -> list[Overview]:
     by_id = {tournament.id: tournament for tournament in some}
     shown: defaultdict[str, dict[int, Entrant]] = defaultdict(dict)
-    for entrant in entrants.of_tournaments(conn, list(by_id)):
+    for entrant in entrants.of_tournaments(conn, list(by_id), former_too=True):
         if entrant.baseline or may(user, SEE_ENTRANT, (by_id[entrant.tournament_id], entrant)):
             shown[entrant.tournament_id][entrant.id] = entrant
     redeals: defaultdict[str, list[ShownRedeal]] = defaultdict(list)
@@ -223,6 +245,11 @@ def _overviews(conn: Connection, user: User | None, some: Sequence[Tournament]) 
                 )
             )
     return [
-        Overview(each, list(shown[each.id].values()), redeals[each.id], _revealed_seed(user, each))
+        Overview(
+            each,
+            [one for one in shown[each.id].values() if not one.former],
+            redeals[each.id],
+            _revealed_seed(user, each),
+        )
         for each in some
     ]
