@@ -40,6 +40,10 @@ class World:
         self.private = self._finish(self.admin, visibility="private", seed=self.seed)
         self.match, self.game = self._first_game(self.finished)
         self.private_match, self.private_game = self._first_game(self.private)
+        self.ladder = self.new_ladder()
+        self.knockout = self._finish(self.owner, format="knockout")
+        self.hidden = self._finish(self.owner, format="knockout", hide_results=True)
+        self.hidden_match, self.hidden_game = self._first_game(self.hidden)
         self.fault = made(self.owner.get(f"/v1/bots/{self.bot}/faults"))["items"][0]["id"]
         self.scheduled = self._schedule(self.admin, starts_at="2999-01-01T00:00:00Z", seed=self.seed)
         self.invite = made(self.admin.post("/v1/invites"))
@@ -84,6 +88,9 @@ class World:
 
     def new_finished(self):
         return self._finish(self.owner)
+
+    def new_ladder(self):
+        return self._schedule(self.owner, ladder=True)
 
     def new_disqualified(self):
         cup = self.new_finished()

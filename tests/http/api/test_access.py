@@ -18,6 +18,8 @@ from tests.support.worlds import World
 # What anonymous, another player, the owner and an admin are answered.
 ANYONE = (200, 200, 200, 200)
 ADMINS_SEE = (404, 404, 404, 200)
+ORGANISERS_SEE = (404, 404, 200, 200)
+UNREVEALED = (403, 403, 200, 200)
 PRIVATE_WHOLE = (404, 404, 403, 200)
 
 
@@ -119,10 +121,27 @@ TABLE = [
     Row("GET /v1/matches/{match}/games", ANYONE),
     Row("GET /v1/games/{game}", ANYONE),
     Row("GET /v1/games/{game}/replay", ANYONE),
+    # Ladders and knockouts
+    Row("GET /v1/tournaments/{ladder}/history", ANYONE),
+    Row("POST /v1/tournaments/{new_ladder}/end", owner()),
+    Row("GET /v1/tournaments/{knockout}/bracket", ANYONE),
+    Row("POST /v1/tournaments/{knockout}/reveal", owner(), {"all": True}),
+    # The owner's knockout, whose results are not revealed
+    Row("GET /v1/tournaments/{hidden}/bracket", ANYONE),
+    Row("GET /v1/tournaments/{hidden}/standings", ANYONE),
+    Row("GET /v1/tournaments/{hidden}/crosstable", UNREVEALED),
+    Row("GET /v1/tournaments/{hidden}/matches", UNREVEALED),
+    Row("GET /v1/tournaments/{hidden}/rounds.csv", UNREVEALED),
+    Row("GET /v1/tournaments/{hidden}/games.jsonl", UNREVEALED),
+    Row("GET /v1/matches/{hidden_match}", ORGANISERS_SEE),
+    Row("GET /v1/matches/{hidden_match}/games", ORGANISERS_SEE),
+    Row("GET /v1/games/{hidden_game}/replay", ORGANISERS_SEE),
     # A private tournament, in which the owner has a bot
     Row("GET /v1/tournaments/{private}", (404, 404, 200, 200)),
     Row("GET /v1/tournaments/{private}/standings", (404, 404, 200, 200)),
     Row("GET /v1/tournaments/{private}/crosstable", PRIVATE_WHOLE),
+    Row("GET /v1/tournaments/{private}/history", (404, 404, 409, 409)),
+    Row("GET /v1/tournaments/{private}/bracket", (404, 404, 403, 409)),
     Row("GET /v1/tournaments/{private}/matches", PRIVATE_WHOLE),
     Row("GET /v1/tournaments/{private}/rounds.csv", PRIVATE_WHOLE),
     Row("GET /v1/tournaments/{private}/games.jsonl", PRIVATE_WHOLE),

@@ -136,7 +136,7 @@ def test_no_awkward_value_in_any_place_gives_a_500(app, world):
 
 def test_schemathesis_finds_nothing(app, world, tmp_path):
     known = ("bot", "endpoint", "finished", "scheduled", "open", "match", "game", "fault")
-    known += ("spare_bot", "spare_tournament", "draft")
+    known += ("spare_bot", "spare_tournament", "draft", "ladder", "knockout")
     variables = {name.upper(): world[name] for name in known} | {"CODE": world.invite["code"]}
     app.statuses.clear()
     run = subprocess.run(
