@@ -36,6 +36,22 @@ def errors_on(page):
     return {field: unescape(message) for field, message in found}
 
 
+def hidden_fields(page):
+    found = re.findall(r'<input type="hidden" name="([^"]*)" value="([^"]*)"', page.text)
+    return {name: unescape(value) for name, value in found}
+
+
+def links_on(page):
+    """Where each link leads, by its text."""
+    found = re.findall(r'<a [^>]*?href="([^"]*)"[^>]*>(.*?)</a>', page.text, re.DOTALL)
+    return {unescape(re.sub(r"<[^>]*>", "", text)).strip(): unescape(address) for address, text in found}
+
+
+def words_of(page):
+    assert page.status_code == 200, page.url
+    return " ".join(unescape(re.sub(r"<[^>]*>", "", page.text)).split())
+
+
 def made_up_round_robin(ctx, names, games_per_match, **fields):
     """A running tournament with every result in, where a bot named earlier is the likelier to win."""
     desk, luck = Desk(ctx), random.Random(8)

@@ -11,6 +11,10 @@ _BEFORE_REPLAY = """
     match_id, number, attempt, first_dealer, seating, winner_seats, rounds_won, endings,
     totals, points, faults
 """
+_LOST = """AND NOT EXISTS (
+    SELECT FROM generate_series(0, length(winner_seats) - 1) winner
+    WHERE get_byte(seating, get_byte(winner_seats, winner)) = %(place)s
+)"""
 _REPLAY_BYTES_PER_READ = 1024 * 1024
 
 
@@ -29,21 +33,24 @@ def add(conn: Connection, match_id: int, games: Iterable[PlayedGame]) -> None:
         copy.write("".join(rows))
 
 
-def of_match(conn: Connection, match_id: int, *, after: int, limit: int, replays: bool) -> list[PlayedGame]:
+def of_match(conn: Connection, match_id: int, *, after: int, limit: int, replays: bool, lost_by: int | None = None) -> list[PlayedGame]:
     """In order, past the game numbered `after`. Without `replays`, each replay is empty.
 
     With them it gives fewer than `limit` where they are large: under some rules one takes megabytes.
+    `lost_by` is a place at the table.
     """
     query = f"""
         SELECT {_BEFORE_REPLAY}, replay FROM (
             SELECT *, sum(length(replay)) OVER (ORDER BY number) - length(replay) AS bytes_before FROM (
                 SELECT {_BEFORE_REPLAY}, {"replay" if replays else "''::bytea AS replay"} FROM games
-                WHERE match_id = %s AND number > %s::bigint ORDER BY number LIMIT %s
+                WHERE match_id = %(match_id)s AND number > %(after)s::bigint {"" if lost_by is None else _LOST}
+                ORDER BY number LIMIT %(limit)s
             ) page
         ) measured
         WHERE bytes_before < {_REPLAY_BYTES_PER_READ} ORDER BY number
     """
-    return [_game(*row[1:]) for row in conn.execute(query, [match_id, after, limit], binary=True)]
+    values = {"match_id": match_id, "after": after, "limit": limit, "place": lost_by}
+    return [_game(*row[1:]) for row in conn.execute(query, values, binary=True)]
 
 
 def remove_from(conn: Connection, match_id: int, start: int) -> list[PlayedGame]:

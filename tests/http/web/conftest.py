@@ -79,6 +79,7 @@ def open_page(browser, spare_pages):
     with listening:
         yield open_at
     for page in pages:
+        page.unroute_all(behavior="ignoreErrors")
         page.evaluate("localStorage.clear()")
         page.goto("about:blank")
         page.context.clear_cookies()

@@ -35,6 +35,7 @@ TABLE = {
     "GET /": ANYONE,
     "GET /tournaments?show=finished": ANYONE,
     "GET /rulesets": ANYONE,
+    "GET /account": PLAYERS,
     "GET /bots": ANYONE,
     "GET /bots/{bot}": ANYONE,
     "GET /bots/{rejected}": ANYONE,
@@ -59,6 +60,7 @@ TABLE = {
     "POST /tournaments/{new_joined}/leave bot={bot}": OWNER_ACTS,
     "POST /tournaments/{new_scheduled}/start": OWNER_ACTS,
     "POST /tournaments/{new_scheduled}/cancel": OWNER_ACTS,
+    "POST /tournaments/{new_scheduled}/delete": OWNER_ACTS,
     "GET /tournaments/{finished}": ANYONE,
     "GET /tournaments/{finished}/projector": ANYONE,
     "GET /tournaments/{finished}/crosstable": ANYONE,
@@ -98,6 +100,8 @@ def test_every_page_has_a_row():
     app = create_app(Settings())
     routes = app.url_map.bind("localhost")
     covered = {routes.match(row.split()[1].partition("?")[0], row.split()[0])[0] for row in TABLE}
+    # It would end the sessions that the other rows use, so test_accounts.py has it.
+    covered.add("web.accounts.renew_token")
     assert {endpoint for endpoint in app.view_functions if endpoint.startswith("web.")} == covered
 
 
@@ -138,7 +142,17 @@ def test_a_count_of_faults_leads_to_them_for_those_who_may_see_them(world):
     for token, linked in (None, False), (world.other.token, False), (world.owner.token, True):
         page = Visitor(world.server.url, token).get(f"/tournaments/{world.finished}").text
         assert "badge fault" in page
-        assert (f"/bots/{world.bot}/faults" in page) == linked
+        assert (f"/bots/{world.bot}@1/faults?tournament={world.finished}" in page) == linked
+
+
+def test_a_count_of_faults_leads_to_those_of_its_tournament_alone(world):
+    owner, cup = Visitor(world.server.url, world.owner.token), world.new_finished()
+    counted = world.owner.get(f"/v1/tournaments/{cup}/standings").json()["items"]
+    [count] = [row["fault_count"] for row in counted if row["bot"] == world.bot]
+    for path in f"/tournaments/{cup}", f"/bots/{world.bot}":
+        [link] = set(re.findall(f'badge fault" href="([^"]*{cup})"', owner.get(path).text))
+        assert owner.get(link).text.count("<dt>Hand</dt>") == count
+    assert owner.get(f"/bots/{world.bot}/faults").text.count("<dt>Hand</dt>") > count
 
 
 def test_a_private_tournament_shows_a_player_their_own_row_alone(world):

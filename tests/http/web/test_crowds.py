@@ -48,3 +48,14 @@ def test_the_crosstable_fits_the_screen_and_mutes_what_could_be_luck(site, open_
     )
     assert shown == [[f"{100 * cell['win_rate']:.0f}", cell["significant"]] for cell in cells]
     assert {significant for _, significant in shown} == {True, False}
+
+
+def test_long_names_that_are_alike_can_be_told_apart_on_the_projector_and_in_the_crosstable(site, open_page):
+    names = [f"introduction-to-programming-group-{number}" for number in range(23)]
+    names += [f"清华大学计算机系人工智能第{number}队" for number in "一二"]
+    cup = made_up_round_robin(site.ctx, names, 2, matches_per_entrant=2)
+    for path, heads in ("projector", "#board li .bot"), ("crosstable", ".crosstable thead th[title] span"):
+        shown = open_page(site, f"/tournaments/{cup}/{path}", viewport=PROJECTOR).locator(heads)
+        assert len(set(shown.all_inner_texts())) == len(names)
+        assert shown.evaluate_all("all => all.every(name => name.scrollWidth <= name.clientWidth)")
+        assert shown.evaluate_all("all => all.every(name => getComputedStyle(name).rotate === 'none')")

@@ -6,8 +6,8 @@ import re
 import pytest
 
 from eights.formats.terms import SETTINGS
-from tests.support.pages import Visitor, errors_on
-from tests.support.tournaments import crowd
+from tests.support.pages import Visitor, errors_on, hidden_fields, words_of
+from tests.support.tournaments import crowd, judge, pairs, ready, submit
 from tests.support.work import schedule
 
 SOURCE = "def play(view):\n    return view.legal_moves[0]\n"
@@ -194,3 +194,94 @@ def test_the_form_has_a_field_for_every_setting_and_the_terms_show_what_was_set(
         ("time_bank_ms", 0),
     ):
         assert f"<dt>{SETTINGS[name].label}</dt><dd>{value}</dd>" in terms
+
+
+@pytest.mark.parametrize(
+    ("path", "fields", "table"),
+    [("/submit", {"name": "doubled", "source": SOURCE}, "versions"), ("/schedule", CUP, "tournaments")],
+)
+def test_a_form_that_is_sent_twice_makes_one_thing_unless_it_was_changed(site, admin, path, fields, table):
+    [(before,)] = site.sql(f"SELECT count(*) FROM {table}")
+    form = hidden_fields(admin.get(path)) | fields
+    first, second = (admin.post(path, data=form).headers["Location"] for _ in range(2))
+    assert (first, site.sql(f"SELECT count(*) FROM {table}")) == (second, [(before + 1,)])
+    admin.post(path, data=form | {"name": "changed"})
+    assert site.sql(f"SELECT count(*) FROM {table}") == [(before + 2,)]
+
+
+def test_numbers_are_read_as_people_write_them(site, admin):
+    for games in "2,000", "2 000", "2.000", "2\u202f000":
+        tournament = scheduled(site, admin, format="duel", max_games=games, margin="0,05")
+        assert (tournament["max_games"], tournament["margin"]) == (2000, 0.05)
+    assert list(errors_on(admin.send_form("/schedule", **CUP, games_per_match="2,5"))) == ["games_per_match"]
+
+
+def test_a_slow_bots_next_version_keeps_its_move_time(admin):
+    admin.send_form("/submit", name="slow", source=SOURCE, move_time_ms="4,000")
+    assert 'name="move_time_ms" type="text" value="4000"' in admin.get("/submit?revise=slow").text
+
+
+def test_an_estimate_of_an_open_tournament_asks_how_many_will_enter(admin):
+    form = {"name": "Cup", "open": "true", "estimate": "true"}
+    assert "how many will enter" in errors_on(admin.send_form("/schedule", **form))["expected_entrants"]
+    assert "4,500 games in 45 matches" in admin.send_form("/schedule", **form, expected_entrants="10").text
+
+
+def test_a_time_zone_is_known_in_any_case_and_a_time_that_the_clocks_skip_or_repeat_is_named(site, admin):
+    cup = scheduled(site, admin, starts_at="2999-01-15T12:00", time_zone="america/new york")
+    assert cup["starts_at"] == "2999-01-15T17:00:00Z"
+    for local, words in ("2036-03-30T02:30", "skip 02:30"), ("2036-10-26T02:30", "in UTC: 00:30 or 01:30"):
+        page = admin.send_form("/schedule", **CUP, starts_at=local, time_zone="europe/berlin")
+        assert words in errors_on(page)["starts_at"]
+
+
+def test_mistakes_that_are_found_at_different_steps_are_shown_at_once(admin):
+    wrong = {
+        "games_per_match": "x",
+        "starts_at": "2001-01-01T00:00Z",
+        "rules": '{"hand": 1}',
+        "entrants": "no",
+    }
+    assert set(errors_on(admin.send_form("/schedule", name="Cup", **wrong))) == set(wrong)
+
+
+@pytest.mark.parametrize(
+    ("fields", "words"),
+    [
+        ({"entrants": "greedy", "starts_at": "2999-01-01T00:00Z"}, "needs at least 2 entrants"),
+        ({"open": "true", "allowed_kinds": "house"}, "only house bots"),
+        ({"open": "true", "format": "duel"}, "full already"),
+    ],
+)
+def test_a_tournament_that_nobody_could_join_is_scheduled_only_after_a_warning(site, admin, fields, words):
+    before = site.sql("SELECT count(*) FROM tournaments")
+    page = admin.send_form("/schedule", **CUP | fields)
+    assert re.search(f"Are you sure.*{words}.*Schedule anyway", words_of(page))
+    assert site.sql("SELECT count(*) FROM tournaments") == before
+    assert admin.post("/schedule", data=hidden_fields(page) | CUP | fields).status_code == 303
+
+
+def test_withdrawing_one_of_two_versions_of_a_bot_leaves_the_other(site, admin):
+    bot = ready(site, site.admin)
+    for leaving, staying in (bot, 1), (f"{bot}@1", None):
+        cup = schedule(site.admin, [bot, f"{bot}@1"], open=True)
+        assert f'name="bot" value="{leaving}"' in admin.get(f"/tournaments/{cup}").text
+        admin.send_form(f"/tournaments/{cup}/leave", bot=leaving)
+        assert pairs(site.admin.get(f"/v1/tournaments/{cup}").json()["entrants"]) == [(bot, staying)]
+
+
+def test_every_page_says_which_version_will_play_or_that_none_will(site):
+    player, cup = site.player(), schedule(site.admin, ["greedy", "random"], open=True)
+    bot, visitor = submit(player, tournament=cup), Visitor(site.url, player.token)
+
+    def pages():
+        return [words_of(visitor.get(path)) for path in (f"/tournaments/{cup}", f"/bots/{bot}/versions")]
+
+    assert all("version 1 will play if it is admitted" in page for page in pages())
+    judge(site, bot, "rejected")
+    assert all("no version will play" in page and "You're in" not in page for page in pages())
+    ready(site, player, bot)
+    assert all("version 2 will play." in page for page in pages())
+    site.admin.post(f"/v1/tournaments/{cup}/start")
+    ready(site, player, bot)
+    assert "version 2 plays. Version 3 came after entries closed" in pages()[1]

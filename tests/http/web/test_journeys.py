@@ -93,7 +93,7 @@ def test_a_player_signs_in_to_join_while_the_room_watches_the_projector(server, 
     press(organiser, "Start now")
     expect(room.locator("#board")).to_contain_text(re.compile("Finished.*joiner", re.S))
     expect(room.locator("#board .range")).to_have_count(2)
-    expect(room.locator("body")).not_to_have_attribute("data-refresh", re.compile(""))
+    expect(room.locator("body")).to_have_attribute("data-refresh-seconds", "10")
 
 
 def test_a_bot_is_submitted_as_a_file_or_by_its_url(server, open_page):

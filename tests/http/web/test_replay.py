@@ -145,6 +145,18 @@ def test_a_table_of_eight_shows_the_named_suit_the_direction_and_the_debt(server
         page.evaluate("scrollTo(0, 0)")
         expect(page.get_by_role("button", name="Play")).to_be_in_viewport(ratio=1)
         assert seats_clockwise(page) == list(range(8))
+        expect(page.locator(".moves")).to_be_visible()
+        assert page.locator(".felt").bounding_box()["height"] <= height
+        assert page.locator(".plate b").evaluate_all("all => all.every(b => b.scrollWidth <= b.clientWidth)")
+
+
+def test_a_laptop_shows_the_table_its_controls_and_the_moves_at_once(server, open_page, game):
+    page = open_page(server, f"/games/{game['id']}")
+    expect_at(page, game, 1, 0)
+    for part in ".felt", ".controls", ".moves":
+        expect(page.locator(part)).to_be_in_viewport(ratio=1)
+    felt, controls = (page.locator(part).bounding_box() for part in (".felt", ".controls"))
+    assert felt["x"] + felt["width"] <= controls["x"]
 
 
 def test_a_fault_is_marked_where_it_happened(world, open_page):
@@ -158,3 +170,54 @@ def test_a_fault_is_marked_where_it_happened(world, open_page):
     expect(page.locator(".scrubber circle")).to_have_count(1)
     page.keyboard.press("ArrowRight")
     expect(page.locator(".caption")).not_to_contain_text("Fault")
+
+
+def test_the_keys_work_after_a_control_is_clicked_and_the_address_follows_fast_play(server, open_page, game):
+    page = open_page(server, f"/games/{game['id']}")
+    expect_at(page, game, 1, 0)
+    page.get_by_label("Speed").select_option(index=3)
+    page.get_by_label("Speed").dispatch_event("pointerdown")
+    page.get_by_label("Speed").focus()
+    page.keyboard.press("ArrowRight")
+    expect_at(page, game, 1, 1)
+    page.get_by_role("button", name="Back a move").click()
+    page.keyboard.press("Space")
+    page.wait_for_function("""() => {
+        const playing = document.querySelector("[data-control=play]").ariaPressed === "true";
+        const move = new URLSearchParams(location.search).get("move");
+        return playing && move > 1 && move < document.querySelector("[data-control=scrub]").max;
+    }""")
+
+
+def test_a_seats_points_are_named_as_the_games_total_or_the_rounds(server, open_page, game):
+    first, second = game["rounds"][:2]
+    page = open_page(server, f"/games/{game['id']}?round=2")
+    marks = page.locator(".place.seat-0 .marks")
+    expect(marks).to_contain_text(f"game total {first['totals'][0]}")
+    page.keyboard.press("End")
+    expect(marks).to_contain_text(f"game total {second['totals'][0]}+{second['points'][0]} this round")
+
+
+def test_a_replay_without_spoilers_tells_nothing_that_has_not_been_watched(server, open_page, game):
+    page = open_page(server, f"/games/{game['id']}?spoilers=no")
+    position, scores = page.locator("output"), page.locator(".scores tbody tr:visible")
+    expect(position).to_have_text("Move 0")
+    page.keyboard.press("ArrowRight")
+    expect(page).to_have_url(re.compile("move=1&spoilers=no$"))
+    expect(page.get_by_role("heading", level=1)).to_have_text(
+        " against ".join(s["bot"] for s in game["seats"])
+    )
+    expect(page.get_by_role("slider", name="Move")).to_have_attribute("max", "1")
+    expect(page.get_by_label("Round", exact=True).locator("option")).to_have_count(1)
+    expect(page.locator(".moves li")).to_have_count(2)
+    expect(scores).to_have_count(0)
+    assert not re.search("Won|wins", page.title() + page.get_by_role("main").inner_text())
+
+    page.keyboard.press("End")
+    expect(scores).to_have_count(1)
+    for number in range(2, len(game["rounds"]) + 1):
+        page.keyboard.press("]")
+        expect(page.get_by_label("Round", exact=True)).to_have_value(str(number))
+    page.keyboard.press("End")
+    expect(page.get_by_role("heading", level=1)).to_contain_text("wins")
+    expect(scores).to_have_count(len(game["rounds"]))

@@ -1,16 +1,14 @@
 """A tournament's pages in each format, and after each way that things can go."""
 
 import re
-from html import unescape
 
-from tests.support.pages import Visitor, made_up_round_robin
+from tests.support.pages import Visitor, links_on, made_up_round_robin, words_of
+from tests.support.results import recount
 from tests.support.work import RANDOM_BOT, admitted, finished, schedule
 
 
 def words_on(site, path):
-    page = Visitor(site.url).get(path)
-    assert page.status_code == 200, path
-    return " ".join(unescape(re.sub(r"<[^>]*>", "", page.text)).split())
+    return words_of(Visitor(site.url).get(path))
 
 
 def pages_of(site, tournament):
@@ -51,6 +49,9 @@ def test_rulings_stay_on_show_and_a_retired_bot_keeps_its_page(server):
     assert "ruled-out v1 was disqualified: Copied." in pages[""]
     assert "greedy v1 were dealt again: An outage." in pages[""]
     assert pages["/matches"].count("Doesn't count") == 3
+    for path in f"/tournaments/{cup}", f"/bots/{bot}":
+        links = {text.lower(): link for text, link in links_on(Visitor(server.url).get(path)).items()}
+        assert words_on(server, links["its matches"]).count("Doesn't count") == 2
     assert re.search("Retired.*Disqualified", words_on(server, f"/bots/{bot}"))
 
 
@@ -92,3 +93,25 @@ def test_a_crosstable_too_large_for_a_page_is_shown_a_part_at_a_time(site):
     for query, rows, columns in ("", 64, 64), ("?row=64", 2, 64), ("?row=64&column=64", 2, 2):
         page = visitor.get(f"/tournaments/{cup}/crosstable{query}").text
         assert (page.count('<th scope="row">'), page.count("<td")) == (rows, rows * columns)
+
+
+def test_a_match_gives_its_result_and_lists_the_games_that_one_entrant_lost(server):
+    cup = schedule(server.admin, ["counter", "greedy", "random"], table_size=3, games_per_match=12, seed="a")
+    finished(server.admin, cup)
+    [match] = server.admin.get(f"/v1/tournaments/{cup}/matches").json()["items"]
+    games = server.admin.get(f"/v1/matches/{match['id']}/games").json()["items"]
+    for place, bot in enumerate(each["bot"] for each in match["entrants"]):
+        page, own = words_on(server, f"/matches/{match['id']}?lost_by={place}"), recount(games)[bot]
+        assert f"{bot} v1 {own['wins']:g} {own['wins'] / 12:.1%}" in page
+        lost = [
+            game for game in games if bot not in (game["seats"][seat]["bot"] for seat in game["winner_seats"])
+        ]
+        assert re.findall(r"Game (\d+-\d+)", page) == [game["id"] for game in lost]
+
+
+def test_only_those_who_may_are_offered_to_delete_a_tournament(world):
+    path, owner = f"/tournaments/{world.new_finished()}", Visitor(world.server.url, world.owner.token)
+    assert f"{path}/delete" not in Visitor(world.server.url, world.other.token).get(path).text
+    assert f"{path}/delete" in owner.get(path).text
+    owner.send_form(f"{path}/delete")
+    assert owner.get(path).status_code == 404

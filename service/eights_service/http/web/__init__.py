@@ -18,6 +18,7 @@ def register(app: Flask) -> None:
         if blueprint := getattr(import_module(found.name), "blueprint", None):
             pages.register_blueprint(blueprint)
     pages.before_request(_before_a_page)
+    pages.register_error_handler(visitors.OutdatedForm, error_pages.answer_outdated_form)
     pages.after_request(_after_a_page)
     app.register_blueprint(pages)
     app.extensions["eights.error_page"] = error_pages.render

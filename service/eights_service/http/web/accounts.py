@@ -1,4 +1,4 @@
-"""Signing in with a token, signing up with an invite code, and signing out."""
+"""Signing in with a token, signing up with an invite code, getting a new token, and signing out."""
 
 import re
 
@@ -7,9 +7,11 @@ from flask.typing import ResponseReturnValue
 
 from eights_service.http.schemas.users import SignUpSchema
 from eights_service.http.serving import current_context
+from eights_service.http.web import drafts
 from eights_service.http.web.forms import Form, load_form, see_other
-from eights_service.http.web.visitors import begin_session, end_session
+from eights_service.http.web.visitors import begin_session, end_session, visitor
 from eights_service.model.errors import Invalid
+from eights_service.operations.access import require_user
 from eights_service.operations.accounts import invites, users
 
 blueprint = Blueprint("accounts", __name__)
@@ -18,9 +20,19 @@ blueprint = Blueprint("accounts", __name__)
 _OUR_PATH = re.compile(r"/(?![/\\])[^\x00-\x20\x7f]*")
 
 
+TOKEN_PAGES = ("web.accounts.sign_up", "web.accounts.renew_token")
+"""They show a new token once, in answer to a form."""
+
+
 @blueprint.get("/sign-in")
 def sign_in_form() -> str:
-    return render_template("accounts/sign_in.html", form=Form.blank({"next": request.args.get("next", "")}))
+    return _sign_in_page(Form.blank({"next": request.args.get("next", "")}))
+
+
+def sign_in_needed() -> str:
+    """In place of a page that needs a user. It leads back there, or to the form that was just sent."""
+    here = request.script_root + request.full_path.rstrip("?") if request.method == "GET" else ""
+    return _sign_in_page(Form.blank({"next": here}), needed=True)
 
 
 @blueprint.post("/sign-in")
@@ -31,14 +43,14 @@ def sign_in() -> ResponseReturnValue:
         if not token:
             raise Invalid(form.blanks("token"))
         begin_session(users.Credentials(users.authenticate(current_context(), token), token))
-        onward = form.values.get("next", "")
-        return see_other(onward if _OUR_PATH.fullmatch(onward) else url_for("web.home.front"))
-    return render_template("accounts/sign_in.html", form=form), form.status
+        return drafts.show_again() or see_other(_onward(form) or url_for("web.home.front"))
+    return _sign_in_page(form), form.status
 
 
 @blueprint.get("/sign-up")
 def sign_up_form() -> str:
-    return render_template("accounts/sign_up.html", form=Form.blank({"code": request.args.get("code", "")}))
+    given = {name: request.args.get(name, "") for name in ("code", "next")}
+    return render_template("accounts/sign_up.html", form=Form.blank(given))
 
 
 @blueprint.post("/sign-up")
@@ -46,10 +58,19 @@ def sign_up() -> ResponseReturnValue:
     form = Form.sent("code", "name")
     with form.catching():
         given = load_form(SignUpSchema(), form.filled("code", "name"), form.blanks("code", "name"))
-        credentials = invites.sign_up(current_context(), **given)
-        begin_session(credentials)
-        return render_template("accounts/signed_up.html", credentials=credentials), 201
+        return _token_page(invites.sign_up(current_context(), **given), _onward(form), newcomer=True), 201
     return render_template("accounts/sign_up.html", form=form), form.status
+
+
+@blueprint.get("/account")
+def account() -> str:
+    require_user(visitor())
+    return render_template("accounts/account.html", onward=_onward(Form.blank(request.args)))
+
+
+@blueprint.post("/account/token")
+def renew_token() -> str:
+    return _token_page(users.renew_token(current_context(), visitor()), _onward(Form.sent()))
 
 
 @blueprint.post("/sign-out")
@@ -57,3 +78,24 @@ def sign_out() -> ResponseReturnValue:
     response = see_other(url_for("web.home.front"))
     end_session(response)
     return response
+
+
+def _sign_in_page(form: Form, *, needed: bool = False) -> str:
+    return render_template("accounts/sign_in.html", form=form, needed=needed, draft=drafts.hidden_fields())
+
+
+def _token_page(credentials: users.Credentials, onward: str | None, *, newcomer: bool = False) -> str:
+    begin_session(credentials)
+    return render_template(
+        "accounts/new_token.html",
+        credentials=credentials,
+        newcomer=newcomer,
+        onward=onward,
+        reload_at=url_for("web.accounts.account", next=onward),
+    )
+
+
+def _onward(form: Form) -> str | None:
+    """The page that the visitor was on their way to, if it is one of ours."""
+    path = form.values.get("next", "")
+    return path if _OUR_PATH.fullmatch(path) else None

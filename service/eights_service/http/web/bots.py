@@ -1,5 +1,6 @@
 """The list of bots, a bot's pages, and the form that submits one."""
 
+from functools import partial
 from io import BytesIO
 from typing import Any
 
@@ -10,15 +11,16 @@ from eights.kinds import KINDS
 from eights_service.http.schemas.bots import SubmissionFormSchema
 from eights_service.http.schemas.files import Upload
 from eights_service.http.serving import current_context
-from eights_service.http.web.choices import joinable_tournaments, own_bots
-from eights_service.http.web.forms import Form, load_form, query_paging, see_other
+from eights_service.http.web import drafts
+from eights_service.http.web.choices import every_item, joinable_tournaments, own_bots
+from eights_service.http.web.forms import Form, idempotency_key, load_form, query_paging, see_other
 from eights_service.http.web.visitors import visitor
 from eights_service.model.errors import NotFound
 from eights_service.model.users import User
 from eights_service.operations.access import MANAGE_BOT, OWN_BOT, SEE_ALL, may, require_user
 from eights_service.operations.bots import catalog, submitting
 from eights_service.operations.bots.faults import list_faults
-from eights_service.operations.results.appearances import list_appearances
+from eights_service.operations.results.appearances import Appearance, list_appearances
 from eights_service.operations.tournaments.viewing import get_visible
 
 blueprint = Blueprint("bots", __name__)
@@ -64,9 +66,12 @@ def source(name: str, number: int) -> ResponseReturnValue:
 
 @blueprint.get("/bots/<name>/faults")
 def faults(name: str) -> str:
-    page = list_faults(current_context(), visitor(), name, query_paging(20), retired_too=True)
+    ctx, user, only = current_context(), visitor(), request.args.get("tournament")
+    page = list_faults(ctx, user, name, query_paging(20), tournament_id=only, retired_too=True)
     replayable = {each for each in {fault.tournament_id for fault in page.items} if _games_are_open(each)}
-    return _render("bots/faults.html", name, page=page, replayable=replayable)
+    return _render(
+        "bots/faults.html", name, page=page, replayable=replayable, only=only and get_visible(ctx, user, only)
+    )
 
 
 @blueprint.get("/bots/<name>/logs")
@@ -86,7 +91,7 @@ def submit_form() -> str:
     start = {"way": "source", "source": STARTER, "tournament": request.args.get("tournament", "")}
     if name := request.args.get("revise"):
         start |= _as_last_submitted(user, name)
-    return _submit_page(user, Form.blank(start))
+    return _submit_page(Form.blank(start))
 
 
 @blueprint.post("/submit")
@@ -94,9 +99,9 @@ def submit() -> ResponseReturnValue:
     user, form = require_user(visitor()), Form.sent("file", "source", *_FOR_EVERY_WAY, *_FOR_AN_ENDPOINT)
     way = form.values.get("way", "source")
     with form.catching():
-        bot = submitting.submit(current_context(), user, _submission(form, way))
+        bot = submitting.submit(current_context(), user, _submission(form, way), idempotency_key())
         return see_other(url_for(".show", name=bot.name))
-    return _submit_page(user, form), form.status
+    return _submit_page(form), form.status
 
 
 def _games_are_open(tournament_id: str) -> bool:
@@ -109,12 +114,13 @@ def _games_are_open(tournament_id: str) -> bool:
 def _as_last_submitted(user: User, name: str) -> dict[str, str]:
     """The form's fields for a bot's next version. Pasted code comes back to be edited."""
     bot = catalog.get_bot(current_context(), user, name, retired_too=True)
+    kept = {"name": bot.name, "move_time_ms": str(bot.version.move_time_ms or "")}
     if bot.endpoint and KINDS[bot.kind].is_remote:
-        return {"name": bot.name, "way": "url", "url": bot.endpoint.url}
+        return {**kept, "way": "url", "url": bot.endpoint.url}
     upload = catalog.get_source(current_context(), user, bot.name, bot.version.number, retired_too=True)
     if upload.filename:
-        return {"name": bot.name, "way": "file"}
-    return {"name": bot.name, "source": upload.content.decode(errors="replace")}
+        return {**kept, "way": "file"}
+    return {**kept, "source": upload.content.decode(errors="replace")}
 
 
 def _submission(form: Form, way: str) -> Any:
@@ -135,10 +141,20 @@ def _submission(form: Form, way: str) -> Any:
     return load_form(SubmissionFormSchema(), given, mistakes)
 
 
-def _submit_page(user: User, form: Form) -> str:
-    tournaments = [(each.id, each.name) for each in joinable_tournaments(user)]
+@drafts.kept_for("web.bots.submit")
+def _submit_page(form: Form) -> str:
+    tournaments = [(each.id, each.name) for each in joinable_tournaments(require_user(visitor()))]
     limit = current_context().settings.limits.max_upload_bytes
     return render_template("bots/submit.html", form=form, tournaments=tournaments, upload_limit=limit)
+
+
+def _entries(bot: catalog.Bot) -> list[Appearance]:
+    """Where it is still to play, for those who look after it."""
+    if not (bot.owner and may(visitor(), MANAGE_BOT, bot)):
+        return []
+    return list(
+        every_item(partial(list_appearances, current_context(), visitor(), bot.name, unfinished=True))
+    )
 
 
 def _render(template: str, name: str, **values: Any) -> str:
@@ -149,6 +165,7 @@ def _render(template: str, name: str, **values: Any) -> str:
         bot=bot,
         manages=may(user, MANAGE_BOT, bot) and bot.owner is not None,
         owns=may(user, OWN_BOT, bot),
-        refresh_seconds=1 if bot.version.status == catalog.CHECKING else 0,
+        entries=_entries(bot),
+        refresh_seconds=1 if bot.version.status == catalog.CHECKING else 15,
         **values,
     )

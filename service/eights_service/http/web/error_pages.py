@@ -4,10 +4,11 @@ from contextlib import suppress
 from http import HTTPStatus
 
 import psycopg
-from flask import Response, make_response, render_template, request
+from flask import Response, make_response, render_template, request, url_for
+from flask.typing import ResponseReturnValue
 
-from eights_service.http.web import visitors
-from eights_service.http.web.forms import Form
+from eights_service.http.web import accounts, drafts, visitors
+from eights_service.http.web.forms import see_other
 
 _HEADINGS = {
     HTTPStatus.FORBIDDEN: "Not yours to play",
@@ -27,9 +28,16 @@ def render(status: int, detail: str) -> Response:
         with suppress(psycopg.OperationalError):
             visitors.identify()
     if status == HTTPStatus.UNAUTHORIZED:
-        here = request.script_root + request.full_path.rstrip("?") if request.method == "GET" else ""
-        page = render_template("accounts/sign_in.html", form=Form.blank({"next": here}), needed=True)
+        page = accounts.sign_in_needed()
     else:
         heading = _HEADINGS.get(HTTPStatus(status), "That didn't work")
         page = render_template("error.html", status=status, heading=heading, detail=detail)
     return visitors.add_headers_and_cookies(make_response(page))
+
+
+def answer_outdated_form(refusal: visitors.OutdatedForm) -> ResponseReturnValue:
+    """Loses nothing where it can: a long form comes back, and a token's page leads to a way to get one."""
+    if visitors.visitor() and request.endpoint in accounts.TOKEN_PAGES:
+        return see_other(url_for("web.accounts.account"))
+    page = drafts.show_again() if visitors.visitor() and drafts.is_kept() else None
+    return page or render(refusal.status, refusal.detail), refusal.status

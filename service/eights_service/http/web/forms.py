@@ -1,5 +1,7 @@
 """A form's state: what was typed, and what is wrong with it."""
 
+import hashlib
+import re
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from http import HTTPStatus
@@ -9,7 +11,7 @@ from flask import redirect, request
 from werkzeug.datastructures import MultiDict
 from werkzeug.wrappers import Response
 
-from eights_service.http.schemas.fields import MAX_ID, FormValue, Schema, load
+from eights_service.http.schemas.fields import MAX_ID, FormValue, Integer, Number, Schema, load
 from eights_service.model.errors import (
     Conflict,
     Forbidden,
@@ -19,6 +21,10 @@ from eights_service.model.errors import (
     Unauthorized,
 )
 from eights_service.model.paging import Paging
+from eights_service.operations.idempotency import IdempotencyKey
+
+_GROUPED = re.compile(r"[1-9][0-9]{0,2}([,.'\s][0-9]{3})+")
+_DECIMAL_COMMA = re.compile(r"0?,[0-9]+|[0-9]+,[0-9]{1,2}")
 
 
 class Form:
@@ -74,12 +80,32 @@ class Form:
 def load_form(schema: Schema, given: Mapping[str, object], mistakes: Mapping[str, str]) -> Any:
     """Like `load`, but it adds the `mistakes` already found, so that the form shows them all at once."""
     try:
-        loaded = load(schema, given)
+        loaded = load(schema, {name: _plain(value, schema.fields.get(name)) for name, value in given.items()})
     except Invalid as refusal:
         raise Invalid({**refusal.errors, **mistakes}) from None
     if mistakes:
         raise Invalid(mistakes)
     return loaded
+
+
+def _plain(value: object, field: object) -> object:
+    """A number as the API writes it, from 2,000 or 2 000 for a whole one, and from 0,05 for a fraction."""
+    if isinstance(value, FormValue) and isinstance(field, Integer) and _GROUPED.fullmatch(value):
+        return FormValue(re.sub(r"\D", "", value))
+    if isinstance(value, FormValue) and isinstance(field, Number) and _DECIMAL_COMMA.fullmatch(value):
+        return FormValue(value.replace(",", "."))
+    return value
+
+
+def idempotency_key() -> IdempotencyKey | None:
+    """The same each time that one drawing of a form is sent with the same content."""
+    if "form_id" not in request.form:
+        return None
+    content = hashlib.sha256(repr(list(request.form.items(multi=True))).encode())
+    for file in request.files.values():
+        file.seek(0)
+        content.update(file.read())
+    return IdempotencyKey(content.hexdigest(), content.digest())
 
 
 def see_other(address: str) -> Response:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from datetime import UTC, datetime
+from secrets import token_hex
 from typing import Any
 from urllib.parse import quote, urlencode
 
@@ -12,7 +13,7 @@ from markupsafe import Markup
 from eights.kinds import KINDS
 from eights.ranking.names import EntrantName
 from eights.references import BotReference
-from eights_service.http.web import visitors
+from eights_service.http.web import names, visitors
 from eights_service.http.web.games import captions
 from eights_service.operations import access
 
@@ -23,10 +24,12 @@ def configure(app: Flask) -> None:
     templates.trim_blocks = templates.lstrip_blocks = True
     templates.globals.update(visitor=visitors.visitor, form_token=visitors.form_token, asset=asset, here=here)
     templates.globals.update(access=access, may=may)
+    templates.globals.update(short_names=names.short_names, repeated=names.repeated, new_form_id=token_hex)
     templates.filters.update(
         number=number,
         counted=counted,
         percent=percent,
+        wins=wins,
         duration=duration,
         local_time=local_time,
         card_name=captions.card_name,
@@ -69,6 +72,11 @@ def number(value: float) -> str:
 
 def counted(count: int, noun: str, plural: str | None = None) -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def wins(count: float) -> str:
+    """A shared win counts as a part of one."""
+    return f"{count:,.1f}".removesuffix(".0")
 
 
 def percent(share: float, digits: int = 1) -> str:

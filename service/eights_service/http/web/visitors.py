@@ -14,6 +14,7 @@ from werkzeug.wrappers import Response as AnyResponse
 from eights_service.config.limits import setting_name
 from eights_service.http.schemas.fields import unstorable
 from eights_service.http.serving import count_request, current_context
+from eights_service.http.web import drafts
 from eights_service.model.errors import Forbidden, Invalid, TooLarge, Unauthorized
 from eights_service.model.users import User
 from eights_service.operations.accounts import sessions
@@ -33,8 +34,13 @@ PAGE_HEADERS = {
 }
 
 _UPLOAD_PAGE = "web.bots.submit"
+_SIGN_OUT = "web.accounts.sign_out"
 # Each bot that is ticked on the schedule form is a field of its own.
 _SPARE_FORM_FIELDS = 100
+
+
+class OutdatedForm(Forbidden):
+    """It was drawn for another session than the one that sent it."""
 
 
 def visitor() -> User | None:
@@ -75,7 +81,7 @@ def begin_session(credentials: Credentials) -> None:
 
 def end_session(response: AnyResponse) -> None:
     _forget_session()
-    response.delete_cookie(SESSION_COOKIE)
+    response.delete_cookie(SESSION_COOKIE, _cookie_path())
 
 
 def form_token() -> str:
@@ -96,11 +102,12 @@ def _check_form_is_ours() -> None:
     if request.headers.get("Sec-Fetch-Site", "same-origin") not in ("same-origin", "none"):
         raise Forbidden("This form was sent from another site, so nothing was done.")
     sent = _read_form_token().encode(errors="replace")
-    if hmac.compare_digest(sent, form_token().encode()):
+    # Whoever is disabled has a session to end, and no page since then to give them a new form.
+    if hmac.compare_digest(sent, form_token().encode()) or (request.endpoint == _SIGN_OUT and not visitor()):
         return
-    if visitor() is None and SESSION_COOKIE in request.cookies:
+    if visitor() is None and (SESSION_COOKIE in request.cookies or drafts.is_kept()):
         raise Unauthorized("This browser is no longer signed in.")
-    raise Forbidden(
+    raise OutdatedForm(
         "This form is out of date, or cookies are off. Go back, reload the page and send it again."
     )
 
@@ -123,4 +130,8 @@ def _read_form_token() -> str:
 def _set_cookie(response: AnyResponse, name: str, value: str, life: timedelta | None = None) -> None:
     # Behind a proxy that ends TLS, only the browser's Origin may tell that the page came over HTTPS.
     secure = request.is_secure or request.headers.get("Origin", "").startswith("https:")
-    response.set_cookie(name, value, max_age=life, secure=secure, httponly=True, samesite="Lax")
+    response.set_cookie(name, value, life, path=_cookie_path(), secure=secure, httponly=True, samesite="Lax")
+
+
+def _cookie_path() -> str:
+    return request.script_root or "/"

@@ -16,6 +16,7 @@ from eights_service.operations.bots.catalog import Bot, get_bot, version_in
 from eights_service.operations.context import Context
 from eights_service.operations.results.standings import standings_of
 from eights_service.operations.tournaments.viewing import Entrant, Tournament, describe
+from eights_service.operations.tournaments.outlook import Outlook, outlooks
 from eights_service.store import appearances
 
 
@@ -23,14 +24,18 @@ from eights_service.store import appearances
 class Appearance:
     tournament: Tournament
     entrant: Entrant
+    outlook: Outlook
     standing: Standing | None
     """None until it has played, and for one that isn't ranked: a baseline, or one that was put out."""
     field: int | None
     """How many are ranked, if the user may know."""
 
 
-def list_appearances(ctx: Context, user: User | None, name: str, paging: Paging) -> Page[Appearance]:
-    """Newest first. `paging` counts tournaments, in each of which two versions may be entered."""
+def list_appearances(ctx: Context, user: User | None, name: str, paging: Paging, *, unfinished: bool = False) -> Page[Appearance]:
+    """Newest first. `paging` counts tournaments, in each of which two versions may be entered.
+
+    With `unfinished`, only those that are scheduled or running.
+    """
     bot = get_bot(ctx, user, name, retired_too=True)
     version = version_in(name)
     with ctx.db.connection() as conn:
@@ -39,6 +44,7 @@ def list_appearances(ctx: Context, user: User | None, name: str, paging: Paging)
             bot.id,
             viewer(user),
             version_id=bot.version.id if version else None,
+            unfinished=unfinished,
             before=paging.cursor,
             limit=paging.fetch,
         )
@@ -56,7 +62,8 @@ def _in(ctx: Context, user: User | None, bot: Bot, tournament_id: str) -> Iterat
         return
     played = {row.name: row for row in ranked if row.games}
     field = len(ranked) if may(user, SEE_ALL, overview.tournament) else None
+    expected = outlooks(ctx, overview)
     for entrant in overview.everyone:
         if entrant.bot_id == bot.id:
             standing = None if entrant.baseline else played.get(entrant.name)
-            yield Appearance(overview.tournament, entrant, standing, field)
+            yield Appearance(overview.tournament, entrant, expected[entrant.id], standing, field)

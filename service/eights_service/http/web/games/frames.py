@@ -27,6 +27,8 @@ class Frame:
     debt: int
     mover: int | None
     """The next seat to lay a card, take one or pass; None once the round is over."""
+    unfinished_play: bool
+    """Whether a run goes on, or its player pays a penalty, before the last card laid takes effect."""
 
 
 def frames_of(record: RoundReplay, rules: Rules) -> list[Frame]:
@@ -85,7 +87,15 @@ class _Position:
     def frame(self, done: int) -> Frame:
         """Call once after each event: it also updates the debt."""
         coming = next(self._moves_after(done), None)
-        self._update_debt(coming)
+        unfinished = (
+            coming is not None
+            and coming.seat == self._last_player
+            and (coming.run or coming.type == "penalty")
+        )
+        if coming is None:
+            self._debt = 0
+        elif not unfinished:
+            self._add_pending_draw()
         top = self._pile[-1]
         return Frame(
             hands=tuple(tuple(sorted(hand, key=CARD_IDS.__getitem__)) for hand in self._hands),
@@ -97,19 +107,14 @@ class _Position:
             direction=self._direction,
             debt=self._debt,
             mover=coming.seat if coming else None,
+            unfinished_play=unfinished,
         )
 
     def _moves_after(self, done: int) -> Iterator[Event]:
         later = (self._events[index] for index in range(done, len(self._events)))
         return (event for event in later if event.type not in _NOT_MOVES)
 
-    def _update_debt(self, coming: Event | None) -> None:
-        if coming is None:
-            self._debt = 0
-            return
-        # A run goes on, or the player pays a penalty, before the last card laid takes effect.
-        if coming.seat == self._last_player and (coming.run or coming.type == "penalty"):
-            return
+    def _add_pending_draw(self) -> None:
         self._debt += self._pending_draw
         self._pending_draw = 0
         if not self._stock and not (self._rules.reshuffle and len(self._pile) > 1):

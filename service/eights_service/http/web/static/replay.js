@@ -1,14 +1,20 @@
 // The replay's controls: which round and move is on show, and how one gets to another.
 
+import { fetchText } from "./network.js";
+import { Watched } from "./spoilers.js";
 import { CardTable, captionFor, element } from "./table.js";
 
 const SLIDE_MS = 220;
 const ROUND_END_PAUSES = 3;
+const ADDRESS_EVERY_MS = 350;
+const FETCH_SECONDS = 20;
 
 const replay = document.getElementById("replay");
 const control = (name) => replay.querySelector(`[data-control="${name}"]`);
 const table = new CardTable(replay.querySelector(".felt"));
-const roundCount = control("round").options.length;
+const roundCount = Number(replay.dataset.rounds);
+const spoilers = !("noSpoilers" in replay.dataset);
+const watched = new Watched(spoilers);
 const rounds = new Map();
 
 // `wanted` runs ahead of `shown` while a round is being fetched.
@@ -24,9 +30,9 @@ const atGameEnd = () => shown.number === roundCount && atRoundEnd();
 
 function fetchRound(number) {
   if (!rounds.has(number)) {
-    const round = fetch(`${replay.dataset.game}/rounds/${number}`).then((response) => {
+    const round = fetchText(`${replay.dataset.game}/rounds/${number}`, FETCH_SECONDS).then(({ response, text }) => {
       if (!response.ok) throw new Error(response.statusText);
-      return response.json();
+      return JSON.parse(text);
     });
     rounds.set(number, round);
     round.catch(() => rounds.delete(number));
@@ -35,21 +41,25 @@ function fetchRound(number) {
 }
 
 function linkTo(number, move) {
-  return `${replay.dataset.game}?round=${number}&move=${move}${viewer() === null ? "" : `&seat=${viewer()}`}`;
+  const options = `${viewer() === null ? "" : `&seat=${viewer()}`}${spoilers ? "" : "&spoilers=no"}`;
+  return `${replay.dataset.game}?round=${number}&move=${move}${options}`;
 }
 
 function listMoves({ number, round }) {
-  control("moves").replaceChildren(...round.frames.map((frame, move) => {
+  const frames = round.frames.slice(0, watched.lastMove(number, round) + 1);
+  const { options } = control("round");
+  while (options.length < Math.min(watched.round, roundCount)) options.add(new Option(`Round ${options.length + 1}`, options.length + 1));
+  control("moves").replaceChildren(...frames.map((frame, move) => {
     const notes = frame.faults.map((fault) => element("span", "forfeit", fault));
     const link = element("a", "", element("span", "", captionFor(frame, viewer())), ...notes);
     Object.assign(link, { href: linkTo(number, move), tabIndex: -1 });
     Object.assign(link.dataset, { round: number, move });
     return element("li", "", link);
   }));
-  control("fault-marks").replaceChildren(...round.frames.flatMap((frame, move) => {
+  control("fault-marks").replaceChildren(...frames.flatMap((frame, move) => {
     if (!frame.faults.length) return [];
     const mark = document.createElementNS(control("fault-marks").namespaceURI, "circle");
-    const place = { cx: `${(100 * move) / Math.max(round.frames.length - 1, 1)}%`, cy: 4, r: 4 };
+    const place = { cx: `${(100 * move) / Math.max(frames.length - 1, 1)}%`, cy: 4, r: 4 };
     for (const [name, value] of Object.entries(place)) mark.setAttribute(name, value);
     return [mark];
   }));
@@ -61,22 +71,24 @@ function markCurrent(nodes, index) {
 
 function draw() {
   const { number, round, move } = shown;
-  const last = round.frames.length - 1;
+  const last = watched.lastMove(number, round);
   table.draw(round, move, viewer());
   control("round").value = number;
   Object.assign(control("scrub"), { max: last, value: move });
-  control("position").textContent = `${move} / ${last}`;
+  control("position").textContent = spoilers ? `${move} / ${last}` : `Move ${move}`;
   markCurrent(document.querySelectorAll(".scores tbody tr"), number - 1);
   const list = control("moves");
   markCurrent(list.querySelectorAll("a"), move);
   list.scrollTop = list.children[move].offsetTop - list.clientHeight / 2;
 }
 
-// Browsers refuse a flood of history changes, so the address follows once the replay rests.
+// Browsers refuse a flood of history changes, so the address follows a few times a second.
 let addressTimer = null;
 function updateAddress() {
-  clearTimeout(addressTimer);
-  addressTimer = setTimeout(() => history.replaceState(null, "", linkTo(shown.number, shown.move)), 150);
+  addressTimer ??= setTimeout(() => {
+    addressTimer = null;
+    history.replaceState(null, "", linkTo(shown.number, shown.move));
+  }, ADDRESS_EVERY_MS);
 }
 
 async function go(number, move, { slide = false, address = true } = {}) {
@@ -87,10 +99,9 @@ async function go(number, move, { slide = false, address = true } = {}) {
   if (!round) return pause();
   const newRound = shown?.round !== round;
   shown = { number: request.number, round, move: clamp(move, 0, round.frames.length - 1) };
-  if (newRound) {
-    table.reserveHandSpace(round);
-    listMoves(shown);
-  }
+  const newMove = watched.reach(shown.number, shown.move, { roundEnd: atRoundEnd(), gameEnd: atGameEnd() });
+  if (newRound) table.reserveHandSpace(round);
+  if (newRound || newMove) listMoves(shown);
   draw();
   if (slide) table.animate(round.frames[shown.move], Math.min(SLIDE_MS, control("speed").value));
   if (address) updateAddress();
@@ -158,11 +169,17 @@ document.addEventListener("click", (event) => {
   if (!replay.contains(link)) replay.scrollIntoView({ block: "nearest" });
 });
 
+// A control that was reached with Tab keeps the keys that work it. One that was clicked gives them back.
+let tabbing = false;
+document.addEventListener("pointerdown", () => (tabbing = false));
+
 document.addEventListener("keydown", (event) => {
+  tabbing ||= event.key === "Tab";
   const action = KEYS[event.key];
   const shortcut = event.metaKey || (event.ctrlKey || event.altKey) && !"[]".includes(event.key);
-  const ownsKey = event.target.closest(event.key === " " ? "button, select, summary" : "select");
-  if (!action || shortcut || ownsKey) return;
+  const focused = event.target.closest(event.key === " " ? "button, select, summary" : "select");
+  if (!action || shortcut || (focused && tabbing)) return;
+  focused?.blur();
   event.preventDefault();
   act(action);
 });

@@ -80,9 +80,10 @@ export class CardTable {
     const taken = frame.actor === seat && frame.taken ? (open ? cards.indexOf(frame.taken) : cards.length - 1) : -1;
     [...hand.children].forEach((card, index) => card.classList.toggle("fresh", index === taken));
 
-    const marks = [element("span", "", `${cards.length} ${cards.length === 1 ? "card" : "cards"} · ${round.totals_before[seat]} pts`)];
-    if (over) marks.push(element("span", "mark turn", `+${round.points[seat]}`));
-    if (seat === round.dealer) marks.push(element("span", "mark", "dealer"));
+    const total = round.totals_before[seat] + (over ? round.points[seat] : 0);
+    const marks = [element("span", "", `${cards.length} ${cards.length === 1 ? "card" : "cards"} · game total ${total}`)];
+    if (over) marks.push(element("span", "mark turn", `+${round.points[seat]} this round`));
+    else if (seat === round.dealer) marks.push(element("span", "mark", "dealer"));
     if (frame.forfeited.includes(seat)) marks.push(element("span", "mark forfeit", "stand-in"));
     this.part("marks", place).replaceChildren(...marks);
     this.part("turn", place).hidden = seat !== frame.mover;

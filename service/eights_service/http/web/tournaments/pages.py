@@ -1,4 +1,4 @@
-"""A tournament's pages, and joining, leaving, starting and cancelling it."""
+"""A tournament's pages, and joining, leaving, starting, cancelling and deleting it."""
 
 from functools import partial
 from http import HTTPStatus
@@ -27,6 +27,7 @@ from eights_service.operations.access import (
 )
 from eights_service.operations.results.standings import get_crosstable, standings_of
 from eights_service.operations.tournaments import entering, rulings, scheduling, viewing
+from eights_service.operations.tournaments.outlook import outlooks
 
 blueprint = Blueprint("tournaments", __name__, url_prefix="/tournaments/<tournament_id>")
 
@@ -108,9 +109,8 @@ def join(tournament_id: str) -> ResponseReturnValue:
 @blueprint.post("/leave")
 def leave(tournament_id: str) -> ResponseReturnValue:
     user = require_user(visitor())
-    entering.leave(
-        current_context(), user, tournament_id, load(EntrySchema(), Form.sent().filled("bot"))["bot"]
-    )
+    entry = load(EntrySchema(), Form.sent().filled("bot"))
+    entering.leave(current_context(), user, tournament_id, entry["bot"], exact=True)
     return _back_to(tournament_id)
 
 
@@ -124,6 +124,12 @@ def start(tournament_id: str) -> ResponseReturnValue:
 def cancel(tournament_id: str) -> ResponseReturnValue:
     scheduling.cancel(current_context(), visitor(), tournament_id)
     return _back_to(tournament_id)
+
+
+@blueprint.post("/delete")
+def delete(tournament_id: str) -> ResponseReturnValue:
+    scheduling.delete(current_context(), visitor(), tournament_id)
+    return see_other(url_for("web.home.front"))
 
 
 def _back_to(tournament_id: str) -> ResponseReturnValue:
@@ -153,6 +159,7 @@ def _standings_page(tournament_id: str, form: Form) -> str:
         # A refresh would wipe out the reason why joining was refused.
         every=2 if form.status == HTTPStatus.OK else 0,
         form=form,
+        outlooks=outlooks(current_context(), overview),
         choices=bots_to_join_with(user, overview) if user and tournament.status == "scheduled" else [],
         downloads=downloads.available_to(user, tournament),
         refresh_url=url_for(".standings", tournament_id=tournament_id),
@@ -161,7 +168,7 @@ def _standings_page(tournament_id: str, form: Form) -> str:
 
 
 def _render(template: str, overview: viewing.Overview, every: int = 2, **values: Any) -> str:
-    """The page refreshes itself `every` so many seconds for as long as the tournament may change."""
+    """The page refreshes itself `every` so many seconds, and less often once only a ruling can change it."""
     tournament = overview.tournament
     return render_template(
         template,
@@ -169,6 +176,6 @@ def _render(template: str, overview: viewing.Overview, every: int = 2, **values:
         t=tournament,
         manages=may(visitor(), MANAGE_TOURNAMENT, tournament),
         sees_all=may(visitor(), SEE_ALL, tournament),
-        refresh_seconds=0 if tournament.settled else every,
+        refresh_seconds=every and (10 if tournament.settled else every),
         **values,
     )
