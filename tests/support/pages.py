@@ -41,6 +41,23 @@ def hidden_fields(page):
     return {name: unescape(value) for name, value in found}
 
 
+def form_values(page):
+    """What a browser would send of the page's inputs and selects, left as they are."""
+    values = {}
+    for kind, name, value, rest in re.findall(
+        r'<input(?=[^>]* type="([\w-]+)")(?=[^>]* name="([^"]*)")[^>]* value="([^"]*)"([^>]*)', page.text
+    ):
+        if kind not in ("radio", "checkbox") or "checked" in rest:
+            values.setdefault(name, []).append(unescape(value))
+    for name, options in re.findall(r'<select [^>]*name="([^"]*)"(.*?)</select>', page.text, re.DOTALL):
+        chosen = re.search(r"<option([^>]* selected)>([^<]*)", options) or re.search(
+            r"<option(.*?)>([^<]*)", options
+        )
+        value = re.search(r'value="([^"]*)"', chosen[1])
+        values[name] = [value[1] if value else chosen[2]]
+    return values
+
+
 def links_on(page):
     """Where each link leads, by its text."""
     found = re.findall(r'<a [^>]*?href="([^"]*)"[^>]*>(.*?)</a>', page.text, re.DOTALL)

@@ -5,7 +5,14 @@ from eights_service.store.database import Connection
 
 
 def newest_first(
-    conn: Connection, bot_id: int, viewer: Viewer, *, version_id: int | None, unfinished: bool, before: int | None, limit: int
+    conn: Connection,
+    bot_id: int,
+    viewer: Viewer,
+    *,
+    version_id: int | None,
+    unfinished: bool,
+    before: int | None,
+    limit: int,
 ) -> list[tuple[str, int]]:
     """The id and position of each in which the viewer may see this bot, or this version of it."""
     query = f"""
@@ -20,5 +27,11 @@ def newest_first(
             AND (%(before)s::bigint IS NULL OR t.position < %(before)s)
         ORDER BY t.position DESC LIMIT %(limit)s
     """
-    values = {"bot_id": bot_id, "version_id": version_id, "unfinished": unfinished, "before": before, "limit": limit}
+    values = {
+        "bot_id": bot_id,
+        "version_id": version_id,
+        "unfinished": unfinished,
+        "before": before,
+        "limit": limit,
+    }
     return conn.execute(query, values | viewer.values).fetchall()

@@ -33,7 +33,9 @@ def add(conn: Connection, match_id: int, games: Iterable[PlayedGame]) -> None:
         copy.write("".join(rows))
 
 
-def of_match(conn: Connection, match_id: int, *, after: int, limit: int, replays: bool, lost_by: int | None = None) -> list[PlayedGame]:
+def of_match(
+    conn: Connection, match_id: int, *, after: int, limit: int, replays: bool, lost_by: int | None = None
+) -> list[PlayedGame]:
     """In order, past the game numbered `after`. Without `replays`, each replay is empty.
 
     With them it gives fewer than `limit` where they are large: under some rules one takes megabytes.
@@ -43,7 +45,8 @@ def of_match(conn: Connection, match_id: int, *, after: int, limit: int, replays
         SELECT {_BEFORE_REPLAY}, replay FROM (
             SELECT *, sum(length(replay)) OVER (ORDER BY number) - length(replay) AS bytes_before FROM (
                 SELECT {_BEFORE_REPLAY}, {"replay" if replays else "''::bytea AS replay"} FROM games
-                WHERE match_id = %(match_id)s AND number > %(after)s::bigint {"" if lost_by is None else _LOST}
+                WHERE match_id = %(match_id)s AND number > %(after)s::bigint
+                    {"" if lost_by is None else _LOST}
                 ORDER BY number LIMIT %(limit)s
             ) page
         ) measured

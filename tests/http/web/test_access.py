@@ -61,6 +61,10 @@ TABLE = {
     "POST /tournaments/{new_scheduled}/start": OWNER_ACTS,
     "POST /tournaments/{new_scheduled}/cancel": OWNER_ACTS,
     "POST /tournaments/{new_scheduled}/delete": OWNER_ACTS,
+    # Past the check of who asks, these refuse a tournament of another format.
+    "POST /tournaments/{finished}/end": (401, 403, 409, 409),
+    "POST /tournaments/{finished}/reveal": (401, 403, 409, 409),
+    "GET /tournaments/{private}/history/{bot}": (404, 404, 409, 409),
     "GET /tournaments/{finished}": ANYONE,
     "GET /tournaments/{finished}/projector": ANYONE,
     "GET /tournaments/{finished}/crosstable": ANYONE,

@@ -14,14 +14,14 @@ from eights_service.http.serving import current_context
 from eights_service.http.web import drafts
 from eights_service.http.web.choices import every_item, joinable_tournaments, own_bots
 from eights_service.http.web.forms import Form, idempotency_key, load_form, query_paging, see_other
-from eights_service.http.web.visitors import visitor
+from eights_service.http.web.visitors import takes_a_file, visitor
 from eights_service.model.errors import NotFound
 from eights_service.model.users import User
-from eights_service.operations.access import MANAGE_BOT, OWN_BOT, SEE_ALL, may, require_user
+from eights_service.operations.access import MANAGE_BOT, OWN_BOT, may, require_user
 from eights_service.operations.bots import catalog, submitting
 from eights_service.operations.bots.faults import list_faults
 from eights_service.operations.results.appearances import Appearance, list_appearances
-from eights_service.operations.tournaments.viewing import get_visible
+from eights_service.operations.tournaments.viewing import get_visible, sees_results
 
 blueprint = Blueprint("bots", __name__)
 
@@ -95,6 +95,7 @@ def submit_form() -> str:
 
 
 @blueprint.post("/submit")
+@takes_a_file
 def submit() -> ResponseReturnValue:
     user, form = require_user(visitor()), Form.sent("file", "source", *_FOR_EVERY_WAY, *_FOR_AN_ENDPOINT)
     way = form.values.get("way", "source")
@@ -106,7 +107,7 @@ def submit() -> ResponseReturnValue:
 
 def _games_are_open(tournament_id: str) -> bool:
     try:
-        return may(visitor(), SEE_ALL, get_visible(current_context(), visitor(), tournament_id))
+        return sees_results(visitor(), get_visible(current_context(), visitor(), tournament_id))
     except NotFound:
         return False
 

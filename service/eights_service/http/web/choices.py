@@ -43,6 +43,6 @@ def bots_to_join_with(user: User, overview: Overview) -> list[Bot]:
 
 
 def joinable_tournaments(user: User) -> list[Tournament]:
-    scheduled = every_item(partial(list_visible, current_context(), user, statuses=["scheduled"]))
-    upcoming = (each.tournament for each in scheduled)
-    return [each for each in upcoming if not each.due and may(user, JOIN, each)]
+    unfinished = every_item(partial(list_visible, current_context(), user, statuses=["scheduled", "running"]))
+    upcoming = (each.tournament for each in unfinished)
+    return [each for each in upcoming if each.takes_entries and may(user, JOIN, each)]

@@ -25,6 +25,7 @@ def configure(app: Flask) -> None:
     templates.globals.update(visitor=visitors.visitor, form_token=visitors.form_token, asset=asset, here=here)
     templates.globals.update(access=access, may=may)
     templates.globals.update(short_names=names.short_names, repeated=names.repeated, new_form_id=token_hex)
+    templates.tests["same_entrant"] = lambda one, other: reference(one) == reference(other)
     templates.filters.update(
         number=number,
         counted=counted,

@@ -5,9 +5,11 @@ A browser sends its cookies to every port of a host, so the cookie holds a sessi
 
 import hmac
 import secrets
+from collections.abc import Callable
 from datetime import timedelta
+from typing import TypeVar
 
-from flask import Response, g, request
+from flask import Response, current_app, g, request
 from werkzeug.exceptions import RequestEntityTooLarge
 from werkzeug.wrappers import Response as AnyResponse
 
@@ -33,7 +35,9 @@ PAGE_HEADERS = {
     "Cache-Control": "no-store",
 }
 
-_UPLOAD_PAGE = "web.bots.submit"
+View = TypeVar("View", bound=Callable[..., object])
+
+_UPLOAD_VIEWS: set[object] = set()
 _SIGN_OUT = "web.accounts.sign_out"
 # Each bot that is ticked on the schedule form is a field of its own.
 _SPARE_FORM_FIELDS = 100
@@ -41,6 +45,12 @@ _SPARE_FORM_FIELDS = 100
 
 class OutdatedForm(Forbidden):
     """It was drawn for another session than the one that sent it."""
+
+
+def takes_a_file(view: View) -> View:
+    """Marks a view whose form, from a user, may be as large as an upload."""
+    _UPLOAD_VIEWS.add(view)
+    return view
 
 
 def visitor() -> User | None:
@@ -114,7 +124,7 @@ def _check_form_is_ours() -> None:
 
 def _read_form_token() -> str:
     limits = current_context().settings.limits
-    upload = request.endpoint == _UPLOAD_PAGE and visitor() is not None
+    upload = current_app.view_functions.get(request.endpoint or "") in _UPLOAD_VIEWS and visitor() is not None
     size = limits.max_body_bytes + (limits.max_upload_bytes if upload else 0)
     request.max_content_length = request.max_form_memory_size = size
     request.max_form_parts = limits.max_entrants + _SPARE_FORM_FIELDS

@@ -8,15 +8,13 @@ from eights_service.model.errors import NotFound
 from eights_service.model.paging import Page, Paging
 from eights_service.model.users import User
 from eights_service.operations.access import (
-    SEE_ALL,
-    may,
     viewer,
 )
 from eights_service.operations.bots.catalog import Bot, get_bot, version_in
 from eights_service.operations.context import Context
 from eights_service.operations.results.standings import standings_of
-from eights_service.operations.tournaments.viewing import Entrant, Tournament, describe
 from eights_service.operations.tournaments.outlook import Outlook, outlooks
+from eights_service.operations.tournaments.viewing import Entrant, Tournament, describe, sees_results
 from eights_service.store import appearances
 
 
@@ -31,7 +29,9 @@ class Appearance:
     """How many are ranked, if the user may know."""
 
 
-def list_appearances(ctx: Context, user: User | None, name: str, paging: Paging, *, unfinished: bool = False) -> Page[Appearance]:
+def list_appearances(
+    ctx: Context, user: User | None, name: str, paging: Paging, *, unfinished: bool = False
+) -> Page[Appearance]:
     """Newest first. `paging` counts tournaments, in each of which two versions may be entered.
 
     With `unfinished`, only those that are scheduled or running.
@@ -61,7 +61,7 @@ def _in(ctx: Context, user: User | None, bot: Bot, tournament_id: str) -> Iterat
     except NotFound:  # It was deleted a moment ago.
         return
     played = {row.name: row for row in ranked if row.games}
-    field = len(ranked) if may(user, SEE_ALL, overview.tournament) else None
+    field = len(ranked) if sees_results(user, overview.tournament) else None
     expected = outlooks(ctx, overview)
     for entrant in overview.everyone:
         if entrant.bot_id == bot.id:

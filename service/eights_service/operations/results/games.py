@@ -104,12 +104,16 @@ class Replay:
         yield f"{text}]}}\n".encode()
 
 
-def list_games(ctx: Context, user: User | None, match_id: str, paging: Paging, lost_by: int | None = None) -> Page[GameRecord]:
-    """In their order of play. The cursor is a game's number, and `lost_by` a place in the match's entrants."""
+def list_games(
+    ctx: Context, user: User | None, match_id: str, paging: Paging, lost_by: int | None = None
+) -> Page[GameRecord]:
+    """In their order of play. The cursor is a game's number, and `lost_by` a place at the table."""
     seated = get_match(ctx, user, match_id)
     with ctx.db.connection() as conn:
         after = -1 if paging.cursor is None else paging.cursor
-        played = games.of_match(conn, seated.match.id, after=after, limit=paging.fetch, replays=False, lost_by=lost_by)
+        played = games.of_match(
+            conn, seated.match.id, after=after, limit=paging.fetch, replays=False, lost_by=lost_by
+        )
     return paging.page([game_record(seated, game) for game in played], lambda game: game.number)
 
 

@@ -36,4 +36,6 @@ def _result(entrant: Entrant, tally: EntrantTally, seats: int) -> MatchResult:
     wins.add(0, 1, tally.deals, tally.shares, spread(tally))
     low, high = (float(end[0]) for end in wins.interval())
     mean_points = tally.points / (tally.deals * seats)
-    return MatchResult(entrant, tally.shares / SHARES, float(wins.rate[0]), (low, high), mean_points, tally.faults)
+    return MatchResult(
+        entrant, tally.shares / SHARES, float(wins.rate[0]), (low, high), mean_points, tally.faults
+    )

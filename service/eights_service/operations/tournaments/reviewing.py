@@ -21,10 +21,13 @@ def review(ctx: Context, user: User | None, proposal: Proposal) -> list[str]:
 
 def _warnings(new: Draft, *, due: bool) -> Iterator[str]:
     terms = new.terms
+    if terms.entrants_from:
+        return
     if not terms.open:
+        outcome = "nothing is played" if terms.format.is_ladder else "it will fail"
         for lack in new.headcount.shortage().values():
-            yield f"{lack} It isn't open, so nobody can join, and it will fail unless you add some."
-    elif due:
+            yield f"{lack} It isn't open, so nobody can join, and {outcome} unless you add some."
+    elif due and not terms.format.is_ladder:
         yield "It is open, but it starts at once, so nobody can join."
     elif terms.allowed_kinds == [HOUSE.public_name]:
         yield "It is open, but allows only house bots, so no player can join."

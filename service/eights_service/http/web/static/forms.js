@@ -34,7 +34,7 @@ addEventListener("pageshow", () => [...document.forms].forEach((form) => lastSen
 
 document.addEventListener("change", ({ target }) => {
   const hint = target.selectedOptions?.[0]?.dataset.hint;
-  if (hint) document.querySelector(`#${target.id}-notes small`).textContent = hint;
+  if (hint) document.getElementById(`${target.id}-notes`).querySelector("small").textContent = hint;
 });
 
 document.addEventListener("click", ({ target }) => {
@@ -42,6 +42,14 @@ document.addEventListener("click", ({ target }) => {
   const boxes = [...document.getElementsByName(target.dataset.tickAll)];
   const checked = boxes.some((box) => !box.checked);
   for (const box of boxes) box.checked = checked;
+});
+
+// A button marked data-keys is pressed by those keys too, such as the ones that a presenter's clicker sends.
+document.addEventListener("keydown", (event) => {
+  const button = [...document.querySelectorAll("[data-keys]")].find((each) => each.dataset.keys.split(" ").includes(event.key));
+  if (!button || event.repeat || event.altKey || event.ctrlKey || event.metaKey) return;
+  event.preventDefault();
+  button.click();
 });
 
 for (const zone of document.querySelectorAll("input[data-time-zone]")) {

@@ -2,16 +2,13 @@
 // to match its namesake in a fresh copy of the page.
 
 import { fetchText } from "./network.js";
+import { noteServerTime, writeTimes } from "./times.js";
 
 const FIRST_PATIENCE_SECONDS = 8;
 const MOST_PATIENCE_SECONDS = 60;
+const REST_PER_WAIT = 4;
+const MOST_REST_MS = 10_000;
 const SLIDE_MS = 700;
-
-export function localiseTimes(within) {
-  for (const time of within.querySelectorAll("time[datetime]:not([data-countdown])")) {
-    time.textContent = new Date(time.dateTime).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
-  }
-}
 
 // Nodes are changed in place, which keeps the focus, the scrolling and whatever was chosen, typed or unfolded.
 function update(node, fresh) {
@@ -46,13 +43,15 @@ function slideRows(before) {
 
 async function refresh(patience) {
   const { dataset } = document.body;
-  const { response, text } = await fetchText(dataset.refresh, patience);
+  const { response, text } = await fetchText(dataset.refresh, patience, { "If-None-Match": `"${dataset.version}"` });
+  noteServerTime(response);
+  if (response.status === 304) return;
   // Deleted, or signed out: show the page that says so.
   if (response.redirected || [401, 403, 404].includes(response.status)) return location.assign(dataset.refresh);
   if (!response.ok) throw new Error(response.statusText);
   const page = new DOMParser().parseFromString(text, "text/html");
   const rows = placesOfRows();
-  localiseTimes(page);
+  writeTimes(page);
   for (const fresh of page.querySelectorAll("[data-live]")) {
     const part = document.getElementById(fresh.id);
     if (part) update(part, fresh);
@@ -65,10 +64,15 @@ async function refresh(patience) {
 export async function keepFresh() {
   const stale = document.getElementById("stale");
   let patience = FIRST_PATIENCE_SECONDS;
+  let tookMs = 0;
   while (document.body.dataset.refresh) {
-    await new Promise((wake) => setTimeout(wake, 1000 * document.body.dataset.refreshSeconds));
+    // A room full of pages asks less often when the server is slow to answer, and so never swamps it.
+    const waitMs = 1000 * document.body.dataset.refreshSeconds + Math.min(REST_PER_WAIT * tookMs, MOST_REST_MS);
+    await new Promise((wake) => setTimeout(wake, waitMs));
     if (document.hidden) continue;
+    const asked = performance.now();
     stale.hidden = await refresh(patience).then(() => true, () => false);
+    tookMs = performance.now() - asked;
     // A server that is only slow is given longer each time.
     patience = stale.hidden ? FIRST_PATIENCE_SECONDS : Math.min(2 * patience, MOST_PATIENCE_SECONDS);
   }

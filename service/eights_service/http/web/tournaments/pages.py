@@ -1,4 +1,4 @@
-"""A tournament's pages, and joining, leaving, starting, cancelling and deleting it."""
+"""A tournament's pages."""
 
 from functools import partial
 from http import HTTPStatus
@@ -9,13 +9,13 @@ from flask.typing import ResponseReturnValue
 
 from eights.engine.rulesets import RULESETS
 from eights.engine.words import describe as rules_in_words
-from eights_service.http.schemas.fields import load
-from eights_service.http.schemas.tournaments import EntrySchema
 from eights_service.http.serving import current_context
 from eights_service.http.web import charts
 from eights_service.http.web.choices import bots_to_join_with, every_item
-from eights_service.http.web.forms import Form, load_form, query_number, query_paging, see_other
-from eights_service.http.web.tournaments import downloads, settings
+from eights_service.http.web.forms import Form, query_number, query_paging, see_other
+from eights_service.http.web.tournaments import brackets, downloads, ladders, settings
+from eights_service.http.web.tournaments.joining import join_address
+from eights_service.http.web.tournaments.polling import polled
 from eights_service.http.web.visitors import visitor
 from eights_service.operations.access import (
     MANAGE_BOT,
@@ -23,10 +23,9 @@ from eights_service.operations.access import (
     OWN_BOT,
     SEE_ALL,
     may,
-    require_user,
 )
 from eights_service.operations.results.standings import get_crosstable, standings_of
-from eights_service.operations.tournaments import entering, rulings, scheduling, viewing
+from eights_service.operations.tournaments import viewing
 from eights_service.operations.tournaments.outlook import outlooks
 
 blueprint = Blueprint("tournaments", __name__, url_prefix="/tournaments/<tournament_id>")
@@ -36,15 +35,34 @@ CROSSTABLE_SIDE = 64
 
 
 @blueprint.get("")
+@polled
 def standings(tournament_id: str) -> str:
-    return _standings_page(tournament_id, Form.blank())
+    return standings_page(tournament_id, Form.blank())
 
 
 @blueprint.get("/projector")
+@polled
 def projector(tournament_id: str) -> str:
     overview = _overview(tournament_id)
-    return _render(
-        "tournaments/projector.html", overview, in_columns=charts.projector_columns, **_ranking(overview)
+    if bracket := brackets.on_show(overview.tournament, for_the_room=True):
+        return render_tournament_page(
+            "tournaments/projector_bracket.html", overview, every=1, bracket=bracket
+        )
+    ranking = _ranking(overview, lines=5)
+    return render_tournament_page(
+        "tournaments/projector.html", overview, in_columns=charts.projector_columns, **ranking
+    )
+
+
+@blueprint.get("/history/<name>")
+def history(tournament_id: str, name: str) -> str:
+    overview = _overview(tournament_id)
+    return render_tournament_page(
+        "tournaments/history.html",
+        overview,
+        every=4,
+        name=name,
+        versions=ladders.versions_of(overview.tournament, name),
     )
 
 
@@ -52,7 +70,7 @@ def projector(tournament_id: str) -> str:
 def crosstable(tournament_id: str) -> str:
     overview = _overview(tournament_id)
     table = get_crosstable(current_context(), visitor(), tournament_id)
-    return _render(
+    return render_tournament_page(
         "tournaments/crosstable.html",
         overview,
         every=10,
@@ -61,7 +79,10 @@ def crosstable(tournament_id: str) -> str:
         first_row=min(query_number("row") or 0, max(len(table.rows) - 1, 0)),
         first_column=min(query_number("column") or 0, max(len(table.columns) - 1, 0)),
         shade=charts.shade,
-        ranks={row.name: row.rank for row in _ranking(overview)["standings"].items},
+        ranks={
+            row.name: row.rank
+            for row in standings_of(current_context(), visitor(), overview.tournament).standings.items
+        },
     )
 
 
@@ -78,7 +99,9 @@ def matches(tournament_id: str) -> ResponseReturnValue:
         page = paging.slice(shared)
     else:
         against, page = None, read_page(paging)
-    return _render("tournaments/matches.html", overview, every=4, page=page, bot=bot, against=against)
+    return render_tournament_page(
+        "tournaments/matches.html", overview, every=4, page=page, bot=bot, against=against
+    )
 
 
 @blueprint.get("/rules")
@@ -87,7 +110,7 @@ def rules(tournament_id: str) -> str:
     tournament = overview.tournament
     named = RULESETS.get(tournament.ruleset)
     changed = named is not None and named.rules != tournament.game_rules
-    return _render(
+    return render_tournament_page(
         "tournaments/rules.html",
         overview,
         sentences=rules_in_words(tournament.game_rules),
@@ -96,78 +119,44 @@ def rules(tournament_id: str) -> str:
     )
 
 
-@blueprint.post("/join")
-def join(tournament_id: str) -> ResponseReturnValue:
-    user, form = require_user(visitor()), Form.sent("bot")
-    with form.catching():
-        entry = load_form(EntrySchema(), form.filled("bot"), form.blanks("bot"))
-        rulings.add_entrant(current_context(), user, tournament_id, entry["bot"])
-        return _back_to(tournament_id)
-    return _standings_page(tournament_id, form), form.status
-
-
-@blueprint.post("/leave")
-def leave(tournament_id: str) -> ResponseReturnValue:
-    user = require_user(visitor())
-    entry = load(EntrySchema(), Form.sent().filled("bot"))
-    entering.leave(current_context(), user, tournament_id, entry["bot"], exact=True)
-    return _back_to(tournament_id)
-
-
-@blueprint.post("/start")
-def start(tournament_id: str) -> ResponseReturnValue:
-    scheduling.start_now(current_context(), visitor(), tournament_id)
-    return _back_to(tournament_id)
-
-
-@blueprint.post("/cancel")
-def cancel(tournament_id: str) -> ResponseReturnValue:
-    scheduling.cancel(current_context(), visitor(), tournament_id)
-    return _back_to(tournament_id)
-
-
-@blueprint.post("/delete")
-def delete(tournament_id: str) -> ResponseReturnValue:
-    scheduling.delete(current_context(), visitor(), tournament_id)
-    return see_other(url_for("web.home.front"))
-
-
-def _back_to(tournament_id: str) -> ResponseReturnValue:
-    return see_other(url_for(".standings", tournament_id=tournament_id))
-
-
 def _overview(tournament_id: str) -> viewing.Overview:
     return viewing.describe(current_context(), visitor(), tournament_id)
 
 
-def _ranking(overview: viewing.Overview) -> dict[str, Any]:
+def _ranking(overview: viewing.Overview, lines: int) -> dict[str, Any]:
+    """A ladder's chart follows its first `lines` entrants, and the visitor's own."""
     report = standings_of(current_context(), visitor(), overview.tournament)
+    own = {each.bot for each in overview.everyone if may(visitor(), OWN_BOT, each)}
     return {
         "standings": report.standings,
         "axis_for": partial(charts.axis_for, seats=overview.tournament.table_size),
-        "own": {each.bot for each in overview.everyone if may(visitor(), OWN_BOT, each)},
+        "own": own,
         "managed": {each.bot for each in overview.everyone if may(visitor(), MANAGE_BOT, each)},
+        "ladder": ladders.on_show(report, lines, own),
     }
 
 
-def _standings_page(tournament_id: str, form: Form) -> str:
+def standings_page(tournament_id: str, form: Form) -> str:
     overview, user = _overview(tournament_id), visitor()
     tournament = overview.tournament
-    return _render(
+    return render_tournament_page(
         "tournaments/standings.html",
         overview,
         # A refresh would wipe out the reason why joining was refused.
         every=2 if form.status == HTTPStatus.OK else 0,
         form=form,
         outlooks=outlooks(current_context(), overview),
-        choices=bots_to_join_with(user, overview) if user and tournament.status == "scheduled" else [],
+        choices=bots_to_join_with(user, overview) if user and tournament.takes_entries else [],
         downloads=downloads.available_to(user, tournament),
-        refresh_url=url_for(".standings", tournament_id=tournament_id),
-        **_ranking(overview),
+        refresh_url=url_for(
+            "web.tournaments.standings", tournament_id=tournament_id, code=request.args.get("code")
+        ),
+        bracket=brackets.on_show(tournament),
+        **_ranking(overview, lines=8),
     )
 
 
-def _render(template: str, overview: viewing.Overview, every: int = 2, **values: Any) -> str:
+def render_tournament_page(template: str, overview: viewing.Overview, every: int = 2, **values: Any) -> str:
     """The page refreshes itself `every` so many seconds, and less often once only a ruling can change it."""
     tournament = overview.tournament
     return render_template(
@@ -176,6 +165,8 @@ def _render(template: str, overview: viewing.Overview, every: int = 2, **values:
         t=tournament,
         manages=may(visitor(), MANAGE_TOURNAMENT, tournament),
         sees_all=may(visitor(), SEE_ALL, tournament),
+        sees_results=viewing.sees_results(visitor(), tournament),
+        join_address=join_address(tournament),
         refresh_seconds=every and (10 if tournament.settled else every),
         **values,
     )

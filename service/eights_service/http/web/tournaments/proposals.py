@@ -62,21 +62,21 @@ def _as_typed(form: Form) -> tuple[dict[str, Any], dict[str, str]]:
         if format in field.formats and form.filled(field.name):
             group, _, name = field.name.rpartition(".")
             try:
-                value = _read(form, field)
+                value = read_field(form, field)
                 (given.setdefault(group, {}) if group else given)[name] = value
             except Invalid as refusal:
                 mistakes |= refusal.errors
     return given, mistakes
 
 
-def _read(form: Form, field: settings.Field) -> object:
+def read_field(form: Form, field: settings.Field) -> object:
     text = form.filled(field.name)[field.name]
     if field.control == "ticks":
         return form.values.getlist(field.name)
     if field.control == "json":
         return _json(field.name, text)
     if field.control == "time":
-        return _time(field.name, text, form.values.get("time_zone", "").strip())
+        return read_time(field.name, text, form.values.get("time_zone", "").strip())
     return text
 
 
@@ -95,7 +95,7 @@ def _json(field: str, text: str) -> object:
     return options
 
 
-def _time(field: str, local: str, zone: str) -> str:
+def read_time(field: str, local: str, zone: str) -> str:
     """A browser's date control sends a wall-clock time. The zone gives the offset that holds on that date."""
     try:
         time = datetime.fromisoformat(local)

@@ -29,8 +29,9 @@ _OTHER_FIELDS = (*settings.LAID_OUT_BY_HAND, "entrants", "baselines", "time_zone
 
 @blueprint.get("/schedule")
 def form() -> str:
-    blank = Form.blank({**settings.first_values(), "entrants": request.args.getlist("entrant")})
-    return _page(blank)
+    """The address may fill fields in. A final leaves blank what it takes from the earlier tournament."""
+    first = settings.first_values(final=settings.SOURCE in request.args)
+    return _page(Form.blank({**first, **request.args.to_dict(), "entrants": request.args.getlist("entrant")}))
 
 
 @blueprint.post("/schedule")
@@ -62,6 +63,7 @@ def _page(form: Form, estimate: Forecast | None = None, warnings: Sequence[str] 
         formats=FORMATS.values(),
         format_options=[(name, format.title) for name, format in FORMATS.items()],
         settings=settings.fields_for(user),
+        final=bool(form.filled(settings.SOURCE)),
         touched=_touched(form),
     )
 

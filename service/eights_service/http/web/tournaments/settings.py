@@ -14,6 +14,7 @@ from eights_service.model.users import User
 from eights_service.operations.access import OPEN_ENTRIES, may
 
 LAID_OUT_BY_HAND = ("name", "format", "ruleset")
+SOURCE = "entrants_from.tournament"
 _NEEDS = {"open": OPEN_ENTRIES, "entries_per_player": OPEN_ENTRIES}
 _CONTROLS = {bool: "tick", list: "ticks", dict: "json", datetime: "time", int: "numeric", float: "decimal"}
 _MOST_NUMBERS_TO_CHOOSE_FROM = 8
@@ -28,6 +29,11 @@ class Field:
     formats: tuple[type[Format], ...]
     """Those that let it be set."""
     advanced: bool
+    group: Setting | None = None
+
+    @property
+    def label(self) -> str:
+        return f"{self.group.label}: {self.setting.label.lower()}" if self.group else self.setting.label
 
     @property
     def control(self) -> str:
@@ -60,7 +66,8 @@ class Field:
             if own.default != self.setting.default and own.default is not None
         ]
         defaults = f" Left empty, {self.setting.default}; {', '.join(others)}." if others else ""
-        return self.setting.help + defaults
+        purpose = f" {self.group.help}" if self.group and self.setting.required else ""
+        return self.setting.help + defaults + purpose
 
     @property
     def placeholder(self) -> object:
@@ -76,7 +83,7 @@ def _fields() -> Iterator[Field]:
         formats = tuple(each for each in having if not (name == "table_size" and each.seats))
         members = settings_of(setting.type) if setting.is_group else {}
         for member in members.values():
-            yield Field(f"{name}.{member.name}", member, formats, setting.advanced)
+            yield Field(f"{name}.{member.name}", member, formats, setting.advanced, setting)
         if not members:
             yield Field(name, setting, formats, setting.advanced)
 
@@ -94,9 +101,13 @@ def fields_for(user: User) -> list[Field]:
     ]
 
 
-def first_values() -> dict[str, Any]:
+def first_values(*, final: bool = False) -> dict[str, Any]:
     """What is chosen on a new form."""
-    return {each.name: each.setting.default for each in FIELDS if each.options and each.setting.default}
+    return {
+        each.name: each.setting.default
+        for each in FIELDS
+        if each.options and each.setting.default and not (final and each.setting.inherited)
+    }
 
 
 def in_words(terms: Terms) -> list[tuple[str, object]]:
