@@ -33,6 +33,11 @@ def test_by_default_only_this_machine_can_connect_and_no_private_address_is_call
         ("EIGHTS_BOT_NETWORKS", "none", ()),
         ("EIGHTS_PUBLIC_URL", "HTTPS://Example.org/", "https://example.org"),
         ("EIGHTS_PUBLIC_URL", "http://[::1]:81/CS/cup/", "http://[::1]:81/CS/cup"),
+        (
+            "EIGHTS_CORS_ORIGINS",
+            "https://A.example:443/, http://[::1]:81",
+            ("https://a.example", "http://[::1]:81"),
+        ),
         ("DATABASE_URL", "postgres://db/cup", "postgres://db/cup"),
     ],
 )
@@ -77,6 +82,7 @@ def test_a_bad_setting_is_refused_by_name_and_never_becomes_the_default(variable
         ("EIGHTS_PUBLIC_URL", "https://example.org:99999/hunter2"),
         ("EIGHTS_SMTP_URL", "smtp://me:hunter2/x@mail"),
         ("REDIS_URL", "redis://:hunter2@cache?colour=red"),
+        ("EIGHTS_CORS_ORIGINS", "https://example.org/hunter2"),
         ("DATABASE_URL", "mysql://me:hunter2@db"),
         ("DATABASE_URL", "postgresql://me:hunter2%zz@db"),
         ("DATABASE_URL", "postgresql://me:hunter2@db?colour=red"),

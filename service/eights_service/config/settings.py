@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Annotated, Self
 
 from eights_service.config.limits import Limits
-from eights_service.config.urls import POSTGRES_URL, PUBLIC_URL, REDIS_URL, SMTP_URL
+from eights_service.config.urls import ORIGINS, POSTGRES_URL, PUBLIC_URL, REDIS_URL, SMTP_URL
 from eights_service.config.variables import (
     FOLDER,
     HOST,
@@ -65,6 +65,7 @@ class Settings:
     http_slots: Annotated[int, whole_number(1, 1024)] = 32
     api_processes: Annotated[int, whole_number(1, 64)] = 2
     public_read: Annotated[bool, TRUE_OR_FALSE] = True
+    cors_origins: Annotated[tuple[str, ...], ORIGINS] = ()
     bot_networks: Annotated[tuple[Network, ...], NETWORKS] = ()
     lease_seconds: Annotated[float, POSITIVE_NUMBER] = 10.0
     sweep_seconds: Annotated[float, POSITIVE_NUMBER] = 1.0

@@ -52,9 +52,24 @@ def _public_url(text: str) -> str:
     return f"{parts.scheme}://{parts.netloc.lower()}{parts.path}"
 
 
+def _origins(text: str) -> tuple[str, ...]:
+    return tuple(part if part == "*" else _origin(part) for part in text.replace(",", " ").split())
+
+
+def _origin(text: str) -> str:
+    """As a browser writes it."""
+    scheme, host, path, *_ = urlsplit(_public_url(text))
+    if path:
+        raise ValueError("an origin has no path")
+    return f"{scheme}://{host.removesuffix(':443' if scheme == 'https' else ':80')}"
+
+
 POSTGRES_URL = service_url(_check_postgres_url, "postgresql", "postgres")
 REDIS_URL = service_url(_check_redis_url, "redis", "rediss", "unix")
 SMTP_URL = service_url(_check_smtp_url, "smtp", "smtps")
+ORIGINS = parsed_by(
+    _origins, "list origins such as https://example.org, with no path and commas between, or be *"
+)
 PUBLIC_URL = parsed_by(
     _public_url,
     "be an address such as https://example.org or https://example.org/eights, "

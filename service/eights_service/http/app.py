@@ -2,6 +2,7 @@
 
 import io
 import pkgutil
+from functools import partial
 from importlib import import_module
 from typing import IO, Any
 
@@ -13,7 +14,7 @@ from werkzeug.routing import BaseConverter
 
 import eights_service.http.api
 from eights_service.config.settings import Settings
-from eights_service.http import links, serving, telemetry, web
+from eights_service.http import cors, links, serving, telemetry, transfer, web
 from eights_service.http.api.plumbing.document import new_api
 from eights_service.http.streams import start_stream
 from eights_service.operations.context import Context
@@ -71,6 +72,11 @@ def create_app(settings: Settings) -> Flask:
             api.register_blueprint(blueprint)
     web.register(app)
     telemetry.watch_requests(app)
+    # Flask runs these from the last to the first.
+    if settings.cors_origins:
+        app.after_request(partial(cors.allow_origins, settings.cors_origins))
+    app.after_request(transfer.compress)
+    app.after_request(transfer.answer_if_changed)
     if settings.public_url:
         links.serve_at(app, settings.public_url)
     return app

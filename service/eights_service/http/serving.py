@@ -9,6 +9,8 @@ from eights_service.http.uploading import UploadQueue
 from eights_service.model.users import User
 from eights_service.operations.context import Context
 
+_API_PATHS = ("/v1", "/health", "/metrics", "/openapi.json")
+
 
 def attach_context(app: Flask, ctx: Context) -> None:
     app.extensions["eights.context"] = ctx
@@ -20,6 +22,10 @@ def attach_context(app: Flask, ctx: Context) -> None:
 def current_context() -> Context:
     ctx: Context = current_app.extensions["eights.context"]
     return ctx
+
+
+def is_for_the_api() -> bool:
+    return request.path.startswith(_API_PATHS)
 
 
 def count_request(user: User | None) -> None:

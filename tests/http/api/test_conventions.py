@@ -135,6 +135,13 @@ def test_following_next_lists_everything_once_and_keeps_the_filter(app):
     assert [[bot["name"] for bot in page["items"]] for page in pages] == [names[:2], names[2:4], names[4:]]
 
 
+def test_a_page_also_gives_its_cursor_as_a_field(app):
+    first = app.anonymous.get("/v1/bots?kind=house&limit=1").json()
+    second = app.anonymous.get(f"/v1/bots?kind=house&limit=1&cursor={first['next_cursor']}").json()
+    assert second == app.anonymous.get(first["next"]).json() != first
+    assert "next_cursor" not in app.anonymous.get("/v1/bots?kind=house").json()
+
+
 def test_a_full_last_page_has_no_next(app):
     count = len(app.anonymous.get("/v1/bots?kind=house").json()["items"])
     assert app.anonymous.get(f"/v1/bots?kind=house&limit={count}").json()["next"] is None

@@ -17,7 +17,8 @@ _DESCRIPTION = """\
 Submit bots that play Crazy Eights, schedule tournaments among them, and read the results.
 
 Send `Authorization: Bearer <token>` to write, and to read what is private. Errors are RFC 9457 problems.
-Unknown fields are refused by name. Times are RFC 3339, with an offset. Answers may gain fields."""
+Unknown fields are refused by name. Times are RFC 3339, with an offset. Answers may gain fields.
+A read has an `ETag`: send it as `If-None-Match` to get a 304 while nothing has changed."""
 
 _RETRY_AFTER = {"description": "Seconds to wait.", "schema": {"type": "integer"}}
 

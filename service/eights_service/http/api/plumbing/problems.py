@@ -14,6 +14,7 @@ from marshmallow import fields
 from werkzeug.exceptions import HTTPException, MethodNotAllowed, NotFound
 
 from eights_service.http.schemas.fields import Integer, Schema, Text
+from eights_service.http.serving import is_for_the_api
 from eights_service.model.errors import Invalid, Refusal
 from eights_service.store.errors import DatabaseConflict, DatabaseFull, TransientDatabaseError
 
@@ -23,7 +24,6 @@ MEDIA_TYPE = "application/problem+json"
 _REFUSED_UNREAD = (HTTPStatus.UNAUTHORIZED, HTTPStatus.REQUEST_ENTITY_TOO_LARGE, HTTPStatus.TOO_MANY_REQUESTS)
 _DISCARD_SECONDS = 10
 _CHUNK_BYTES = 64 * 1024
-_API_PATHS = ("/v1", "/health", "/metrics", "/openapi.json")
 
 
 class ProblemSchema(Schema):
@@ -80,7 +80,7 @@ def _discard(body: IO[bytes], length: int) -> None:
 
 
 def _wants_a_page() -> bool:
-    if request.path.startswith(_API_PATHS):
+    if is_for_the_api():
         return False
     return request.url_rule is not None or "text/html" in request.headers.get("Accept", "")
 
