@@ -1,7 +1,7 @@
 """Private: the kinds of bot, and all that depends on which kind a version is."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Final, Literal, get_args
 
 PublicKind = Literal["house", "uploaded", "http"]
@@ -32,7 +32,9 @@ class Kind:
     remembers_deals: bool = False
     """If so, its tables get fresh cards for every game."""
     needs: frozenset[str] = frozenset()
-    """What a worker must have in order to run it."""
+    """What a worker must have in order to run it: the sandbox, or a language's runtime by its name."""
+    language: str | None = None
+    """An upload's, as the API shows it."""
 
     @property
     def is_upload(self) -> bool:
@@ -59,7 +61,12 @@ UPLOADED: Final = Kind(
     seating="sandbox",
     queue="play",
     needs=frozenset([SANDBOX]),
+    language="python",
 )
+JAVASCRIPT: Final = replace(
+    UPLOADED, name="javascript", needs=frozenset([SANDBOX, "javascript"]), language="javascript"
+)
+WASM: Final = replace(UPLOADED, name="wasm", needs=frozenset([SANDBOX, "wasm"]), language="wasm")
 HTTP: Final = Kind(
     name="http",
     public_name="http",
@@ -77,7 +84,9 @@ DIAL_IN: Final = Kind(
     remembers_deals=True,
 )
 
-KINDS: Final = {kind.name: kind for kind in (HOUSE, UPLOADED, HTTP, DIAL_IN)}
+KINDS: Final = {kind.name: kind for kind in (HOUSE, UPLOADED, JAVASCRIPT, WASM, HTTP, DIAL_IN)}
+UPLOADS: Final = {kind.language: kind for kind in KINDS.values() if kind.language}
+"""By language."""
 
 
 def queue_for(table: Iterable[Kind]) -> Queue:

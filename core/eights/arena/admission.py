@@ -51,7 +51,7 @@ def admit(
     if isinstance(bot, LoggedBot) and bot.load_seconds > SLOW_LOAD_SECONDS:
         warnings.append(
             f"Its files take {bot.load_seconds * 1000:.0f} ms to run, and they run afresh for every game, "
-            "out of that game's time bank. Move costly set-up into a function marked @eights.once."
+            f"out of that game's time bank. {bot.bundle.language.load_advice}"
         )
     return Admission(ready=True, warnings=tuple(warnings))
 

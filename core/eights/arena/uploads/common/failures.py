@@ -29,6 +29,28 @@ class Failure:
             chair.forfeit(self.cause, self.message, self.answer)
 
 
+class Failed(Exception):
+    """Carries a failure out of a language's runtime or compiler."""
+
+    def __init__(self, cause: Cause, message: str, answer: str | None = None) -> None:
+        super().__init__(message)
+        self.failure = Failure(cause, message, answer)
+
+
+class Unplayable:
+    """The player of an upload that can't be compiled."""
+
+    def __init__(self, failure: Failure) -> None:
+        self._failure = Failure(failure.cause, ON_LOADING + failure.message)
+
+    def choose(self, chairs: list[Chair]) -> None:
+        for chair in chairs:
+            self._failure.forfeit(chair)
+
+    def close(self) -> None:
+        """It holds nothing."""
+
+
 def out_of_time(clock: Clock) -> str:
     return (
         f"Out of time: a move may take {clock.move_time_ms} ms, "

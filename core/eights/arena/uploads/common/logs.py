@@ -3,6 +3,7 @@
 import math
 import threading
 
+from eights.arena.uploads.common.bundle import Bundle
 from eights.arena.uploads.common.limits import LOG_BYTES
 
 
@@ -20,7 +21,8 @@ def encode_for_log(text: str, used: int, log_bytes: int) -> bytes:
 class LoggedBot:
     """What the sandboxed and the local bot have in common."""
 
-    def __init__(self, log_bytes: int = LOG_BYTES) -> None:
+    def __init__(self, bundle: Bundle, log_bytes: int = LOG_BYTES) -> None:
+        self.bundle = bundle
         self.log_bytes = log_bytes
         self.load_seconds = math.inf
         """The quickest that its files have run for a game."""

@@ -21,8 +21,11 @@ from eights.arena.uploads.common.logs import encode_for_log
 Turn = tuple[int, bytes | None, bytes]
 """A lane, the generators' seed if this turn begins a game, and the packed view."""
 
-SPAWN, END = b"spawn", b"end "
-"""What a worker asks of the fork server."""
+SPAWN, ERRAND, END = b"spawn", b"errand", b"end "
+"""What a worker asks of the fork server: a process that plays, one that runs an errand, or the end of one."""
+COMPILE, PROBE = "compile", "probe"
+SUCCEEDED, REFUSED = b"\x00+", b"\x00-"
+"""An errand's reply is one of these, its length, and then the result or the reason."""
 
 READY = b"\x00ready"
 DONE = b"\x00done"

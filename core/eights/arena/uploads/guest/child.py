@@ -51,7 +51,6 @@ def serve(language: Language, module: InterpreterModule, board: Board) -> None:
             Bundle(files, main_name, language), _rules_of(rules), meter, board.post_log
         )
         games = _TimedGames(interpreter, meter, board)
-        meter.install()
         os.write(CHANNEL, READY)
         while turns := receive():
             games.answer(turns)

@@ -15,9 +15,9 @@ from collections.abc import Callable
 from typing import NoReturn, cast
 
 from eights.arena.uploads.common.languages import LANGUAGES, Language
-from eights.arena.uploads.common.wire import END, READY, SPAWN, Board
-from eights.arena.uploads.guest import child
-from eights.arena.uploads.guest.interpreter import InterpreterModule
+from eights.arena.uploads.common.wire import END, ERRAND, READY, SPAWN, Board
+from eights.arena.uploads.guest import child, errands
+from eights.arena.uploads.guest.interpreter import CompilerModule
 from eights.arena.uploads.guest.seal import Seal
 
 _HIGHEST_DESCRIPTOR = 1024
@@ -26,14 +26,17 @@ _HIGHEST_DESCRIPTOR = 1024
 def main() -> None:
     control = socket.socket(fileno=os.dup(0))
     language = LANGUAGES[sys.argv[1]]
-    module = cast(InterpreterModule, importlib.import_module(language.interpreter_module))
+    module = cast(CompilerModule, importlib.import_module(language.interpreter_module))
     module.prepare()
     child.prepare()
     try:
-        seal = Seal()
+        seal = Seal(language.absent_calls)
     except OSError as error:
         sys.exit(str(error))
-    serve = functools.partial(child.serve, language, module)
+    lives = {
+        SPAWN: functools.partial(child.serve, language, module),
+        ERRAND: functools.partial(errands.serve, module),
+    }
     _forget_the_host(language)
     gc.collect()
     gc.freeze()  # So that a child's collections neither visit nor copy what it shares with us.
@@ -41,8 +44,8 @@ def main() -> None:
     children: set[int] = set()
     while True:
         request, descriptors, _, _ = socket.recv_fds(control, 64, 2)
-        if request == SPAWN:
-            children.add(reply := _spawn(seal, serve, *descriptors))
+        if request in lives:
+            children.add(reply := _spawn(seal, lives[request], *descriptors))
         elif request.startswith(END):
             children.remove(pid := int(request.removeprefix(END)))
             reply = _end(pid)

@@ -34,3 +34,10 @@ class InterpreterModule(Protocol):
 
     def start(self, bundle: Bundle, rules: Rules, meter: Meter, log: Callable[[str], None]) -> Interpreter:
         """Called once in a sealed process. It runs none of the strategy's code."""
+
+
+class CompilerModule(InterpreterModule, Protocol):
+    """That of a language that `is_compiled`."""
+
+    def compile_main(self, source: bytes) -> bytes:
+        """Called once in a sealed process of its own. `start` is given the result as the main file."""

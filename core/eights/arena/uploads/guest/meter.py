@@ -31,7 +31,7 @@ class Meter:
 
     def __init__(self, clock: Clock, board: Board) -> None:
         self.running = False
-        self._clock = clock
+        self.clock = clock
         self._board = board
         self._move_time = clock.move_time_ms / 1000
         self._banks: dict[int, float] = {}
@@ -47,11 +47,12 @@ class Meter:
         self._charged_for_once = False
 
     def install(self) -> None:
+        """Has Python code stopped when its time is up. Other code must call `check` itself."""
         signal.signal(signal.SIGPROF, self._tick)
         signal.setitimer(signal.ITIMER_PROF, _TICK, _TICK)
 
     def fill_bank(self, lane: int) -> None:
-        self._banks[lane] = self._clock.time_bank_ms / 1000
+        self._banks[lane] = self.clock.time_bank_ms / 1000
 
     def start(self, lane: int) -> None:
         now = self._started = perf_counter()
@@ -120,24 +121,25 @@ class Meter:
             self._excused -= self._late_setup
         elif self._spent() - self._excused + self._late_setup > free:
             self._late_setups_left -= 1
-        owed = self._check() - free
+        owed = self.check() - free
         if owed > 0:
             self._banks[self._lane] = max(0.0, self._banks[self._lane] - owed)
 
-    def _check(self) -> float:
+    def check(self) -> float:
+        """The seconds that the move has used. Raises OutOfTime if that is too many."""
         spent = self._spent() - self._excused
         if spent <= self._move_time + self._banks[self._lane]:
             return spent
         if self._in_setup:
             raise OutOfTime(f"Out of time: a process has {SETUP_SECONDS:g} s in all for set-up")
-        raise OutOfTime(out_of_time(self._clock) + _ONCE_IS_FOR_LOADING * self._charged_for_once)
+        raise OutOfTime(out_of_time(self.clock) + _ONCE_IS_FOR_LOADING * self._charged_for_once)
 
     def _tick(self, number: int, frame: object) -> None:
         if self.running:
-            self._check()
+            self.check()
 
     def sleep(self, seconds: float) -> None:
         """What a strategy must be given to sleep with."""
         self._slept += max(0.0, seconds)
-        self._check()
+        self.check()
         _sleep(seconds)

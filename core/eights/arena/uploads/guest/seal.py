@@ -6,6 +6,7 @@ import mmap
 import os
 import resource
 import signal
+from collections.abc import Iterable
 from pathlib import Path
 
 import py_landlock
@@ -40,8 +41,9 @@ class _FilterProgram(ctypes.Structure):
 class Seal:
     """Made once, in the fork server; what every child would do alike is done here, and inherited."""
 
-    def __init__(self) -> None:
-        self._instructions = _compile_filter()
+    def __init__(self, absent_calls: Iterable[str] = ()) -> None:
+        """`absent_calls` are refused as if the kernel had none such, rather than as forbidden."""
+        self._instructions = _compile_filter(absent_calls)
         self._program = _FilterProgram(len(self._instructions) // _BPF_INSTRUCTION_BYTES, self._instructions)
         self._has_landlock = _has_landlock()
         in_use = int(Path("/proc/self/statm").read_text().split()[0]) * mmap.PAGESIZE
@@ -73,7 +75,7 @@ def _has_landlock() -> bool:
     return True
 
 
-def _compile_filter() -> bytes:
+def _compile_filter(absent_calls: Iterable[str]) -> bytes:
     try:
         import pyseccomp as seccomp
     except (RuntimeError, OSError) as error:
@@ -97,6 +99,8 @@ def _compile_filter() -> bytes:
         )
     rules.add_rule(seccomp.ALLOW, "mremap", seccomp.Arg(3, seccomp.LE, _MREMAP_MAYMOVE))
     rules.add_rule(seccomp.ALLOW, "madvise", seccomp.Arg(2, seccomp.LE, _MADV_FREE))
+    for call in absent_calls:
+        rules.add_rule(seccomp.ERRNO(errno.ENOSYS), call)
     with memory_file(b"filter") as file:
         rules.export_bpf(file)
         file.seek(0)

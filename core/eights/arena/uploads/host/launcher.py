@@ -9,7 +9,7 @@ from pathlib import Path
 
 import eights
 from eights.arena.uploads.common.languages import Language
-from eights.arena.uploads.common.wire import END, READY, SPAWN
+from eights.arena.uploads.common.wire import END, READY
 
 _START = (
     "import sys; sys.path[:] = sys.argv[2:]; from eights.arena.uploads.guest.fork_server import main; main()"
@@ -37,6 +37,8 @@ class ForkServer:
     def __init__(self, language: Language) -> None:
         if sys.platform != "linux":
             raise SandboxUnavailable("the sandbox needs Linux; on other systems, docker compose provides it")
+        if missing := language.missing_runtime():
+            raise SandboxUnavailable(missing)
         self._control, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
         self._control.settimeout(_PATIENCE_SECONDS)
         paths = [
@@ -69,9 +71,9 @@ class ForkServer:
         self.close()
         raise SandboxUnavailable(last_words or "the fork server ended while starting")
 
-    def spawn(self, channel: int, board: int) -> int:
+    def spawn(self, channel: int, board: int, request: bytes) -> int:
         """Starts a sealed process with these two descriptors, and returns its pid."""
-        return self._ask(SPAWN, (channel, board))
+        return self._ask(request, (channel, board))
 
     def end(self, pid: int) -> int:
         """Kills the process if it lives, and returns its exit code, or minus the signal that ended it."""

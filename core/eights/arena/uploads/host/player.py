@@ -3,13 +3,10 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from mypy_extensions import mypyc_attr
-
 from eights.arena.players import Chair, Sitting
 from eights.arena.records import Cause
 from eights.arena.uploads.common.bundle import Bundle
 from eights.arena.uploads.common.failures import Failure
-from eights.arena.uploads.common.limits import LOG_BYTES
 from eights.arena.uploads.common.logs import LoggedBot
 from eights.arena.uploads.common.wire import MAX_TURNS, Turn
 from eights.arena.uploads.host.launcher import SandboxUnavailable
@@ -20,26 +17,15 @@ _MOST_LOSSES = 3
 """How often in one ask a process that we lost is replaced, before the work is given up."""
 
 
-@mypyc_attr(native_class=False)
-class UploadedBot(LoggedBot):
-    """Its log keeps the first `log_bytes` bytes that it prints."""
-
-    def __init__(self, sandbox: Spawner, bundle: Bundle, *, log_bytes: int = LOG_BYTES) -> None:
-        super().__init__(log_bytes)
-        self.sandbox = sandbox
-        self.bundle = bundle
-
-    def sit(self, sitting: Sitting) -> "UploadedPlayer":
-        return UploadedPlayer(self, sitting)
-
-
 class UploadedPlayer:
     """A new process is brought up to date by answering each game's earlier turns again.
 
     The games themselves go on undisturbed, so the other seats never meet a deal twice.
     """
 
-    def __init__(self, bot: UploadedBot, sitting: Sitting) -> None:
+    def __init__(self, spawner: Spawner, bundle: Bundle, bot: LoggedBot, sitting: Sitting) -> None:
+        self._spawner = spawner
+        self._bundle = bundle
         self._bot = bot
         self._sitting = sitting
         self._process: Process | None = None
@@ -68,7 +54,7 @@ class UploadedPlayer:
     def _ask(self, chairs: list[Chair]) -> bool:
         """Gets a move or a forfeit for at least one chair, and says whether that was all of them."""
         if self._process is None:
-            self._process = Process(self._bot.sandbox, self._bot.bundle, self._sitting, self._bot)
+            self._process = Process(self._spawner, self._bundle, self._sitting, self._bot)
         if self._caught_up is not None:
             for chair in chairs:
                 if chair.lane not in self._caught_up:

@@ -35,6 +35,11 @@ class Reply:
     """Nothing it said can be believed, so the failure is every turn's."""
 
 
+def was_killed_from_outside(code: int) -> bool:
+    """A sealed process can send no signal, so these came from the host."""
+    return code in (-signal.SIGKILL, -signal.SIGTERM, -signal.SIGHUP)
+
+
 class Process:
     """Raises SandboxUnavailable when the process is lost through no fault of the strategy's."""
 
@@ -116,8 +121,7 @@ class Process:
 
     def _died(self) -> Failure:
         code = self._finish()
-        # A sealed process can send no signal, so a SIGKILL came from the host.
-        if code is None or code in (-signal.SIGKILL, -signal.SIGTERM, -signal.SIGHUP):
+        if code is None or was_killed_from_outside(code):
             raise SandboxUnavailable("a sandboxed process was killed from outside")
         how = f"exited with status {code}" if code >= 0 else f"crashed: {signal.strsignal(-code)}"
         return Failure(Cause.EXCEPTION, f"The strategy's process {how}.")

@@ -5,16 +5,23 @@ import os
 import threading
 import weakref
 from collections.abc import Callable
+from pathlib import Path
 from typing import Self
 
+from eights.arena.uploads.common.compiled import CompiledCode
 from eights.arena.uploads.common.languages import PYTHON, Language
+from eights.arena.uploads.common.wire import SPAWN
 from eights.arena.uploads.host.launcher import ForkServer, SandboxUnavailable
 
 
 class Spawner:
-    """A fork server for each language, started when it is first needed and again if it dies. Thread-safe."""
+    """A fork server for each language, started when it is first needed and again if it dies. Thread-safe.
 
-    def __init__(self) -> None:
+    Compiled code is kept in the folder `compiled`, or without one in memory.
+    """
+
+    def __init__(self, compiled: Path | None = None) -> None:
+        self.compiled = CompiledCode(compiled)
         self._lock = threading.Lock()
         self._servers: dict[Language, ForkServer] = {}
         _spawners.add(self)
@@ -34,7 +41,9 @@ class Spawner:
         with self._lock:
             return self._server_for(language).pid
 
-    def spawn(self, language: Language, channel: int, board: int) -> tuple[int, Callable[[], int | None]]:
+    def spawn(
+        self, language: Language, channel: int, board: int, request: bytes = SPAWN
+    ) -> tuple[int, Callable[[], int | None]]:
         """Returns the new process's pid, and a function to call once to end it.
 
         That gives its exit code, or None if the fork server died and took the process with it.
@@ -42,7 +51,7 @@ class Spawner:
         with self._lock:
             server = self._server_for(language)
             try:
-                pid = server.spawn(channel, board)
+                pid = server.spawn(channel, board, request)
             except OSError as error:
                 del self._servers[language]
                 raise SandboxUnavailable(f"the fork server failed: {error}") from error

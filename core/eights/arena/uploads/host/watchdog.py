@@ -14,6 +14,22 @@ _STATE, _USER_TICKS, _SYSTEM_TICKS = 0, 11, 12
 _ASLEEP = b"S"
 
 
+class ProcessState:
+    """What the kernel says of a process."""
+
+    def __init__(self, pid: int) -> None:
+        self._stat = Path(f"/proc/{pid}/stat")
+
+    def read(self) -> tuple[float, bool]:
+        """Its seconds of CPU time, and whether it is asleep."""
+        try:
+            fields = self._stat.read_bytes().rpartition(b")")[2].split()
+        except (FileNotFoundError, ProcessLookupError):
+            return 0.0, False  # It went with the fork server, which its socket is about to show.
+        ticks = int(fields[_USER_TICKS]) + int(fields[_SYSTEM_TICKS])
+        return ticks / os.sysconf("SC_CLK_TCK"), fields[_STATE] == _ASLEEP
+
+
 class Watchdog:
     """Time counts when the process runs, or is seen asleep with a turn to answer.
 
@@ -22,7 +38,7 @@ class Watchdog:
     """
 
     def __init__(self, pid: int, clock: Clock, board: Board) -> None:
-        self._stat = Path(f"/proc/{pid}/stat")
+        self._read = ProcessState(pid).read
         self._board = board
         self._move_time = clock.move_time_ms / 1000
         self._game_time = self._move_time + clock.time_bank_ms / 1000
@@ -49,11 +65,3 @@ class Watchdog:
             self._watched, self._spent_before = turn, self._read()[0] + self._slept
         allowed = self._move_time + self._game_time + setup + GRACE_SECONDS
         return spent - self._spent_before > allowed or spent > self._earned
-
-    def _read(self) -> tuple[float, bool]:
-        try:
-            fields = self._stat.read_bytes().rpartition(b")")[2].split()
-        except (FileNotFoundError, ProcessLookupError):
-            return 0.0, False  # It went with the fork server, which its socket is about to show.
-        ticks = int(fields[_USER_TICKS]) + int(fields[_SYSTEM_TICKS])
-        return ticks / os.sysconf("SC_CLK_TCK"), fields[_STATE] == _ASLEEP

@@ -24,6 +24,7 @@ def prepare() -> None:
 
 
 def start(bundle: Bundle, rules: Rules, meter: Meter, log: Callable[[str], None]) -> "PythonInterpreter":
+    meter.install()
     return PythonInterpreter(bundle, rules, meter, log)
 
 

@@ -12,10 +12,13 @@ from pathlib import Path
 
 from eights.arena.uploads.common.languages import MAIN_FILES
 from eights.arena.uploads.reading.limits import DEFAULT_LIMITS, BundleError, BundleLimits
+from eights.arena.uploads.reading.recognition import OTHER_MAIN_FILES, refuse_other_language
 
 ZIP_STARTS = (b"PK\x03\x04", b"PK\x05\x06")
 
-_LITTER_FOLDERS = frozenset({"__MACOSX", "__pycache__", ".git", ".ipynb_checkpoints", ".venv", "venv"})
+_LITTER_FOLDERS = frozenset(
+    {"__MACOSX", "__pycache__", ".git", ".ipynb_checkpoints", ".venv", "venv", "node_modules"}
+)
 _LITTER_FILES = frozenset({".DS_Store", "Thumbs.db", "desktop.ini"})
 _ZIP_ENTRY = b"PK\x01\x02"
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
@@ -26,12 +29,12 @@ _LONGEST_PATH = 255
 
 def zip_folder(folder: Path, limits: BundleLimits = DEFAULT_LIMITS) -> bytes:
     """A folder as an upload, without litter or hidden files. The same files give the same bytes."""
-    if not any((folder / name).is_file() for name in MAIN_FILES):
-        raise BundleError(f"The folder {folder} has no {' or '.join(MAIN_FILES)}.")
-    paths: list[Path] = []
-    for parent, folders, names in os.walk(folder):
-        folders[:] = [name for name in folders if name not in _LITTER_FOLDERS and name[0] != "."]
-        paths += [Path(parent, name) for name in names if name not in _LITTER_FILES and name[0] != "."]
+    language = next((each for name, each in MAIN_FILES.items() if (folder / name).is_file()), None)
+    if language is None:
+        for path in sorted([*folder.glob("*.*"), *folder.glob("src/*.*")]):
+            refuse_other_language(path.relative_to(folder).as_posix())
+        raise BundleError(f"The folder {folder} has no bot.py.{OTHER_MAIN_FILES}")
+    paths = [folder / language.main_file] if language.is_compiled else _files_in(folder)
     limits.check_files([path.stat().st_size for path in paths])
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
@@ -39,6 +42,14 @@ def zip_folder(folder: Path, limits: BundleLimits = DEFAULT_LIMITS) -> bytes:
             entry = zipfile.ZipInfo(path.relative_to(folder).as_posix())
             archive.writestr(entry, path.read_bytes(), zipfile.ZIP_DEFLATED)
     return buffer.getvalue()
+
+
+def _files_in(folder: Path) -> list[Path]:
+    paths: list[Path] = []
+    for parent, folders, names in os.walk(folder):
+        folders[:] = [name for name in folders if name not in _LITTER_FOLDERS and name[0] != "."]
+        paths += [Path(parent, name) for name in names if name not in _LITTER_FILES and name[0] != "."]
+    return paths
 
 
 def unzip(content: bytes, limits: BundleLimits) -> dict[str, bytes]:

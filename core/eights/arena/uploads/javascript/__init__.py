@@ -1,0 +1,1 @@
+"""Strategies in JavaScript, run by QuickJS. Each game has an engine of its own."""

@@ -1,0 +1,1 @@
+"""Programs in WebAssembly, run by Wasmtime. Each turn has a fresh instance."""
