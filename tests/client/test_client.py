@@ -1,6 +1,5 @@
 """The client against a real server."""
 
-import dataclasses
 import inspect
 import math
 from datetime import UTC, datetime, timedelta
@@ -11,8 +10,8 @@ import pytest
 import eights.client
 from eights import Rules
 from eights.client import ApiError, Client, ClientError, TournamentOptions, _transport
-from eights.client._decoding import Record
 from eights_service.http.schemas.tournaments import TournamentChangeSchema
+from tests.support.records import attributes_not_sent
 from tests.support.work import RANDOM_BOT
 
 
@@ -20,19 +19,6 @@ from tests.support.work import RANDOM_BOT
 def client(server):
     with Client(server.url, server.player().token) as signed_in:
         yield signed_in
-
-
-def attributes_not_sent(record):
-    """The typed fields, of a record and of those within it, that the server's answer lacks."""
-    missing = set()
-    for field in dataclasses.fields(record)[1:]:
-        if field.name not in record.json:
-            missing.add(field.name)
-        value = getattr(record, field.name)
-        for inner in value if isinstance(value, tuple) else [value]:
-            if isinstance(inner, Record):
-                missing |= attributes_not_sent(inner)
-    return missing
 
 
 def test_a_tournament_is_scheduled_and_read_as_typed_records(client, monkeypatch):

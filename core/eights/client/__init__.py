@@ -9,8 +9,18 @@ with Client("http://127.0.0.1:8808", token) as client:
 
 from eights.client._api.bots import Bot, BotVersion, LogEntry
 from eights.client._api.games import Fault, Forfeit, GameResult, Match, Replay, ReplayRound, RoundResult
+from eights.client._api.knockouts import Bracket, Pairing, Seeded, Stage
+from eights.client._api.ladders import Comparison, HistoryRow
 from eights.client._api.rulings import Ruling
-from eights.client._api.standings import CrosstableRow, FirstPlace, HeadToHead, Standing, Standings, Verdict
+from eights.client._api.standings import (
+    CatchingUp,
+    CrosstableRow,
+    FirstPlace,
+    HeadToHead,
+    Standing,
+    Standings,
+    Verdict,
+)
 from eights.client._api.tournaments import (
     Entrant,
     Forecast,
@@ -27,8 +37,11 @@ __all__ = [
     "ApiError",
     "Bot",
     "BotVersion",
+    "Bracket",
+    "CatchingUp",
     "Client",
     "ClientError",
+    "Comparison",
     "Credentials",
     "CrosstableRow",
     "Enrolment",
@@ -39,14 +52,18 @@ __all__ = [
     "Forfeit",
     "GameResult",
     "HeadToHead",
+    "HistoryRow",
     "Invite",
     "LogEntry",
     "Match",
+    "Pairing",
     "Progress",
     "Replay",
     "ReplayRound",
     "RoundResult",
     "Ruling",
+    "Seeded",
+    "Stage",
     "Standing",
     "Standings",
     "Tournament",

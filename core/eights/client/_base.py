@@ -11,7 +11,7 @@ from eights.client._wire import Body
 R = TypeVar("R", bound=Record)
 
 _LONGEST_HOLD = 30.0
-_SHORTEST_POLL = 0.5
+_FIRST_PAUSE, _LONGEST_PAUSE = 0.5, 2.0
 
 
 class BaseClient:
@@ -34,15 +34,16 @@ class BaseClient:
 
     def _wait_for(self, record: type[R], path: str, wait: float, *, until: Callable[[R], bool]) -> R:
         """The record once `until` is true of it, or as it is after `wait` seconds."""
-        end = time.monotonic() + wait
+        end, pause = time.monotonic() + wait, _FIRST_PAUSE
         while True:
             asked_at = time.monotonic()
             hold = min(max(end - asked_at, 0), _LONGEST_HOLD)
             state = self._get(record, f"{path}?wait={hold:.3f}")
             if until(state) or time.monotonic() >= end:
                 return state
-            # A crowded server doesn't hold its answers.
-            time.sleep(max(min(asked_at + _SHORTEST_POLL, end) - time.monotonic(), 0))
+            # A crowded server doesn't hold its answers, and nor does a ladder that has caught up.
+            time.sleep(max(min(asked_at + pause, end) - time.monotonic(), 0))
+            pause = min(pause * 1.25, _LONGEST_PAUSE)
 
     def _read(self, record: type[R], answer: Any) -> R:
         try:

@@ -5,6 +5,8 @@ from typing import Any, Self
 from eights.client._api.bots import BotMethods
 from eights.client._api.downloads import DownloadMethods
 from eights.client._api.games import GameMethods
+from eights.client._api.knockouts import KnockoutMethods
+from eights.client._api.ladders import LadderMethods
 from eights.client._api.rulings import RulingMethods
 from eights.client._api.standings import StandingsMethods
 from eights.client._api.tournaments import TournamentMethods
@@ -18,6 +20,8 @@ class Client(
     UserMethods,
     BotMethods,
     TournamentMethods,
+    LadderMethods,
+    KnockoutMethods,
     RulingMethods,
     StandingsMethods,
     GameMethods,

@@ -32,3 +32,9 @@ def test_bare_standings_are_those_of_the_users_own_newest_tournament(eights, log
     assert shown() == lab
     eights("logout")
     assert shown() == practice
+
+
+def test_a_default_name_keeps_its_vowel_signs(eights, log_in, server, write_bot):
+    log_in(server.player("प्रिया शर्मा"))
+    write_bot()
+    assert eights("submit --wait 0 --json").json["name"] == "प्रिया-शर्मा"

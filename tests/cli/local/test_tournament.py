@@ -32,6 +32,7 @@ def test_a_bot_that_seldom_forfeits_plays_every_game(eights, write_bot):
         "greedy random counter --table-size 3 --games 10 --ruleset pesten",
         "counter random --baseline greedy --games 20",
         "random greedy --format duel --margin 0.1",
+        "random counter greedy --format knockout --games 6",
     ],
 )
 def test_a_format_gives_the_same_games_and_standings_here_as_on_a_server(eights, log_in, options):
@@ -39,7 +40,8 @@ def test_a_format_gives_the_same_games_and_standings_here_as_on_a_server(eights,
     there = eights(f"schedule {options} --seed same --watch --json").json
     eights("export", there["tournament"], "games", "-o", "there.jsonl")
     here = eights(f"play {options} --seed same --export here.jsonl --json").json
-    assert [row | {"version": 1} for row in here["items"]] == there["items"]
+    served_only = {"version": 1, "previous_rank": None, "catching_up": None}
+    assert [row | served_only for row in here["items"]] == there["items"]
     assert here["first_place"] == there["first_place"]
 
     def games(file):
@@ -62,3 +64,11 @@ def test_a_gauntlet_gives_twins_the_same_mark_and_ranks_no_baseline(eights):
     rows = rows_by_bot(eights("play random random --format gauntlet --games 40 --json"))
     assert rows.keys() == {"random", "random-2"}
     assert rows["random"] | {"bot": "random-2"} == rows["random-2"]
+
+
+def test_level_twins_in_a_knockout_play_extra_deals_and_the_better_seeded_goes_through(eights):
+    run = eights("play greedy greedy --format knockout --games 4 --json")
+    assert [(row["rank"], row["bot"], row["games"]) for row in run.json["items"]] == [
+        (1, "greedy", 34),
+        (2, "greedy-2", 34),
+    ]

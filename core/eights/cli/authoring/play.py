@@ -152,13 +152,14 @@ def _show_standings(tournament: LocalTournament, as_json: bool, *, finished: boo
     if as_json:
         terminal.say_json(document)
     elif any(row["games"] for row in document["items"]):
-        terminal.show(reports.standings_table(Standings.from_json(document)))
+        in_stages = tournament.conditions.format.in_stages
+        terminal.show(reports.standings_table(Standings.from_json(document), in_stages=in_stages))
         terminal.say(f"To repeat: --seed {tournament.conditions.seed}", "dim")
 
 
 def _show_one_game(tournament: LocalTournament, as_json: bool) -> None:
     conditions, (table, *others) = tournament.conditions, tournament.unplayed_tables()
-    if others:
+    if others or tournament.most_games > conditions.format.match_games:
         raise click.UsageError(f"--show plays one game: name at most {len(table)} bots, or add seats.")
     game = tournament.play_one_game(table)
     if as_json:

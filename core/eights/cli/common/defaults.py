@@ -1,7 +1,9 @@
 """Which bot or tournament a user means when they name none."""
 
 import re
+from collections.abc import Callable
 from itertools import islice
+from unicodedata import category
 
 import click
 
@@ -34,21 +36,31 @@ def own_bot(client: Client) -> str:
     return names[0]
 
 
-def own_tournament(client: Client) -> Tournament | None:
-    """The newest that they scheduled or have a bot in. With none, or no login, the server's newest."""
+def named_or_own_tournament(
+    client: Client,
+    id: str | None,
+    kind: str = "tournament",
+    is_of_kind: Callable[[Tournament], bool] = lambda tournament: True,
+) -> Tournament:
+    """Without an id, the newest of its kind that they scheduled or have a bot in, or else the server's."""
+    if id:
+        return client.tournament(id)
     try:
         user = client.me().name
     except ApiError:
-        return next(client.tournaments(), None)
+        user = None
     newest = None
-    for tournament in islice(client.tournaments(), _TOURNAMENTS_SEARCHED):
-        if user in (tournament.owner, *(entrant.owner for entrant in tournament.entrants)):
+    for tournament in filter(is_of_kind, islice(client.tournaments(), _TOURNAMENTS_SEARCHED)):
+        if not user or user in (tournament.owner, *(entrant.owner for entrant in tournament.entrants)):
             return tournament
         newest = newest or tournament
-    if newest:
-        terminal.note("You have no recent tournament of your own, so this is the server's newest.")
+    if not newest:
+        raise click.ClickException(f"There is no {kind} yet. `eights schedule` makes one.")
+    terminal.note(f"You have no recent {kind} of your own, so this is the server's newest.")
     return newest
 
 
 def _bot_name_of(user: str) -> str:
-    return re.sub(r"[^\w.]+", "-", user)[:_LONGEST_NAME].strip("-_.")
+    # Vowel signs and joiners are parts of letters in many scripts, though `\w` leaves them out.
+    kept = (c if c in "_.\u200c\u200d" or c.isalnum() or category(c) in ("Mn", "Mc") else " " for c in user)
+    return re.sub(" +", "-", "".join(kept))[:_LONGEST_NAME].strip("-_.")

@@ -21,7 +21,7 @@ _FLAGS = {
     "games_per_match": ["--games"],
     "allowed_kinds": ["--allow"],
     "visibility": ["--private"],
-    "starts_at": ["--starts-at", "--deadline"],
+    "entrants_from": ["--from", "--entrants-from"],
 }
 _DETAILS: dict[str, dict[str, Any]] = {
     "name": {"help": "Free text. By default the entrants' names."},
@@ -30,12 +30,26 @@ _DETAILS: dict[str, dict[str, Any]] = {
     "rules": {"type": read_rule_options, "help": "Options over the ruleset."},
     "allowed_kinds": {"help": "Admit only bots of this kind, and house bots; may be repeated."},
     "visibility": {"type": None, "flag_value": "private", "help": "Players see only their own results."},
-    "starts_at": {"help": 'The deadline, as in "2031-05-30 17:00" (local time), or +7d.'},
+    "starts_at": {"help": 'When play begins, as in "2031-05-30 17:00" (local time), or +7d.'},
+    "entrants_from": {
+        "type": lambda id: {"tournament": id},
+        "metavar": "TOURNAMENT",
+        "help": "Hold that tournament's final: wait for it, and take the same versions in rank order.",
+    },
 }
 
 baseline_option = click.option(
     "--baseline", "baselines", multiple=True, help="A bot that all play in a gauntlet; may be repeated."
 )
+
+
+deadline_option = click.option(
+    "--deadline",
+    type=read_time,
+    metavar="TIME",
+    help="When entries close: --starts-at, or a ladder's --ends-at.",
+)
+top_option = click.option("--top", type=int, help="With --from, how many qualify. By default all do.")
 
 
 def setting_options(names: Iterable[str], *, bounded: bool = False, **helps: str) -> Decorator:
@@ -56,8 +70,17 @@ def flags_of(name: str) -> list[str]:
 
 
 def chosen_settings(options: Mapping[str, Any]) -> dict[str, Any]:
-    """Those that were typed. Baselines alone choose the format that has them."""
+    """Those that were typed, as the API names them. Baselines alone choose the format that has them."""
     chosen = {name: value for name, value in options.items() if value not in (None, ())}
+    if "deadline" in chosen:
+        meant = "ends_at" if chosen.get("ladder") else "starts_at"
+        if meant in chosen:
+            raise click.UsageError(f"Here --deadline means {flags_of(meant)[0]}. Give one of them.")
+        chosen[meant] = chosen.pop("deadline")
+    if "top" in chosen:
+        if "entrants_from" not in chosen:
+            raise click.UsageError("--top goes with --from.")
+        chosen["entrants_from"] |= {"top": chosen.pop("top")}
     if "baselines" in chosen:
         chosen.setdefault("format", next(name for name, format in FORMATS.items() if format.has_baselines))
     return chosen

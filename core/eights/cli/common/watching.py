@@ -49,7 +49,7 @@ def _render(tournament: Tournament, standings: Standings) -> RenderableType:
     parts: list[RenderableType] = [
         title + terminal.plain(f" ({tournament.id}): {reports.state_of(tournament)}")
     ]
-    if tournament.status == "running" and sys.stdout.isatty():
+    if tournament.status == "running" and not tournament.caught_up and sys.stdout.isatty():
         progress = tournament.progress
         parts += [ProgressBar(progress.games_total, progress.games_done, width=60), ""]
-    return Group(*parts, reports.standings_table(standings))
+    return Group(*parts, reports.standings_table(standings, in_stages=reports.has_stages(tournament)))

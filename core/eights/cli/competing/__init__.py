@@ -16,6 +16,8 @@ COMMANDS = {
     "join": "tournaments",
     "leave": "tournaments",
     "standings": "standings",
+    "history": "history",
+    "bracket": "bracket",
     "export": "export",
     "verify": "verify",
 }

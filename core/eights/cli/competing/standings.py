@@ -2,7 +2,7 @@
 
 import click
 
-from eights.cli.common.defaults import own_tournament
+from eights.cli.common.defaults import named_or_own_tournament
 from eights.cli.common.options import json_option
 from eights.cli.common.server import with_client
 from eights.cli.common.watching import show_standings, watch_option, watch_tournament
@@ -25,9 +25,7 @@ def standings(client: Client, tournament: str | None, watch: bool, as_json: bool
       eights standings
       eights standings TOURNAMENT --watch
     """
-    found = client.tournament(tournament) if tournament else own_tournament(client)
-    if found is None:
-        raise click.ClickException("There is no tournament yet. `eights schedule` makes one.")
+    found = named_or_own_tournament(client, tournament)
     if watch:
         watch_tournament(client, found, as_json)
     else:

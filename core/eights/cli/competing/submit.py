@@ -9,10 +9,13 @@ import click
 from eights.cli.common import reports, terminal
 from eights.cli.common.defaults import name_to_submit
 from eights.cli.common.exit_codes import exit_failed
+from eights.cli.common.ladders import show_placing
 from eights.cli.common.options import is_url, json_option, secret_option
 from eights.cli.common.server import with_client
 from eights.client import ApiError, Bot, Client
 from eights.client._api.bots import ADMISSION_SECONDS, upload_name
+
+_PLACING_SECONDS = 15
 
 
 @click.command()
@@ -75,6 +78,9 @@ def submit(
         terminal.say_json(sent.json)
     else:
         _show_submission(sent, options["tournament"], show_secret=not secret)
+        ladder = options["tournament"]
+        if ladder and sent.status == "ready" and options["wait"] and client.tournament(ladder).ladder:
+            show_placing(client, ladder, sent, min(options["wait"], _PLACING_SECONDS))
     if sent.status == "rejected" or (sent.status != "ready" and options["wait"]):
         exit_failed()
 

@@ -31,7 +31,10 @@ def tournaments(client: Client, status: str | None, limit: int, as_json: bool) -
     elif not found:
         terminal.say("No tournaments. `eights schedule` makes one.")
     else:
-        rows = [(t.id, t.name, t.format, t.ruleset, reports.state_of(t)) for t in found]
+        rows = [
+            (t.id, t.name, f"{t.format} ladder" if t.ladder else t.format, t.ruleset, reports.state_of(t))
+            for t in found
+        ]
         table = terminal.table(("Id", "Name", "Format", "Ruleset", "Status"), rows)
         table.columns[0].no_wrap = True
         terminal.show(table)
@@ -56,6 +59,8 @@ def join(client: Client, tournament: str, bot: str | None, as_json: bool) -> Non
     entrant = client.join(tournament, bot or own_bot(client))
     if as_json:
         terminal.say_json(entrant.json)
+    elif "@" not in (bot or "") and client.tournament(tournament).ladder:
+        terminal.say(f"{entrant.bot} is entered in {tournament}. Each new good version will play.")
     else:
         pinning = " Its newest good version at the start will play." if entrant.version is None else ""
         terminal.say(f"{entrant} is entered in {tournament}.{pinning}")
@@ -67,7 +72,7 @@ def join(client: Client, tournament: str, bot: str | None, as_json: bool) -> Non
 @json_option
 @with_client
 def leave(client: Client, tournament: str, bot: str, as_json: bool) -> None:
-    """Take your bot out of a tournament before it starts.
+    """Take your bot out of a tournament before it starts, or out of a ladder.
 
     \b
     Example:

@@ -18,9 +18,11 @@ from eights.formats.terms import SETTINGS, formats_with
 
 GAMES_PER_MATCH = 1000
 
+_NEED_A_SERVER = ("ladder", "ends_at", "cooldown_seconds", "hide_results")
+
 LOCAL_SETTINGS = (
     "format",
-    *(name for name in SETTINGS if formats_with(name)),
+    *(name for name in SETTINGS if formats_with(name) and name not in _NEED_A_SERVER),
     *("ruleset", "rules", "move_time_ms", "time_bank_ms", "seed"),
 )
 """Those that mean something without a server."""

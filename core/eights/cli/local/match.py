@@ -25,6 +25,7 @@ class LocalMatch:
         self.table = table
         self.tally = tally_games([], len(table))
         self.broken: set[str] = set()
+        self._format = format
         self._duplicate = duplicate
         self._test, self._tested = format.stopping_test, NOTHING_TESTED
         self._deals, self._cut, self._counted = format.match_deals, 0, 0
@@ -55,6 +56,8 @@ class LocalMatch:
         self.tally = self.tally.plus(tally_games(games, len(self.table)))
         if first and not self.is_over and (broken := self._forfeiting_most(games)):
             self.broken, self._deals = broken, self._counted
+        elif self.is_over and self._format.in_stages:
+            self._deals += self._format.extra_deals(self.tally)
         return games
 
     def _resize(self, played: PlayedPiece) -> None:

@@ -1,15 +1,18 @@
-"""`eights reschedule`, `start`, `cancel` and `delete`."""
+"""`eights reschedule`, `change`, `start`, `end`, `cancel` and `delete`."""
 
 from datetime import datetime
+from typing import Any
 
 import click
 
 from eights.cli.common import reports, terminal
 from eights.cli.common.options import json_option
 from eights.cli.common.server import with_client
+from eights.cli.common.settings import baseline_option, chosen_settings, setting_options, top_option
 from eights.cli.common.times import read_time
 from eights.cli.common.watching import watch_option, watch_tournament
 from eights.client import Client
+from eights.formats.terms import SETTINGS
 
 
 @click.command()
@@ -18,7 +21,7 @@ from eights.client import Client
 @json_option
 @with_client
 def reschedule(client: Client, tournament: str, time: datetime, as_json: bool) -> None:
-    """Move a tournament's deadline.
+    """Move a tournament's deadline, which for a ladder is its end.
 
     TIME is on this machine's clock unless it has an offset; +2d is two days from now.
 
@@ -26,7 +29,33 @@ def reschedule(client: Client, tournament: str, time: datetime, as_json: bool) -
     Example:
       eights reschedule TOURNAMENT "2031-06-02 09:00"
     """
-    reports.show_tournament(client.change(tournament, starts_at=time), as_json)
+    if client.tournament(tournament).ladder:
+        reports.show_tournament(client.change(tournament, ends_at=time), as_json)
+    else:
+        reports.show_tournament(client.change(tournament, starts_at=time), as_json)
+
+
+@click.command()
+@click.argument("tournament")
+@baseline_option
+@setting_options(SETTINGS)
+@top_option
+@json_option
+@with_client
+def change(client: Client, tournament: str, as_json: bool, **settings: Any) -> None:
+    """Change a tournament's settings.
+
+    What you leave out stays as it is. Once it has started, only a few can change, such as a ladder's end and
+    cooldown.
+
+    \b
+    Examples:
+      eights change TOURNAMENT --games 400 --ruleset pesten
+      eights change TOURNAMENT --cooldown-seconds 60
+    """
+    if not (chosen := chosen_settings(settings)):
+        raise click.UsageError("Give a setting to change.")
+    reports.show_tournament(client.change(tournament, **chosen), as_json)
 
 
 @click.command()
@@ -46,6 +75,27 @@ def start(client: Client, tournament: str, watch: bool, as_json: bool) -> None:
         watch_tournament(client, started, as_json)
     else:
         reports.show_tournament(started, as_json)
+
+
+@click.command()
+@click.argument("tournament")
+@watch_option
+@json_option
+@with_client
+def end(client: Client, tournament: str, watch: bool, as_json: bool) -> None:
+    """End a ladder now.
+
+    Its versions are pinned as at a deadline, and it finishes once the rest is played.
+
+    \b
+    Example:
+      eights end TOURNAMENT --watch
+    """
+    ended = client.end(tournament)
+    if watch:
+        watch_tournament(client, ended, as_json)
+    else:
+        reports.show_tournament(ended, as_json)
 
 
 @click.command()

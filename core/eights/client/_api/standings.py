@@ -12,6 +12,16 @@ from eights.client._wire import route
 
 
 @dataclass(frozen=True)
+class CatchingUp(Record):
+    """How far a ladder entrant's newest `version` has played. `earlier_games` of its row are stand-ins."""
+
+    version: int
+    games_done: int
+    games_total: int
+    earlier_games: int
+
+
+@dataclass(frozen=True)
 class Standing(BotVersion):
     """One entrant's row. The intervals are 95%; docs/ranking.md explains each figure."""
 
@@ -28,6 +38,8 @@ class Standing(BotVersion):
     rounds_played: int
     rounds_won: int
     fault_count: int
+    previous_rank: int | None = None
+    catching_up: CatchingUp | None = None
 
 
 @dataclass(frozen=True)
@@ -60,6 +72,7 @@ class Standings(Record):
     excluded: tuple[Ruling, ...]
     disqualified: tuple[Ruling, ...]
     redeals: tuple[Ruling, ...]
+    caught_up: bool = False
 
 
 @dataclass(frozen=True)
@@ -83,12 +96,12 @@ class CrosstableRow(BotVersion):
 
 class StandingsMethods(BaseClient):
     def standings(self, tournament: str, *, wait: float = 0) -> Standings:
-        """The table so far. `wait` is for the tournament's end."""
+        """The table so far. `wait` is for the tournament's end, or for a ladder to catch up."""
         return self._wait_for(
             Standings,
             route("tournaments", tournament, "standings"),
             wait,
-            until=lambda now: now.status not in UNFINISHED,
+            until=lambda now: now.caught_up or now.status not in UNFINISHED,
         )
 
     def crosstable(self, tournament: str) -> Iterator[CrosstableRow]:

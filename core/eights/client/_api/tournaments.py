@@ -56,6 +56,10 @@ class Tournament(Record):
     finished_at: datetime | None
     seed_sha256: str
     seed: str | None
+    ladder: bool = False
+    ends_at: datetime | None = None
+    caught_up: bool = False
+    hide_results: bool = False
 
 
 @dataclass(frozen=True)
@@ -81,7 +85,7 @@ class Forecast(Record):
 
 
 class TournamentOptions(TypedDict, total=False):
-    """A tournament's settings, as docs/tournaments.md describes them. `starts_at` needs a time zone."""
+    """A tournament's settings, as docs/tournaments.md describes them. A time needs a time zone."""
 
     format: str
     baselines: Sequence[str]
@@ -101,6 +105,12 @@ class TournamentOptions(TypedDict, total=False):
     entries_per_player: int
     starts_at: datetime | None
     seed: str | None
+    ladder: bool
+    ends_at: datetime | None
+    cooldown_seconds: int
+    third_place: bool
+    hide_results: bool
+    entrants_from: Mapping[str, Any] | None
 
 
 class TournamentMethods(BaseClient):
@@ -123,15 +133,15 @@ class TournamentMethods(BaseClient):
         return self._post(Forecast, path, json_body({"name": "Dry run", "entrants": entrants, **options}))
 
     def change(self, tournament: str, **options: Unpack[TournamentOptions]) -> Tournament:
-        """Change a tournament's settings, its deadline among them, until it starts."""
+        """Change a tournament's settings until it starts. A few, such as a ladder's end, can change later."""
         return self._patch(Tournament, route("tournaments", tournament), json_body(options))
 
     def join(self, tournament: str, bot: str) -> Entrant:
-        """Enter a bot. After the start, an admin can still add late work to a gauntlet."""
+        """Enter a bot, until the start or a ladder's end. Later an admin can add work to a gauntlet."""
         return self._post(Entrant, route("tournaments", tournament, "entrants"), json_body({"bot": bot}))
 
     def leave(self, tournament: str, bot: str) -> None:
-        """Take a bot out before the start."""
+        """Take a bot out before the start, or out of a running ladder."""
         self._delete(route("tournaments", tournament, "entrants", bot))
 
     def start(self, tournament: str) -> Tournament:
@@ -147,7 +157,7 @@ class TournamentMethods(BaseClient):
         self._delete(route("tournaments", tournament))
 
     def tournament(self, id: str, *, wait: float = 0) -> Tournament:
-        """A tournament's settings, entrants and progress. `wait` is for its end."""
+        """A tournament's settings, entrants and progress. `wait` is for its end, a ladder's too."""
         return self._wait_for(
             Tournament, route("tournaments", id), wait, until=lambda now: now.status not in UNFINISHED
         )
