@@ -47,7 +47,8 @@ class Slots:
         self._in_hand: dict[Future[None], Run] = {}
         self._calling: dict[int, Run] = {}
         self._in_foreground: dict[Future[None], _Turn] = {}
-        self._owners: Usage[int] = Usage()
+        self._by_owner = Usage()
+        self._by_bot = Usage()
         self._look_seconds = max(worker.slots, 1) / _LOOKS_PER_SECOND
 
     def drain(self) -> None:
@@ -76,7 +77,9 @@ class Slots:
 
     def _claim_http(self) -> Piece | Check | None:
         idlers = {idler for run in self._calling.copy().values() for idler in run.idlers()}
-        state = SlotState(idlers=idlers, seconds_by_owner=self._owners.now())
+        state = SlotState(
+            idlers=idlers, seconds_by_owner=self._by_owner.now(), seconds_by_bot=self._by_bot.now()
+        )
         return claim(self._ctx, self._worker, "http", state)
 
     def _drain_play(self) -> None:
@@ -119,7 +122,8 @@ class Slots:
                 for future, run in self._in_hand.items()
                 if future not in self._in_foreground
             ],
-            seconds_by_owner=self._owners.now(),
+            seconds_by_owner=self._by_owner.now(),
+            seconds_by_bot=self._by_bot.now(),
         )
         return claim(self._ctx, self._worker, "play", state)
 
@@ -136,7 +140,9 @@ class Slots:
         return max(0, min(self._look_seconds, *left or [_SLOW_PIECE_SECONDS]))
 
     def _charge(self, run: Run, seconds: float) -> None:
-        self._owners.add(run.claimed.job.owner_id, seconds)
+        self._by_owner.add([run.claimed.job.owner_id], seconds)
+        if isinstance(run.claimed, Piece) and run.claimed.tournament.format.is_ladder:
+            self._by_bot.add([entrant.bot_id for entrant in run.claimed.table], seconds)
 
     def _run_of(self, claimed: Piece | Check) -> Run:
         return Run(self._ctx, self._renewer, self._bots, claimed)

@@ -8,7 +8,6 @@ from psycopg.rows import class_row
 
 from eights.kinds import QUEUES
 from eights.kinds import Queue as Queue
-from eights_service.store import queues
 from eights_service.store.attempts import Ending, Outcome
 from eights_service.store.database import Connection
 from eights_service.store.matches import Match
@@ -235,10 +234,6 @@ def reset_attempts(conn: Connection, tournament_id: str) -> None:
         """,
         [tournament_id],
     )
-
-
-def queues_with_work(conn: Connection) -> list[Queue]:
-    return queues.with_work(conn)
 
 
 def backlog(conn: Connection) -> Backlog:

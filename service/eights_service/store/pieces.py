@@ -8,7 +8,7 @@ from psycopg.errors import LockNotAvailable
 from eights.kinds import KINDS, Queue
 from eights_service.store.database import Connection
 from eights_service.store.jobs import Job
-from eights_service.store.queues import Contender
+from eights_service.store.presence import ABSENT
 
 # A bot keeps its endpoint's settings when it turns to uploads, for its earlier versions alone.
 _REMOTE_KINDS = [kind.name for kind in KINDS.values() if kind.is_remote]
@@ -46,9 +46,7 @@ class EndpointLimit:
     max_concurrency: int
 
 
-def next_match_id(
-    conn: Connection, contender: Contender, queue: Queue, without: Collection[int]
-) -> int | None:
+def next_match_id(conn: Connection, tournament_id: str, queue: Queue, without: Collection[int]) -> int | None:
     """The least advanced match that has deals left to cut, and none of the entrants `without`."""
     row = conn.execute(
         """
@@ -57,7 +55,7 @@ def next_match_id(
             AND deals_cut < deals_total AND NOT entrant_ids && %s::bigint[]
         ORDER BY deals_cut, id LIMIT 1
         """,
-        [contender.tournament_id, queue, list(without)],
+        [tournament_id, queue, list(without)],
     ).fetchone()
     return row[0] if row else None
 
@@ -69,23 +67,32 @@ def entrants_with(
     endpoint_ids: Collection[int] = (),
     kinds: Collection[str] = (),
     author_ids: Collection[int] = (),
+    absent: bool = False,
     slower_than: float | None = None,
 ) -> set[int]:
-    """Those of these endpoints, kinds or authors, and those that take over `slower_than` seconds a deal."""
+    """Those of these endpoints, kinds or authors, the `absent`, and those over `slower_than` s a deal."""
     rows = conn.execute(
-        """
+        f"""
         SELECT e.id FROM entrants e
         JOIN tournaments t ON t.id = e.tournament_id
         JOIN versions v ON v.id = e.version_id
         JOIN bots b ON b.id = e.bot_id
         LEFT JOIN paces p ON p.entrant_id = e.id
-        WHERE t.id = %s AND (
+        WHERE t.id = %s AND NOT e.former AND (
             (e.bot_id = ANY(%s::bigint[]) AND v.kind = ANY(%s::text[])) OR v.kind = ANY(%s::text[])
-            OR b.owner_id = ANY(%s::bigint[])
+            OR b.owner_id = ANY(%s::bigint[]) OR (%s AND {ABSENT})
             OR p.setup_seconds + p.seconds_per_game * t.table_size > %s::double precision
         )
         """,
-        [tournament_id, list(endpoint_ids), _REMOTE_KINDS, list(kinds), list(author_ids), slower_than],
+        [
+            tournament_id,
+            list(endpoint_ids),
+            _REMOTE_KINDS,
+            list(kinds),
+            list(author_ids),
+            absent,
+            slower_than,
+        ],
     )
     return {entrant_id for (entrant_id,) in rows}
 

@@ -22,6 +22,9 @@ class Contender:
     games_done: int
     first_version_id: int
     """Of the admissions; 0 for a tournament."""
+    is_ladder: bool
+    waits_for_absent: bool
+    """Whether a bot's matches are put off while it is not connected. After a ladder's end they are not."""
 
 
 def _waits_in(queue: str) -> str:
@@ -42,10 +45,11 @@ def _waits_in(queue: str) -> str:
 def contenders(conn: Connection, queue: Queue) -> list[Contender]:
     query = f"""
         SELECT t.owner_id, u.role = 'admin' AS is_admin, t.id AS tournament_id, t.games_total, t.games_done,
-            0 AS first_version_id
+            0 AS first_version_id, t.options @> '{{"ladder": true}}' AS is_ladder,
+            t.following AS waits_for_absent
         FROM tournaments t JOIN users u ON u.id = t.owner_id WHERE {_waits_in("%(queue)s")}
         UNION ALL
-        SELECT u.id, u.role = 'admin', NULL, 0, 0, min(v.id)
+        SELECT u.id, u.role = 'admin', NULL, 0, 0, min(v.id), false, false
         FROM versions v JOIN bots b ON b.id = v.bot_id JOIN users u ON u.id = b.owner_id
         WHERE {UNCLAIMED} AND {QUEUE} = %(queue)s GROUP BY u.id
     """

@@ -8,6 +8,7 @@ from psycopg.rows import class_row
 from eights.kinds import Queue
 from eights_service.store.database import Connection
 from eights_service.store.pauses import TOURNAMENT_PAUSED
+from eights_service.store.presence import ABSENT
 
 PAUSED = "Paused while its owner is disabled."
 _NO_WORKER = "Waiting for a worker: none is running."
@@ -62,15 +63,17 @@ def down_endpoints(conn: Connection) -> set[int]:
 
 
 def entrants_to_play(conn: Connection, *, bot_ids: Collection[int], kinds: Collection[str]) -> list[Awaited]:
-    """In every running tournament: those that are one of these bots, or of one of these kinds."""
-    query = """
+    """In every running tournament: those that are one of these bots, of one of these kinds, or absent."""
+    query = f"""
         SELECT t.id AS tournament_id, b.id AS bot_id, b.name AS bot, v.kind
         FROM tournaments t JOIN entrants e ON e.tournament_id = t.id
         JOIN versions v ON v.id = e.version_id JOIN bots b ON b.id = e.bot_id
-        WHERE t.status = 'running' AND (b.id = ANY(%s::bigint[]) OR v.kind = ANY(%s::text[])) AND e.id IN (
-            SELECT unnest(entrant_ids) FROM matches
-            WHERE tournament_id = t.id AND status IN ('scheduled', 'running')
-        )
+        WHERE t.status = 'running' AND NOT e.former AND CASE
+            WHEN b.id = ANY(%s::bigint[]) OR v.kind = ANY(%s::text[]) OR {ABSENT} THEN EXISTS (
+                SELECT FROM matches
+                WHERE tournament_id = t.id AND status IN ('scheduled', 'running') AND e.id = ANY(entrant_ids)
+            )
+        END
         ORDER BY b.name_key
     """
     with conn.cursor(row_factory=class_row(Awaited)) as cursor:

@@ -1,8 +1,8 @@
 """Choosing a slot's next job.
 
-`sharing` says whose turn it is. Inside a tournament the least advanced match goes next, and entrants that
-are not yet playing come before those that are, so a slow entrant has one slot while there is anything else
-to play.
+`sharing` says whose turn it is. Inside a tournament the least advanced match goes next, or in a ladder that
+of the least served authors. Entrants that are not yet playing come before those that are, so a slow entrant
+has one slot while there is anything else to play.
 """
 
 from collections.abc import Sequence
@@ -15,7 +15,7 @@ from eights_service.operations.context import Context
 from eights_service.operations.jobs import pacing, sharing
 from eights_service.operations.jobs.memory import Room
 from eights_service.operations.jobs.sharing import HttpShares, SlotState
-from eights_service.store import admissions, jobs, matches, pieces, queues, tournaments
+from eights_service.store import admissions, jobs, ladder_matches, matches, pieces, queues, tournaments
 from eights_service.store.admissions import UncheckedVersion
 from eights_service.store.database import Connection
 from eights_service.store.jobs import Job, NewJob
@@ -123,7 +123,8 @@ class _Claim:
         return Check(job, version) if job else None
 
     def _piece(self, contender: Contender, tournament_id: str, full_authors: set[int]) -> Piece | None:
-        barred = self._barred_entrants(tournament_id, full_authors)
+        absent = contender.waits_for_absent and self._queue == "http"
+        barred = self._barred_entrants(tournament_id, full_authors, absent=absent)
         playing = [job for job in self._leased if job.tournament_id == tournament_id]
         busy = {entrant for job in playing for entrant in job.entrant_ids}
         lingering = {entrant for job in playing if job.is_long for entrant in job.entrant_ids}
@@ -135,20 +136,21 @@ class _Claim:
             piece = self._new_piece(contender, barred | uploads)
         return piece
 
-    def _barred_entrants(self, tournament_id: str, full_authors: set[int]) -> set[int]:
+    def _barred_entrants(self, tournament_id: str, full_authors: set[int], *, absent: bool) -> set[int]:
         """Those that this slot may not seat now. A slot takes one long piece of a tournament at a time."""
         barred = {
             held.entrant_id
             for held in self._slot.stragglers
             if held.entrant_id and held.job.tournament_id == tournament_id
         }
-        if barred or full_authors or self._full_bots or self._cannot_run:
+        if barred or full_authors or absent or self._full_bots or self._cannot_run:
             barred |= pieces.entrants_with(
                 self._conn,
                 tournament_id,
                 endpoint_ids=self._full_bots,
                 kinds=self._cannot_run,
                 author_ids=full_authors,
+                absent=absent,
                 slower_than=pacing.PIECE_SECONDS if barred else None,
             )
         return barred
@@ -168,7 +170,7 @@ class _Claim:
         return None
 
     def _new_piece(self, contender: Contender, barred: set[int]) -> Piece | None:
-        match_id = pieces.next_match_id(self._conn, contender, self._queue, barred)
+        match_id = self._next_match_id(contender, barred)
         if match_id is None or match_id in self._tried_matches:
             return None
         self._tried_matches.add(match_id)
@@ -181,6 +183,14 @@ class _Claim:
         if not deals or not pieces.cut(self._conn, match.id, deals):
             return None
         return self._assemble(self._add(contender, table, match=match, deals=deals), *found)
+
+    def _next_match_id(self, contender: Contender, barred: set[int]) -> int | None:
+        assert contender.tournament_id
+        if not contender.is_ladder:
+            return pieces.next_match_id(self._conn, contender.tournament_id, self._queue, barred)
+        candidates = ladder_matches.candidates(self._conn, contender.tournament_id, self._queue, barred)
+        authorships = ladder_matches.authorships(self._conn, contender.tournament_id) if candidates else {}
+        return sharing.least_served_match(candidates, authorships, self._slot)
 
     def _look_up(self, match_id: int) -> tuple[Match, list[Seated], Tournament] | None:
         """None if it was deleted a moment ago."""

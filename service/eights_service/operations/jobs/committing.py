@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from eights.arena.admission import Admission
 from eights.arena.records import Cause, PlayedGame
 from eights_service.operations.context import Context
-from eights_service.operations.jobs import monitoring, pacing
+from eights_service.operations.jobs import monitoring, pacing, sweeping
 from eights_service.operations.jobs.claiming import Check, Piece
 from eights_service.operations.results.recording import record_games
 from eights_service.operations.tournaments.lifecycle import advance
@@ -41,9 +41,11 @@ def commit_piece(ctx: Context, piece: Piece, played: Played) -> bool:
         if decided:
             pieces.finish_early(conn, match.id)
             tournaments.recount_games(conn, match.tournament_id)
-        if decided or pieces.credit(conn, job):
-            advance(conn, match.tournament_id)
+        match_is_over = decided or pieces.credit(conn, job)
+        more = match_is_over and advance(conn, match.tournament_id, limits=ctx.settings.limits)
         stop_if_out_of_space(conn, ctx.settings.limits, piece.tournament)
+    if more:
+        sweeping.wake_all(ctx)
     monitoring.count_games(ctx, played.games)
     return True
 

@@ -1,11 +1,12 @@
 """Who is served next, and how much of a worker one user may hold. It reads and writes nothing."""
 
 import random
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from eights_service.store.jobs import Job
+from eights_service.store.ladder_matches import Authorship
 from eights_service.store.pieces import EndpointLimit
 from eights_service.store.queues import Contender
 
@@ -51,6 +52,8 @@ class SlotState:
     idlers: Collection[Idler] = ()
     seconds_by_owner: Mapping[int, float] = field(default_factory=dict)
     """How much of its time each has had lately."""
+    seconds_by_bot: Mapping[int, float] = field(default_factory=dict)
+    """The same for those at its tables."""
 
 
 def in_fair_order(contenders: Iterable[Contender], leased: Sequence[Job], slot: SlotState) -> list[Contender]:
@@ -76,6 +79,27 @@ def in_fair_order(contenders: Iterable[Contender], leased: Sequence[Job], slot: 
             each.first_version_id,
             random.random(),
         ),
+    )
+
+
+def least_served_match(
+    candidates: Mapping[int, Sequence[int]], authorships: Mapping[int, Authorship], slot: SlotState
+) -> int | None:
+    """The match whose authors have had least of the slot's time lately, and then the oldest.
+
+    So an author who keeps submitting, or whose bot is slow, takes turns with the others.
+    """
+    by_author: defaultdict[int | None, float] = defaultdict(float)
+    for each in authorships.values():
+        by_author[each.author_id] += slot.seconds_by_bot.get(each.bot_id, 0)
+    served = {
+        entrant_id: by_author[each.author_id] if each.author_id else slot.seconds_by_bot.get(each.bot_id, 0)
+        for entrant_id, each in authorships.items()
+    }
+    return min(
+        candidates,
+        key=lambda match_id: (sum(served.get(each, 0) for each in candidates[match_id]), match_id),
+        default=None,
     )
 
 

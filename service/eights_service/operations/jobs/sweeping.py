@@ -5,9 +5,10 @@ from contextlib import suppress
 
 from redis import RedisError
 
-from eights.kinds import Queue
+from eights.kinds import QUEUES, Queue
 from eights_service.operations.context import Context
 from eights_service.operations.jobs import leases, waiting
+from eights_service.operations.tournaments.following import prune_ladders
 from eights_service.operations.tournaments.lifecycle import advance_due
 from eights_service.store import admissions, attempts, chores, jobs, queues, reservations, waits, workers
 from eights_service.store.workers import Worker
@@ -45,6 +46,7 @@ def sweep(ctx: Context) -> None:
 
 def tidy(ctx: Context) -> None:
     """Does the chores that requests have left. It may take minutes, so it has a thread of its own."""
+    prune_ladders(ctx)
     with ctx.db.connection() as conn:
         attempts.keep_newest(conn)
         reservations.remove_expired(conn)
@@ -59,6 +61,12 @@ def advance_and_wake(ctx: Context, *, but: Queue | None = None) -> None:
     for queue in with_work:
         if queue != but:
             wake_if_idle(ctx, queue)
+
+
+def wake_all(ctx: Context) -> None:
+    """A slot of each queue. Each that finds work wakes the next."""
+    for queue in QUEUES:
+        wake_if_idle(ctx, queue)
 
 
 def wake_if_idle(ctx: Context, queue: Queue) -> None:

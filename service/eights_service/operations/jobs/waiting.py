@@ -21,9 +21,8 @@ def note_waits(ctx: Context) -> None:
         down = waits.down_endpoints(conn)
         unfit = _kinds_nobody_runs(live)
         awaited = defaultdict(list)
-        if down or unfit:
-            for entrant in waits.entrants_to_play(conn, bot_ids=down, kinds=unfit):
-                awaited[entrant.tournament_id].append(entrant)
+        for entrant in waits.entrants_to_play(conn, bot_ids=down, kinds=unfit):
+            awaited[entrant.tournament_id].append(entrant)
         slotless = _without_play_slots(conn, live)
         for tournament in running:
             text = _describe(tournament, awaited[tournament.id], unfit, slotless=tournament.id in slotless)
