@@ -1,13 +1,13 @@
 """`eights faults` and `eights debug`."""
 
 from itertools import islice
-from pathlib import Path
 
 import click
 
 from eights.arena import records
 from eights.arena.match import ask
 from eights.cli.common import reports, terminal
+from eights.cli.common.bot_files import names_an_upload
 from eights.cli.common.defaults import own_bot
 from eights.cli.common.exit_codes import exit_failed
 from eights.cli.common.options import is_url, json_option, secret_option
@@ -79,9 +79,9 @@ def debug(
 ) -> None:
     """Put the position of one of BOT's faults to a local file.
 
-    FILE (by default bot.py; or a URL) runs in this process, so breakpoint() works. Only for a timeout or a
-    memory fault does it run in the sandbox, under the tournament's clock. Its globals start fresh. Exits
-    with 1 if it fails there too. BOT may be left out if you have only one.
+    FILE (by default bot.py, bot.js or bot.wasm; or a URL) runs in this process, so breakpoint() works. Only
+    for a timeout or a memory fault does it run in the sandbox, under the tournament's clock. Its globals
+    start fresh. Exits with 1 if it fails there too. BOT may be left out if you have only one.
 
     \b
     Examples:
@@ -90,7 +90,7 @@ def debug(
       eights debug mine bot.py --fault 31
       eights debug mine -- node bot.js
     """
-    if bot and not file and (is_url(bot) or Path(bot).suffix in (".py", ".zip")):
+    if bot and not file and (is_url(bot) or names_an_upload(bot)):
         bot, file = None, bot
     bot, tried = bot or own_bot(client), one_bot(file, programs)
     found = client.fault(bot, fault_id) if fault_id else next(client.faults(bot, tournament=tournament), None)

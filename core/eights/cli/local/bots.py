@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 
 import click
@@ -14,9 +13,19 @@ import click
 from eights.arena.endpoints import AddressGuard, AddressRefused, Endpoint, HttpBot, check_secret, parse_url
 from eights.arena.match import HouseBot
 from eights.arena.players import Bot
-from eights.arena.uploads import Bundle, BundleError, LocalBot, Sandbox, SandboxUnavailable, UploadedBot
+from eights.arena.uploads import (
+    Bundle,
+    BundleError,
+    Language,
+    LocalBot,
+    Sandbox,
+    SandboxUnavailable,
+    UploadedBot,
+    user_cache,
+)
 from eights.bots.house import HOUSE_BOTS
 from eights.cli.common import terminal
+from eights.cli.common.bot_files import names_an_upload
 from eights.cli.common.options import is_url
 from eights.cli.local.program import ProgramBot
 from eights.cli.local.program_options import (
@@ -52,7 +61,9 @@ class Recipe:
     def make(self, sandbox: Sandbox) -> Bot:
         if isinstance(self.source, str):
             return HouseBot(self.source)
-        return UploadedBot(sandbox, self.source) if self.sandboxed else LocalBot(self.source, echo=True)
+        if self.sandboxed:
+            return UploadedBot(sandbox, self.source)
+        return LocalBot(self.source, echo=True, compiled=user_cache())
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,6 +85,8 @@ class BotLoader(ExitStack):
         self._secret = secret
         self._batch_size = batch_size
         self._loaded: list[NamedBot] = []
+        self._sandbox = self.enter_context(Sandbox(user_cache()))
+        self._proved: dict[Language, bool] = {}
 
     def load_all(self, bots: Sequence[str | Program]) -> list[NamedBot]:
         """Different bots that would have one name, as old/bot.py and new/bot.py, are called as typed."""
@@ -96,7 +109,8 @@ class BotLoader(ExitStack):
         elif Path(typed).exists():
             loaded = self._strategy(name, Path(typed))
         else:
-            close = difflib.get_close_matches(typed, [*HOUSE_BOTS, *map(str, Path().glob("*.py"))], n=1)
+            files = filter(names_an_upload, map(str, Path().glob("*.*")))
+            close = difflib.get_close_matches(typed, [*HOUSE_BOTS, *files], n=1)
             hint = f"Did you mean {close[0]}?" if close else f"The house bots are {', '.join(HOUSE_BOTS)}."
             raise click.UsageError(f"{typed} is not a file, a URL or a house bot. {hint}")
         self._loaded.append(loaded)
@@ -121,7 +135,7 @@ class BotLoader(ExitStack):
         local = local_bot(path)
         sources = (content for file, content in local.bundle.files.items() if file.endswith(".py"))
         has_breakpoint = any(b"breakpoint(" in source or b"set_trace(" in source for source in sources)
-        if self._sandbox is None:
+        if not self._can_confine(local.bundle.language):
             self.may_stop_in_debugger |= has_breakpoint
             stays_here = self._in_process or has_breakpoint
             return NamedBot(name, local, UPLOADED, None if stays_here else Recipe(local.bundle))
@@ -130,20 +144,21 @@ class BotLoader(ExitStack):
         recipe = Recipe(local.bundle, sandboxed=True)
         return NamedBot(name, recipe.make(self._sandbox), UPLOADED, recipe)
 
-    @cached_property
-    def _sandbox(self) -> Sandbox | None:
-        if self._in_process:
-            return None
-        sandbox = self.enter_context(Sandbox())
+    def _can_confine(self, language: Language) -> bool:
+        if language not in self._proved:
+            self._proved[language] = not self._in_process and self._prove(language)
+        return self._proved[language]
+
+    def _prove(self, language: Language) -> bool:
         try:
-            sandbox.prove()
+            self._sandbox.prove(language)
         except SandboxUnavailable as reason:
             terminal.note(
                 f"There is no sandbox here ({reason}), so files run in this process, unconfined and "
                 "without a clock. Run only code that you trust."
             )
-            return None
-        return sandbox
+            return False
+        return True
 
 
 def _short_name(typed: str | Program) -> str:
@@ -163,7 +178,7 @@ def _short_name(typed: str | Program) -> str:
 def local_bot(path: Path) -> LocalBot:
     """A file, a zip or a folder, to run in this process."""
     try:
-        return LocalBot(path, echo=True)
+        return LocalBot(path, echo=True, compiled=user_cache())
     except BundleError as error:
         raise UnreadableBot(f"{path}: {error}") from None
 

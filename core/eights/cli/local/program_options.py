@@ -7,6 +7,7 @@ from pathlib import Path
 import click
 
 from eights.bots.house import HOUSE_BOTS
+from eights.cli.common.bot_files import default_bot, names_an_upload
 from eights.cli.common.options import is_url
 
 Program = tuple[str, ...]
@@ -49,17 +50,17 @@ def _is_bot(word: str) -> bool:
     if word.lower() in HOUSE_BOTS or is_url(word):
         return True
     path = Path(word)
-    if path.suffix in (".py", ".zip") and path.is_file():
+    if names_an_upload(word) and path.is_file():
         with path.open("rb") as file:  # On some file systems every file counts as executable.
             return file.read(2) != b"#!" or not shutil.which(word)
     return path.exists() and not shutil.which(word)
 
 
 def one_bot(bot: str | None, programs: list[Program]) -> str | Program:
-    """For a command that takes a single bot, by default bot.py."""
+    """For a command that takes a single bot, by default the main file in this folder."""
     if len(programs) + (bot is not None) > 1:
         raise click.UsageError("Give one bot: a file, a URL or a program.")
-    return programs[0] if programs else bot or "bot.py"
+    return programs[0] if programs else bot or default_bot()
 
 
 def as_typed(bot: str | Program) -> str:
