@@ -11,7 +11,7 @@ common     what those share: a bundle, the table of languages, limits, and how h
 from eights.arena.uploads.common.bundle import Bundle
 from eights.arena.uploads.common.compiled import user_cache
 from eights.arena.uploads.common.failures import ON_LOADING, Failure
-from eights.arena.uploads.common.languages import LANGUAGES, MAIN_FILES, Language
+from eights.arena.uploads.common.languages import LANGUAGES, PYTHON, Language
 from eights.arena.uploads.common.limits import MEGABYTE
 from eights.arena.uploads.common.logs import LoggedBot
 from eights.arena.uploads.host.bot import UploadedBot
@@ -25,9 +25,9 @@ from eights.arena.uploads.sandbox import Sandbox
 
 __all__ = [
     "LANGUAGES",
-    "MAIN_FILES",
     "MEGABYTE",
     "ON_LOADING",
+    "PYTHON",
     "Bundle",
     "BundleError",
     "BundleLimits",

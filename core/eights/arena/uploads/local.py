@@ -71,16 +71,26 @@ class LocalPlayer:
 class LocalGames:
     """A local bot's games, side by side, each in a numbered lane. Thread-safe.
 
-    With `any_module`, Python may import whatever is installed, and not only what an upload may.
+    With `any_module`, Python may import whatever is installed, and not only what an upload may. With
+    `real_files` it sees the disk, and not its bundle.
     """
 
-    def __init__(self, bot: LocalBot, *, any_module: bool = False, move_time_ms: int | None = None) -> None:
+    def __init__(
+        self,
+        bot: LocalBot,
+        *,
+        any_module: bool = False,
+        real_files: bool = False,
+        move_time_ms: int | None = None,
+    ) -> None:
         self._bot = bot
         self._terminal = sys.stderr
         self._games: PythonGames | _JsonGames
         with _one_at_a_time:
             if bot.bundle.language == PYTHON:
-                self._games = PythonGames(bot.bundle, bot.path, self._print, any_module=any_module)
+                self._games = PythonGames(
+                    bot.bundle, bot.path, self._print, any_module=any_module, real_files=real_files
+                )
             else:
                 told = move_time_ms or Clock().move_time_ms
                 self._games = _JsonGames(bot, Surroundings(self._print, never_abandon, nullcontext, told))

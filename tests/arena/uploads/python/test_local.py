@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from eights.arena.uploads import LocalBot, LocalGames
-from eights.engine.cards import MOVES
+from eights.engine.cards import MOVE_IDS, MOVES
 from tests.support.strategies import POSITION, answer_of, bundle_of, doing
 
 
@@ -19,6 +19,7 @@ def test_breakpoint_stops_in_the_authors_own_file(tmp_path):
     (path := tmp_path / "mine.py").write_text(doing("luck = 6 * 7\nbreakpoint()"))
     program = f"""
 from eights.arena.uploads import LocalBot
+from eights.engine.cards import MOVE_IDS
 from tests.support.strategies import answer_of
 print(answer_of(LocalBot({str(path)!r}, echo=True)))
 """
@@ -37,6 +38,7 @@ del os.fork, os.register_at_fork, os.sysconf, select.poll
 del socket.AF_UNIX, socket.MSG_NOSIGNAL, signal.SIGKILL, signal.SIGPROF, signal.setitimer
 from eights.arena.admission import admit
 from eights.arena.uploads import LocalBot
+from eights.engine.cards import MOVE_IDS
 from tests.support.strategies import FIRST_MOVE, ROOMY, bundle_of
 print(admit(LocalBot(bundle_of(FIRST_MOVE)), ROOMY, slow=True).ready)
 """
@@ -60,3 +62,11 @@ def test_each_lane_keeps_its_own_game_between_calls():
     games.answer([(4, b"seed", POSITION)])
     moves = games.answer([(9, b"seed", POSITION), (4, None, POSITION)])
     assert [MOVES[move] for move in moves] == ["KD", "7H"]
+
+
+def test_with_real_files_a_strategy_sees_the_disk(tmp_path):
+    (tmp_path / "move.txt").write_text("7H")
+    (tmp_path / "mine.py").write_text("def play(view): return open(__file__[:-7] + 'move.txt').read()")
+    bot, turn = LocalBot(tmp_path / "mine.py"), (0, bytes(16), POSITION)
+    assert LocalGames(bot, real_files=True).answer([turn]) == [MOVE_IDS["7H"]]
+    assert "FileNotFoundError" in LocalGames(bot).answer([turn])[0].message

@@ -47,6 +47,10 @@ class Loader:
     def module_names(self) -> list[str]:
         return list(self._files)
 
+    def show_paths(self, paths: Mapping[str, str]) -> None:
+        """Has each module's `__file__` be its file's path in `paths`."""
+        self._paths = {name: paths[file] for name, file in self._files.items() if file}
+
     def load(self) -> Callable[[Any], object]:
         """Runs bot.py into `modules`, and returns its `play`."""
         play: object = getattr(self._module(MAIN_MODULE), "play", None)

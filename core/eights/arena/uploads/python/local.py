@@ -16,15 +16,22 @@ _DEBUGGERS = frozenset({"pdb", "ipdb", "pudb", "debugpy"})
 
 
 class PythonGames:
-    """`source` is where the bundle was read from. With `any_module` it may import whatever is installed."""
+    """`source` is where the bundle was read from."""
 
     def __init__(
-        self, bundle: Bundle, source: Path | None, log: Callable[[str], None], *, any_module: bool
+        self,
+        bundle: Bundle,
+        source: Path | None,
+        log: Callable[[str], None],
+        *,
+        any_module: bool,
+        real_files: bool,
     ) -> None:
         runtime = self._runtime = Runtime(
             bundle,
             real_paths=_real_paths(source, bundle) if source else {},
             also_offered=lambda module: any_module or module in _DEBUGGERS,
+            real_files=real_files,
         )
         self.begin, self.move, self.end, self.failure = (
             runtime.begin,

@@ -45,8 +45,9 @@ class Runtime:
         running_once: Callable[[_once.Arguments], AbstractContextManager[object]] = nullcontext,
         real_paths: Mapping[str, str] | None = None,
         also_offered: Callable[[str], bool] = lambda module: False,
+        real_files: bool = False,
     ) -> None:
-        """`real_paths` tells a debugger where files are.
+        """`real_paths` tells a debugger where files are. With `real_files`, the strategy sees the disk.
 
         `setting_up` surrounds compiling. `running_once` surrounds an `eights.once` call.
         """
@@ -59,8 +60,11 @@ class Runtime:
         self._names = {path: bundle.main_name if file == MAIN_FILE else file for file, path in paths.items()}
         self._sources = {path: _cache_entry(path, bundle.files[file]) for file, path in paths.items()}
         self._loader = Loader(bundle, paths, setting_up, also_offered)
-        file_patches = MemoryFolder(bundle.files).patches()
-        self._loader.builtins["open"] = next(patch.value for patch in file_patches if patch.name == "open")
+        file_patches = [] if real_files else MemoryFolder(bundle.files).patches()
+        if real_files:
+            self._loader.show_paths(paths)
+        else:
+            self._loader.builtins["open"] = next(each.value for each in file_patches if each.name == "open")
         self.patches = [
             *file_patches,
             Patch(_once, "cache", _once.Cache(self._isolated)),
