@@ -13,6 +13,7 @@ import signal
 import socket
 import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from functools import partial
 from multiprocessing.connection import wait
@@ -20,7 +21,7 @@ from multiprocessing.process import BaseProcess
 
 from celery.platforms import set_pdeathsig
 
-from eights.arena.uploads import Sandbox, SandboxUnavailable
+from eights.arena.uploads import LANGUAGES, PYTHON, Language, Sandbox, SandboxUnavailable
 from eights_service.config.logs import configure_logging
 from eights_service.config.settings import Settings
 from eights_service.operations.context import Context
@@ -47,7 +48,7 @@ def main(settings: Settings) -> None:
         signal.signal(number, lambda *_: stop.give())
 
     name = f"{socket.gethostname()}-{os.getpid()}-{secrets.token_hex(2)}"
-    worker = Worker(name, settings.workers, settings.http_slots, _sandbox_problem())
+    worker = Worker(name, settings.workers, settings.http_slots, *_prove_sandboxes())
     roles: dict[str, Role] = {
         f"play-{number}": partial(consume, worker=worker, queue="play", stop=stop)
         for number in range(1, worker.slots + 1)
@@ -70,12 +71,24 @@ def main(settings: Settings) -> None:
     log.info("worker stopped", extra={"worker": name})
 
 
-def _sandbox_problem() -> str | None:
+def _prove_sandboxes() -> tuple[str | None, dict[str, str]]:
+    """Why it can run no uploads, if so; or else why it can't run some languages."""
+    with ThreadPoolExecutor() as pool:
+        found = dict(zip(LANGUAGES, pool.map(_problem_with, LANGUAGES.values()), strict=True))
+    if problem := found[PYTHON.name]:
+        log.warning("this worker will run no uploads", extra={"reason": problem})
+        return problem, {}
+    problems = {language: problem for language, problem in found.items() if problem}
+    for language, problem in problems.items():
+        log.warning("this worker lacks a language", extra={"language": language, "reason": problem})
+    return None, problems
+
+
+def _problem_with(language: Language) -> str | None:
     try:
         with closing(Sandbox()) as sandbox:
-            sandbox.prove()
+            sandbox.prove(language)
     except SandboxUnavailable as problem:
-        log.warning("this worker will run no uploads", extra={"reason": str(problem)})
         return str(problem)
     return None
 

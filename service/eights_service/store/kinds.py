@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from eights.kinds import KINDS, Kind
+from eights_service.store.database import Connection
 
 
 def of_kind(column: str, fact: Callable[[Kind], str]) -> str:
@@ -14,3 +15,8 @@ def of_kind(column: str, fact: Callable[[Kind], str]) -> str:
 PUBLIC_KIND = of_kind("v.kind", lambda kind: kind.public_name)
 QUEUE = of_kind("v.kind", lambda kind: kind.queue)
 """Both are about the version `v`."""
+
+
+def of_version(conn: Connection, version_id: int) -> Kind:
+    [(name,)] = conn.execute("SELECT kind FROM versions WHERE id = %s", [version_id])
+    return KINDS[name]

@@ -1,8 +1,10 @@
 """Workers' heartbeats, and what the live ones can do between them."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from psycopg.rows import class_row
+from psycopg.types.json import Jsonb
 
 from eights.kinds import SANDBOX
 from eights_service.store.database import Connection
@@ -20,11 +22,13 @@ class Worker:
     http_slots: int
     sandbox_problem: str | None
     """Why it can't run uploads; None if it has proved its sandbox."""
+    language_problems: Mapping[str, str] = field(default_factory=dict)
+    """By language, why it can't run those uploads although it has a sandbox."""
 
     @property
     def lacks(self) -> frozenset[str]:
         """Of the things that a kind of bot `needs`."""
-        return frozenset([SANDBOX] if self.sandbox_problem else [])
+        return frozenset([SANDBOX] if self.sandbox_problem else self.language_problems)
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,11 +48,18 @@ def beat(conn: Connection, worker: Worker, seconds: float) -> None:
     """Says that the worker is alive, and is to be believed for `seconds`."""
     conn.execute(
         """
-        INSERT INTO workers (name, slots, http_slots, sandbox_problem, alive_until)
-        VALUES (%s, %s, %s, %s, now() + make_interval(secs => %s))
+        INSERT INTO workers (name, slots, http_slots, sandbox_problem, language_problems, alive_until)
+        VALUES (%s, %s, %s, %s, %s, now() + make_interval(secs => %s))
         ON CONFLICT (name) DO UPDATE SET alive_until = excluded.alive_until
         """,
-        [worker.name, worker.slots, worker.http_slots, worker.sandbox_problem, seconds],
+        [
+            worker.name,
+            worker.slots,
+            worker.http_slots,
+            worker.sandbox_problem,
+            Jsonb(worker.language_problems),
+            seconds,
+        ],
     )
 
 
@@ -61,7 +72,10 @@ def forget_dead(conn: Connection) -> None:
 
 
 def live(conn: Connection) -> list[Worker]:
-    query = "SELECT name, slots, http_slots, sandbox_problem FROM workers WHERE alive_until > now()"
+    query = """
+        SELECT name, slots, http_slots, sandbox_problem, language_problems FROM workers
+        WHERE alive_until > now() ORDER BY name
+    """
     with conn.cursor(row_factory=class_row(Worker)) as cursor:
         return cursor.execute(query).fetchall()
 

@@ -5,10 +5,12 @@ from dataclasses import dataclass
 from http import HTTPStatus
 
 from flask import Response
+from marshmallow import fields
 from prometheus_client import Metric, generate_latest
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily
 
 from eights.arena.records import Cause
+from eights.kinds import UPLOADS
 from eights_service.http import telemetry
 from eights_service.http.api.plumbing import Access, Blueprint
 from eights_service.http.schemas.fields import Boolean, Choice, Integer, Schema, Text
@@ -28,6 +30,16 @@ class HealthSchema(Schema):
     workers = Integer("The playing processes of all live workers.", required=True)
     sandbox = Boolean("Whether a live worker can run uploaded bots.", required=True)
     sandbox_problem = Text("Why the live workers cannot.", required=True, allow_none=True)
+    languages = fields.List(
+        Choice(tuple(UPLOADS)),
+        required=True,
+        metadata={"description": "Those in which a live worker can run uploads."},
+    )
+    language_problems = fields.Dict(
+        values=Text(),
+        required=True,
+        metadata={"description": "By language, why some live worker takes none of its jobs."},
+    )
     engine_compiled = Boolean("False where the engine runs as plain Python, more slowly.", required=True)
     disk_full = Boolean("Whether Postgres stores nothing, being out of room or read-only.", required=True)
     stalled = Boolean(

@@ -3,9 +3,9 @@
 import sys
 
 from eights.arena.endpoints import Endpoint
-from eights.arena.uploads import Bundle, BundleLimits, read_bundle
+from eights.arena.uploads import LANGUAGES, Bundle, BundleLimits, read_bundle
 from eights_service.operations.context import Context
-from eights_service.store import bots
+from eights_service.store import bots, kinds
 
 # An upload was measured when it came, and stays playable if the limits have been lowered since.
 _ANY_SIZE = BundleLimits(upload_bytes=sys.maxsize // 2, unpacked_bytes=sys.maxsize // 2)
@@ -14,9 +14,10 @@ _ANY_SIZE = BundleLimits(upload_bytes=sys.maxsize // 2, unpacked_bytes=sys.maxsi
 def bundle_of(ctx: Context, version_id: int) -> Bundle:
     with ctx.db.connection() as conn:
         source = bots.get_source(conn, version_id)
-    if source is None:
+        language = kinds.of_version(conn, version_id).language if source else None
+    if source is None or language is None:
         raise LookupError(f"Version {version_id} is not an upload.")
-    return read_bundle(source.content, source.filename, _ANY_SIZE)
+    return read_bundle(source.content, source.filename, _ANY_SIZE, LANGUAGES[language])
 
 
 def endpoint_of(ctx: Context, name: str) -> Endpoint:

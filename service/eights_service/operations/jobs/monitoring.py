@@ -14,13 +14,14 @@ from typing import cast
 from redis import RedisError
 
 from eights.arena.records import PlayedGame
+from eights.kinds import UPLOADS
 from eights_service.operations.context import FULL_DISK_KEY, Context
 from eights_service.operations.jobs import stalls
 from eights_service.store import jobs, workers
 from eights_service.store.database import TransientDatabaseError
 from eights_service.store.health import is_read_only
 from eights_service.store.jobs import Backlog
-from eights_service.store.workers import Capacity
+from eights_service.store.workers import Capacity, Worker
 
 RATE_SECONDS = 60
 HEALTH_SECONDS = 4.0
@@ -37,6 +38,8 @@ class Health:
     workers: int
     sandbox: bool
     sandbox_problem: str | None
+    languages: list[str]
+    language_problems: dict[str, str]
     engine_compiled: bool
     disk_full: bool
     stalled: bool
@@ -51,6 +54,7 @@ class Health:
 @dataclass(frozen=True, slots=True)
 class _DatabaseState:
     capacity: Capacity
+    live: list[Worker]
     read_only: bool
     stalled: bool
 
@@ -78,12 +82,17 @@ def health(ctx: Context) -> Health:
     with suppress(TransientDatabaseError, TimeoutError):
         state = asked.result(max(0, deadline - time.monotonic()))
     capacity = state.capacity if state else None
+    live = state.live if state else []
     return Health(
         database=capacity is not None,
         broker=broker,
         workers=capacity.slots if capacity else 0,
         sandbox=capacity.sandbox if capacity else False,
         sandbox_problem=capacity.sandbox_problem if capacity else None,
+        languages=[
+            name for name, kind in UPLOADS.items() if any(not kind.needs & each.lacks for each in live)
+        ],
+        language_problems={name: why for each in live for name, why in each.language_problems.items()},
         engine_compiled=_engine_is_compiled(),
         disk_full=met_full_disk or bool(state and state.read_only),
         stalled=bool(state and state.stalled),
@@ -93,8 +102,8 @@ def health(ctx: Context) -> Health:
 def _ask_database(ctx: Context, answer: Future[_DatabaseState]) -> None:
     try:
         with ctx.db.connection() as conn:
-            capacity, read_only = workers.capacity(conn), is_read_only(conn)
-        answer.set_result(_DatabaseState(capacity, read_only, stalls.watch(ctx)))
+            capacity, live, read_only = workers.capacity(conn), workers.live(conn), is_read_only(conn)
+        answer.set_result(_DatabaseState(capacity, live, read_only, stalls.watch(ctx)))
     except Exception as error:
         answer.set_exception(error)
 
