@@ -8,8 +8,7 @@ from pathlib import Path
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-from tests.support.commands import clean_environment
-from tests.support.installs import borrowing_venv
+from tests.support.installs import borrowing_venv, run
 
 RELEASES = [
     "5692146",
@@ -42,16 +41,6 @@ def build(commit, folder):
     run(release.python, "-m", "pip", "install", *options, *pins, release.source, EIGHTS_COMPILE="false")
     assert run(release.python, "-c", "import eights; print(eights.__file__)").startswith(str(folder))
     return release
-
-
-def run(*command, cwd=None, stdin="", exit_code=0, **settings):
-    """Give the command's output, once it has ended as it should."""
-    environment = clean_environment(PYTHONPATH="", **settings)
-    ran = subprocess.run(
-        command, cwd=cwd, env=environment, input=stdin, capture_output=True, text=True, timeout=600
-    )
-    assert ran.returncode == exit_code, f"{command}\n{ran.stdout}{ran.stderr}"
-    return ran.stdout
 
 
 def _extract(commit, folder):

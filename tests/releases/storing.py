@@ -10,9 +10,9 @@ from contextlib import contextmanager
 import psycopg
 
 from tests.releases import bots
-from tests.releases.building import run
 from tests.support import work
 from tests.support.clients import HttpClient
+from tests.support.installs import run
 from tests.support.servers import Program, Server, serving
 from tests.support.waiting import wait_until
 from tests.support.worlds import made

@@ -8,7 +8,8 @@ from pathlib import Path
 import pytest
 
 from eights_service.config.settings import variable_names
-from tests.releases.building import ROOT, run
+from tests.releases.building import ROOT
+from tests.support.installs import run
 
 SURFACE = Path(__file__).with_name("surface.py")
 _READ_BY_THE_INSTALLER_OR_THE_LAUNCHER = {"EIGHTS_CACHE", "EIGHTS_COMPILE"}

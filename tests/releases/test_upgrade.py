@@ -9,11 +9,11 @@ from functools import partial
 import pytest
 
 from tests.releases import bots
-from tests.releases.building import run
 from tests.releases.storing import OPEN, REPEATED, SEEDED, Stored, games_of, working
 from tests.support import work
 from tests.support.answers import cut_to
 from tests.support.endpoints import StubEndpoint
+from tests.support.installs import run
 from tests.support.servers import EIGHTS_SERVER, Server, serving
 from tests.support.waiting import wait_until
 from tests.support.worlds import made

@@ -93,7 +93,7 @@ TABLE = [
     Row(
         "POST /v1/tournaments", players(201), NAMED | {"entrants": ["greedy", "random"], "games_per_match": 2}
     ),
-    Row("POST /v1/tournaments?dry_run=true", (401, 422, 200, 200), NAMED | {"entrants": ["{bot}", "random"]}),
+    Row("POST /v1/forecasts", (401, 422, 200, 200), NAMED | {"entrants": ["{bot}", "random"]}),
     Row("POST /v1/tournaments", admin(201), NAMED | {"open": True}),
     Row("GET /v1/tournaments/{finished}", ANYONE),
     Row("GET /v1/tournaments/{scheduled}", ANYONE),
