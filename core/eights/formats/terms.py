@@ -88,6 +88,23 @@ class Terms:
         None,
         advanced=True,
     )
+    group: str | None = setting(
+        "Group",
+        "The id of the group whose members alone see it and enter it.",
+        None,
+        least=1,
+        most=100,
+        inherited=True,
+    )
+    marking: dict[str, Any] | None = setting(
+        "Marking",
+        'How a win rate becomes a score: {"scale": [[0.4, 10], [0.6, 20]], "missing": 0} is straight between '
+        "the points and flat outside them, and gives 0 to whoever has nothing that played.",
+        None,
+        advanced=True,
+        live=True,
+        inherited=True,
+    )
     seed: str = setting(
         "Seed",
         "To repeat a tournament. Without it a secret one is drawn. Refused for an open one.",

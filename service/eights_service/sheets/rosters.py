@@ -1,50 +1,27 @@
 """Reads a list of people from a file as spreadsheets and course systems save it."""
 
-import codecs
-import csv
-import io
 import re
-from collections.abc import Iterator, Mapping
-from contextlib import suppress
-from dataclasses import dataclass
-from itertools import chain, islice
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
-from eights_service.config.limits import setting_name
+from eights_service.config.limits import Limits, setting_name
 from eights_service.model.errors import Invalid
-from eights_service.model.names import clean_user_name, name_key
-from eights_service.model.users import ADMIN, PLAYER
+from eights_service.model.identities import ID_KINDS, Identity, clean_email, clean_id
+from eights_service.model.names import clean_team_name, clean_user_name, name_key
+from eights_service.model.users import ADMIN, STAFF, STUDENT
+from eights_service.sheets.encodings import is_garbled
+from eights_service.sheets.headings import OBSERVER, ROLE_OF, ROW_LABELS, word_key
 from eights_service.sheets.spreadsheets import unguarded
+from eights_service.sheets.tables import COLUMNS, ReadingOptions, Table, open_table
 
-_HEADINGS = {
-    "name": ("name", "fullname", "studentname", "displayname", "teamname", "student", "player", "team"),
-    "first": ("firstname", "givenname", "forename", "first"),
-    "last": ("lastname", "familyname", "surname", "last"),
-    "login": ("username", "login", "user"),
-    "email": ("email", "emailaddress", "studentemail", "mail"),
-    "role": ("role",),
-}
-_COLUMN_OF = {heading: column for column, headings in _HEADINGS.items() for heading in headings}
-_ROLES = dict.fromkeys(("", PLAYER, "student", "participant"), PLAYER) | {
-    ADMIN: ADMIN,
-    "administrator": ADMIN,
-}
-
-_DELIMITERS = ",;\t|"
-_NO_DELIMITER = "\x1f"
-_END = "\ud800"  # No decoded text holds a lone surrogate.
-_ROWS_ABOVE_HEADER = 50
 _MOST_ERRORS = 20
-_WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_MARKED_ENCODINGS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
-_EMAIL = re.compile(r"[^@\s]{1,64}@[^@\s]{1,190}")
 _TOTALS = re.compile(r"(grand |sub)?totals?[\s:\d]*", re.IGNORECASE)
-# Byte-order marks of joined files, and the invisible marks that come along with text copied from a page.
-_INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\u202a-\u202e\u2060\u00ad]")
+_NO_VALUE = re.compile(r"[-\u2013\u2014?]*|n/?a|#n/a|null", re.IGNORECASE)
+_CANVAS_TEST_LOGIN = re.compile("[0-9a-f]{40}")
+# Blackboard's preview user, and Brightspace's demo student.
+_PREVIEW_LOGIN = re.compile(r".+_previewuser|(zz)?demo[._]?student.*", re.IGNORECASE)
+_EXCEL_TEXT = re.compile(r'="(.*)"')
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,154 +30,179 @@ class Person:
     """As a spreadsheet numbers it, from 1."""
     name: str
     email: str | None
-    role: str
+    ids: Mapping[str, str]
+    role: str | None
+    """STUDENT, STAFF or ADMIN, if the row says."""
+    team: str | None
+    nameless: bool = False
+    """Whether the row has no name, so that an id or the email stands in for one."""
+
+    @property
+    def identity(self) -> Identity:
+        return Identity(self.name, self.email, self.ids)
 
 
 @dataclass(frozen=True, slots=True)
-class _Header:
+class SkippedRow:
     row: int
-    delimiter: str
+    text: str
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class Roster:
+    people: Sequence[Person]
+    skipped: Sequence[SkippedRow]
+    columns: Mapping[str, str]
+    """The heading of each column that was read."""
+    headings: Sequence[str]
+    encoding: str | None
+
+
+class ReadRow(NamedTuple):
+    row: int
     cells: list[str]
-    places: Mapping[str, int]
+    given: Mapping[str, str]
+    """Its text for each of COLUMNS."""
+    why_nobody: str | None
 
 
-def read_roster(content: bytes, max_rows: int) -> list[Person]:
+def read_roster(content: bytes, limits: Limits, options: ReadingOptions | None = None) -> Roster:
     """Raises Invalid, naming each wrong row."""
-    text = _INVISIBLE.sub("", _decode(content))
-    header = _find_header(text)
-    people, errors = [], {}
-    for row, cells in islice(_rows(text, header.delimiter), header.row, None):
-        if not any(cells) or cells == header.cells:
-            continue
+    options = options or ReadingOptions()
+    table = open_table(content, limits, options)
+    if table.text and table.text.doubt:
+        raise table.text.doubt
+    people, skipped, errors = [], [], {}
+    for row, cells, given, nobody in read_rows(table, limits):
         try:
-            people.append(_person(row, cells, header))
+            if nobody:
+                skipped.append(SkippedRow(row, next(filter(None, cells))[:80], nobody))
+            else:
+                people.append(_person(row, cells, given, table))
         except ValueError as error:
             errors[f"row {row}"] = str(error)
-        if len(people) > max_rows:
-            raise _refusal(
-                f"The roster has more than {max_rows:,} people ({setting_name('max_roster_rows')})."
-            )
         if len(errors) == _MOST_ERRORS:
             break
     if errors:
         raise Invalid(errors)
     if not people:
-        raise _refusal(f"There is nobody below the header in row {header.row}.")
-    return people
+        raise Invalid({"file": f"There is nobody below the header in row {table.header_row}."})
+    columns = {column: table.headings[place] for column, place in table.places.items()}
+    if "student_id" not in options.columns and _only_counts_rows(table, people):
+        people = [replace(each, ids=_without(each.ids, "student_id")) for each in people]
+        del columns["student_id"]
+    return Roster(people, skipped, columns, table.headings, table.text.encoding if table.text else None)
 
 
-def _refusal(reason: str) -> Invalid:
-    return Invalid({"file": reason})
+def read_rows(table: Table, limits: Limits) -> Iterator[ReadRow]:
+    """Raises Invalid past the limit."""
+    from_github = table.heading_of("student_id") in ("identifier", "rosteridentifier")
+    people = others = 0
+    for row, cells in table.rows():
+        given = dict.fromkeys(COLUMNS, "")
+        given |= {column: _text(cells[place]) for column, place in table.places.items() if place < len(cells)}
+        for kind in ID_KINDS:
+            given[kind] = _bare_id(given[kind])
+        if from_github:
+            _sort_identifier(given)
+        nobody = _why_nobody(given, table, at_top=not people)
+        people, others = (people, others + 1) if nobody else (people + 1, others)
+        if max(people, others) > limits.max_roster_rows:
+            limit = f"{limits.max_roster_rows:,} people ({setting_name('max_roster_rows')})"
+            raise Invalid({"file": f"The roster has more than {limit}."})
+        yield ReadRow(row, cells, given, nobody)
 
 
-def _decode(content: bytes) -> str:
-    if content.startswith(_WORKBOOK_STARTS):
-        raise _refusal("This is a workbook. Save it as CSV, and send that.")
-    for encoding in _likely_encodings(content):
-        try:
-            return content.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-    raise _refusal("The file is not text in UTF-8, UTF-16 or Windows-1252. Save it as CSV UTF-8.")
+def _why_nobody(given: Mapping[str, str], table: Table, *, at_top: bool) -> str | None:
+    """Why a row stands for no person. `at_top` is whether no person has come before it."""
+    name = full_name(given, table)
+    if not any(given[column] for column in ("email", *ID_KINDS)):
+        under_canvas_header = at_top and table.heading_of("login") == "sisloginid"
+        has_ids = table.places.keys() & {"email", *ID_KINDS}
+        if under_canvas_header or (has_ids and word_key(name) in ROW_LABELS):
+            return "This row describes the assignments."
+    from_canvas = _CANVAS_TEST_LOGIN.fullmatch(given["login"]) or name_key(name) == "student, test"
+    if (from_canvas and not given["student_id"]) or _PREVIEW_LOGIN.fullmatch(given["login"]):
+        return "This is the course system's test student."
+    if ROLE_OF.get(word_key(given["role"])) == OBSERVER:
+        return "An observer takes no part."
+    return None
 
 
-def _likely_encodings(content: bytes) -> tuple[str, ...]:
-    for mark, encoding in _MARKED_ENCODINGS.items():
-        if content.startswith(mark):
-            return (encoding,)
-    if b"\x00" in content[:2]:
-        return ("utf-16-be",) if content[0] == 0 else ("utf-16-le",)
-    return ("utf-8",) if content.startswith(codecs.BOM_UTF8) else ("utf-8", "cp1252")
-
-
-def _rows(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
-    """Each row's number and its trimmed cells, without the empty ones at its end."""
-    # A quotation mark that is never closed swallows the rest of the file, which shows when it takes _END.
-    lines = chain(io.StringIO(text, newline=None), [_END])
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-    row = 0
-    try:
-        for row, untrimmed in enumerate(reader, 1):
-            if untrimmed == [_END]:
-                return
-            if untrimmed and untrimmed[-1].endswith(_END):
-                raise _open_quote(row)
-            cells = [cell.strip() for cell in untrimmed]
-            while cells and not cells[-1]:
-                cells.pop()
-            yield row, cells
-    except csv.Error:
-        raise _open_quote(row + 1) from None
-
-
-def _open_quote(row: int) -> Invalid:
-    return Invalid({f"row {row}": "This row never ends. Is a quotation mark left open?"})
-
-
-def _find_header(text: str) -> _Header:
-    """The row, and the delimiter, that give the most columns we know. Whatever is above it is a title."""
-    candidates = []
-    for delimiter in _DELIMITERS:
-        # Under the wrong delimiter a sound file may seem to leave a quotation mark open.
-        with suppress(Invalid):
-            for row, cells in islice(_rows(text, delimiter), _ROWS_ABOVE_HEADER):
-                if (places := _places(cells)).keys() - {"role"}:
-                    candidates.append(_Header(row, delimiter, cells, places))
-    if not candidates:
-        raise _refusal(
-            "No header was found. Start with a row that names the columns: "
-            "'name' (or 'first name' and 'last name'), and if you like 'email' and 'role'."
-        )
-    header = max(candidates, key=lambda found: (len(found.places), len(found.cells), -found.row))
-    if not any(delimiter in _line(text, header.row) for delimiter in _DELIMITERS):
-        # With one column, the comma in "Lovelace, Ada" is part of a name, quoted or not.
-        return _Header(header.row, _NO_DELIMITER, header.cells, header.places)
-    return header
-
-
-def _line(text: str, number: int) -> str:
-    return next(islice(io.StringIO(text, newline=None), number - 1, None))
-
-
-def _places(cells: list[str]) -> dict[str, int]:
-    """Where each column we know stands. Of two headings for one column, the earlier in _HEADINGS wins."""
-    headings = [re.sub(r"[\W_]", "", name_key(cell)) for cell in cells]
-    places: dict[str, int] = {}
-    for heading, column in _COLUMN_OF.items():
-        if heading in headings:
-            places.setdefault(column, headings.index(heading))
-    return places
-
-
-def _person(row: int, cells: list[str], header: _Header) -> Person:
-    if len(cells) > len(header.cells):
-        raise ValueError(
-            "This row has more cells than the header. Put a name with a comma in quotation marks."
-        )
-    given = dict.fromkeys(_HEADINGS, "") | {
-        column: unguarded(cells[place]) for column, place in header.places.items() if place < len(cells)
-    }
-    if any("\n" in value for value in given.values()):
-        raise ValueError("A cell runs on over several lines. Is a quotation mark left open?")
-    if given["email"] and not (_EMAIL.fullmatch(given["email"]) and given["email"].isprintable()):
-        raise ValueError(f"{given['email'][:80]!r} is not an email address.")
-    if not given["email"] and _TOTALS.fullmatch(cells[0]):
-        raise ValueError("This looks like a row of totals, not a person. Remove it.")
-    if name_key(given["role"]) not in _ROLES:
-        raise ValueError(f"The role is 'player' or 'admin', not {given['role'][:80]!r}.")
-    name = _name(given, header)
-    if not name:
-        raise ValueError("This row has no name.")
-    return Person(row, clean_user_name(name), given["email"] or None, _ROLES[name_key(given["role"])])
-
-
-def _name(given: Mapping[str, str], header: _Header) -> str:
-    parts = {"first", "last"} & header.places.keys()
+def full_name(given: Mapping[str, str], table: Table) -> str:
+    parts = {"first_name", "last_name"} & table.places.keys()
     if not parts:
-        return given[next(column for column in ("name", "login", "email") if column in header.places)]
+        return given["name"]
     if len(parts) == 2:
-        return f"{given['first']} {given['last']}".strip()
+        return f"{given['first_name']} {given['last_name']}".strip()
     # Beside a column for one part of the name, "name" holds either the whole or the other part.
     if set(given[parts.pop()].split()) <= set(given["name"].replace(",", " ").split()):
         return given["name"]
-    return " ".join(given[part] for part in ("first", "name", "last")).strip()
+    return " ".join(given[part] for part in ("first_name", "name", "last_name")).strip()
+
+
+def _text(cell: str) -> str:
+    guarded = _EXCEL_TEXT.fullmatch(cell)
+    return guarded[1] if guarded else unguarded(cell)
+
+
+def _bare_id(cell: str) -> str:
+    """Without the # that Brightspace puts before it, or the .0 that a data frame puts after."""
+    return "" if _NO_VALUE.fullmatch(cell) else re.sub(r"^#|^([0-9]+)\.0$", r"\1", cell)
+
+
+def _sort_identifier(given: dict[str, str]) -> None:
+    """GitHub Classroom's identifier is whatever the teacher chose: an id, a login, an email or a name."""
+    identifier = given["student_id"]
+    if "@" in identifier:
+        given.update(student_id="", email=given["email"] or identifier)
+    elif identifier and not re.search("[0-9]", identifier):
+        given.update({"student_id": "", "name" if " " in identifier else "login": identifier})
+
+
+def _person(row: int, cells: list[str], given: Mapping[str, str], table: Table) -> Person:
+    if table.text and len(cells) > len(table.headings):
+        raise ValueError(
+            "This row has more cells than the header. Put a name with a comma in quotation marks."
+        )
+    if any("\n" in value or "\r" in value for value in given.values()):
+        raise ValueError("A cell runs on over several lines. Is a quotation mark left open?")
+    if garbled := next(filter(is_garbled, given.values()), None):
+        raise ValueError(f"{garbled[:80]!r} was saved in a wrong encoding. Export the list again, as UTF-8.")
+    email = clean_email(given["email"]) if given["email"] else None
+    if not email and _TOTALS.fullmatch(cells[0]):
+        raise ValueError("This looks like a row of totals, not a person. Remove it.")
+    ids = {kind: clean_id(given[kind]) for kind in ID_KINDS if given[kind]}
+    name = full_name(given, table)
+    may_lack_name = "github" in table.places or not table.places.keys() & {"name", "first_name", "last_name"}
+    stand_ins = (ids.get("login"), email, *ids.values()) if may_lack_name else ()
+    if not (shown := name or next(filter(None, stand_ins), None)):
+        raise ValueError("This row has no name.")
+    team = None if _NO_VALUE.fullmatch(given["team"]) else clean_team_name(given["team"])
+    return Person(row, clean_user_name(shown), email, ids, _role(given["role"]), team, nameless=not name)
+
+
+def _role(cell: str) -> str | None:
+    """Moodle lists all of someone's roles, of which the highest counts."""
+    if not cell:
+        return None
+    roles = {ROLE_OF.get(word_key(each)) for each in re.split("[,;]", cell)}
+    for role in (ADMIN, STAFF, STUDENT):
+        if role in roles:
+            return role
+    raise ValueError(
+        f"The role is 'student', 'staff', 'player' or 'admin', not {cell[:80]!r}. "
+        "To read no roles, send an empty ?role_column=."
+    )
+
+
+def _only_counts_rows(table: Table, people: Sequence[Person]) -> bool:
+    """A column "ID" that runs 1, 2, 3 would make the first of every list one and the same person."""
+    counts = all(each.ids.get("student_id") == str(number) for number, each in enumerate(people, 1))
+    has_namesakes = len({name_key(each.name) for each in people}) < len(people)
+    return table.heading_of("student_id") == "id" and counts and not has_namesakes
+
+
+def _without(ids: Mapping[str, str], kind: str) -> dict[str, str]:
+    return {each: value for each, value in ids.items() if each != kind}

@@ -1,6 +1,6 @@
 """The tournaments in which a bot is entered."""
 
-from eights_service.store.access import MANAGES_BOT, SEES_ALL_OF_TOURNAMENT, Viewer
+from eights_service.store.access import SEES_APPEARANCE, Viewer
 from eights_service.store.database import Connection
 
 
@@ -17,7 +17,7 @@ def newest_first(
     """The id and position of each in which the viewer may see this bot, or this version of it."""
     query = f"""
         SELECT t.id, t.position FROM tournaments t, bots b
-        WHERE b.id = %(bot_id)s AND ({MANAGES_BOT} OR {SEES_ALL_OF_TOURNAMENT})
+        WHERE b.id = %(bot_id)s AND {SEES_APPEARANCE}
             AND EXISTS (
                 SELECT FROM entrants e WHERE e.tournament_id = t.id AND e.bot_id = b.id
                     AND (%(version_id)s::bigint IS NULL

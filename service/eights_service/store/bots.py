@@ -7,8 +7,21 @@ from typing import Any
 from eights.kinds import Kind
 from eights_service.model.names import name_key
 from eights_service.model.paging import Paging
-from eights_service.store.access import MANAGES_BOT, Viewer
+from eights_service.store.access import (
+    ENTERED_IN_GROUPS,
+    ENTERS_BOT,
+    IS_HIDDEN,
+    KNOWS_OWNERS_NAME,
+    KNOWS_TOURNAMENT,
+    MADE_FOR_GROUPS,
+    OWNERS_GROUPS,
+    READS_VERSION,
+    SEES_BOT,
+    Viewer,
+)
 from eights_service.store.database import Connection
+from eights_service.store.extensions import DEADLINE, EXTENDED
+from eights_service.store.presence import CONNECTED
 
 CHECKING = "checking"
 READY = "ready"
@@ -21,6 +34,7 @@ class EndpointSettings:
     """How an HTTP bot is called. It belongs to the bot, and lasts across versions."""
 
     url: str = field(repr=False)
+    """Empty for a bot that has only ever dialled in."""
     secret: str = field(repr=False)
     batch_size: int
     max_concurrency: int
@@ -50,10 +64,31 @@ class Bot:
     """Of that version: a name in `eights.kinds.KINDS`."""
     owner_id: int | None
     owner: str | None
+    """As other players see them."""
     retired_at: datetime | None
     endpoint: EndpointSettings | None
     """Kept after a change to uploads, for the earlier versions that may still be playing."""
     version: Version
+    owner_name: str | None
+    team_id: int | None
+    team: str | None
+    hidden: bool
+    """From those outside its groups. The three lists below are of groups' ids."""
+    owners_groups: list[str]
+    entered_in: list[str]
+    made_for: list[str]
+    connected: bool | None
+    """None unless that version dials in."""
+
+
+@dataclass(frozen=True, slots=True)
+class OpenEntry:
+    """A bot's place in a tournament that still takes its new versions."""
+
+    tournament_id: str
+    tournament: str
+    pinned_version: int | None
+    allowed_kinds: list[str]
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,10 +111,13 @@ class Holdings:
 _VERSION = """v.id, v.number, v.status, v.rejection, v.warnings, v.note, v.sha256, v.filename, v.move_time_ms,
               v.submitted_at"""
 _BOTS = f"""
-    SELECT b.id, b.name, v.kind, b.owner_id, u.name, b.retired_at,
-           b.url, b.secret, b.batch_size, b.max_concurrency, {_VERSION}
+    SELECT b.id, b.name, v.kind, b.owner_id, coalesce(u.display_name, u.name), b.retired_at,
+           b.url, b.secret, b.batch_size, b.max_concurrency,
+           u.name, b.team_id, team.name, {IS_HIDDEN}, {OWNERS_GROUPS}, {ENTERED_IN_GROUPS}, {MADE_FOR_GROUPS},
+           {CONNECTED}, {_VERSION}
     FROM bots b
     LEFT JOIN users u ON u.id = b.owner_id
+    LEFT JOIN teams team ON team.id = b.team_id
     JOIN LATERAL (
         SELECT * FROM versions WHERE bot_id = b.id AND number <= %(number)s ORDER BY number DESC LIMIT 1
     ) v ON true"""
@@ -92,8 +130,8 @@ def _version(row: tuple[Any, ...]) -> Version:
 
 def _bot(row: tuple[Any, ...]) -> Bot:
     bot_id, name, kind, owner_id, owner, retired_at = row[:6]
-    endpoint = EndpointSettings(*row[6:10]) if row[6] is not None else None
-    return Bot(bot_id, name, kind, owner_id, owner, retired_at, endpoint, _version(row[10:]))
+    endpoint = EndpointSettings(row[6] or "", *row[7:10]) if row[7] is not None else None
+    return Bot(bot_id, name, kind, owner_id, owner, retired_at, endpoint, _version(row[18:]), *row[10:18])
 
 
 def find_bot(conn: Connection, name: str, number: int | None = None) -> Bot | None:
@@ -105,14 +143,17 @@ def find_bot(conn: Connection, name: str, number: int | None = None) -> Bot | No
 
 
 def list_bots(
-    conn: Connection, paging: Paging, owner: str | None, kind: str | None, enterable_by: Viewer | None
+    conn: Connection, viewer: Viewer, paging: Paging, owner: str | None, kind: str | None, *, enterable: bool
 ) -> list[Bot]:
-    """Bots that are not retired, oldest first. `kind` is a public name."""
+    """Bots that are not retired, oldest first. `kind` is a public name. An owner's take in their team's."""
     query = f"""{_BOTS}
         WHERE b.retired_at IS NULL AND b.id > %(cursor)s
-          AND (%(owner)s::text IS NULL OR u.name_key = %(owner)s)
+          AND (%(owner)s::text IS NULL OR coalesce(u.display_key, u.name_key) = %(owner)s
+               OR u.name_key = %(owner)s AND {KNOWS_OWNERS_NAME}
+               OR b.team_id = ANY(%(viewer_teams)s::bigint[])
+                   AND %(owner)s = (SELECT name_key FROM users WHERE id = %(viewer_id)s))
           AND (%(kind)s::text IS NULL OR b.kind = %(kind)s)
-          AND {f"(b.owner_id IS NULL OR {MANAGES_BOT})" if enterable_by else "true"}
+          AND {ENTERS_BOT if enterable else SEES_BOT}
         ORDER BY b.id LIMIT %(fetch)s"""
     values = {
         "number": _NEWEST,
@@ -120,7 +161,7 @@ def list_bots(
         "fetch": paging.fetch,
         "owner": None if owner is None else name_key(owner),
         "kind": kind,
-        **(enterable_by.values if enterable_by else {}),
+        **viewer.values,
     }
     return [_bot(row) for row in conn.execute(query, values)]
 
@@ -129,6 +170,28 @@ def list_versions(conn: Connection, bot_id: int, paging: Paging) -> list[Version
     """Oldest first."""
     query = f"SELECT {_VERSION} FROM versions v WHERE bot_id = %s AND number > %s ORDER BY number LIMIT %s"
     return [_version(row) for row in conn.execute(query, (bot_id, paging.cursor or 0, paging.fetch))]
+
+
+def readable_versions(conn: Connection, viewer: Viewer, bot_id: int) -> set[int]:
+    """The ids of those whose source and admission report the viewer may read."""
+    query = (
+        f"SELECT v.id FROM bots b JOIN versions v ON v.bot_id = b.id WHERE b.id = %(bot)s AND {READS_VERSION}"
+    )
+    return {version_id for (version_id,) in conn.execute(query, {"bot": bot_id, **viewer.values})}
+
+
+def open_entries(conn: Connection, viewer: Viewer, bot_id: int, sent_at: datetime) -> list[OpenEntry]:
+    """Those that a version sent at this time is in time for."""
+    query = f"""
+        SELECT t.id, t.name, asked.number, t.allowed_kinds
+        FROM entrants e JOIN tournaments t ON t.id = e.tournament_id JOIN bots b ON b.id = e.bot_id
+        LEFT JOIN versions asked ON asked.id = e.asked_version_id
+        WHERE e.bot_id = %(bot)s AND NOT e.former AND e.disqualified_reason IS NULL
+          AND {KNOWS_TOURNAMENT} AND (
+            (t.status = 'scheduled' OR {EXTENDED}) AND coalesce(%(at)s <= {DEADLINE}, true)
+            OR t.status = 'running' AND t.following AND coalesce(%(at)s <= t.ends_at, true))
+        ORDER BY t.position"""
+    return [OpenEntry(*row) for row in conn.execute(query, {"bot": bot_id, "at": sent_at, **viewer.values})]
 
 
 def get_source(conn: Connection, version_id: int) -> Source | None:
@@ -150,7 +213,7 @@ def holdings(conn: Connection, owner_id: int) -> Holdings:
 def _endpoint_values(endpoint: EndpointSettings | None) -> tuple[object, ...]:
     if endpoint is None:
         return (None,) * 4
-    return endpoint.url, endpoint.secret, endpoint.batch_size, endpoint.max_concurrency
+    return endpoint.url or None, endpoint.secret, endpoint.batch_size, endpoint.max_concurrency
 
 
 def add_bot(
@@ -193,7 +256,7 @@ def add_version(
     source: Source | None = None,
     move_time_ms: int | None = None,
 ) -> int:
-    """The new version's number. The caller holds the lock on the bot's owner."""
+    """The new version's number. The caller has just added the bot, or holds the lock on it."""
     query = """
         INSERT INTO versions (bot_id, number, kind, status, note, source, sha256, filename, move_time_ms)
         SELECT %(bot)s, coalesce(max(number), 0) + 1, %(kind)s, %(status)s, %(note)s,

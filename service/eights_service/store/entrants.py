@@ -19,6 +19,9 @@ class Entrant:
     kind: str
     owner_id: int | None
     owner: str | None
+    """Its team, or its owner as other players see them. `access.owner_as_seen` may tell more."""
+    owner_name: str | None
+    team_id: int | None
     asked_version_id: int | None
     version_id: int | None
     """Set once it is pinned. An excluded entrant has none."""
@@ -57,12 +60,16 @@ class Entry:
 
 _SELECT = """
     SELECT e.id, e.tournament_id, e.bot_id, b.name AS bot, coalesce(v.kind, b.kind) AS kind, b.owner_id,
-        u.name AS owner, e.asked_version_id, e.version_id, v.number AS version, e.baseline, e.late,
+        coalesce(team.name, u.display_name, u.name) AS owner, coalesce(team.name, u.name) AS owner_name,
+        b.team_id, e.asked_version_id, e.version_id, v.number AS version, e.baseline, e.late,
         e.excluded_reason, e.disqualified_reason, coalesce(e.entry_id, e.id) AS entry_id, e.former,
         e.pinned_at, e.previous_rank, e.seeding
     FROM entrants e
     JOIN bots b ON b.id = e.bot_id
     LEFT JOIN users u ON u.id = b.owner_id
+    LEFT JOIN teams team
+        ON team.id = b.team_id AND team.group_id = (SELECT group_id FROM tournaments
+            WHERE id = e.tournament_id)
     LEFT JOIN versions v ON v.id = coalesce(e.version_id, e.asked_version_id)
 """
 

@@ -9,6 +9,7 @@ from psycopg.rows import class_row
 from psycopg.types.json import Json
 
 from eights.arena.records import Fault
+from eights_service.store.access import READS_OUTPUT, Viewer
 from eights_service.store.database import Connection
 from eights_service.store.entrants import Entrant
 
@@ -30,10 +31,11 @@ class StoredFault:
     created_at: datetime
 
 
-_SELECT = """
+_SELECT = f"""
     SELECT f.id, b.name AS bot, f.version, m.tournament_id, f.match_id || '-' || f.game_number AS game_id,
         f.seat, f.round, f.event, f.cause, f.message, f.view, f.answer, f.created_at
     FROM faults f JOIN bots b ON b.id = f.bot_id JOIN matches m ON m.id = f.match_id
+    JOIN tournaments t ON t.id = m.tournament_id AND {READS_OUTPUT}
 """
 
 
@@ -74,6 +76,7 @@ def remove_from(conn: Connection, match_id: int, start: int) -> None:
 
 def newest_first(
     conn: Connection,
+    viewer: Viewer,
     bot_id: int,
     *,
     version: int | None,
@@ -93,11 +96,13 @@ def newest_first(
         "tournament_id": tournament_id,
         "before": before,
         "limit": limit,
+        **viewer.values,
     }
     with conn.cursor(row_factory=class_row(StoredFault)) as cursor:
         return cursor.execute(query, values).fetchall()
 
 
-def get(conn: Connection, bot_id: int, fault_id: int) -> StoredFault | None:
+def get(conn: Connection, viewer: Viewer, bot_id: int, fault_id: int) -> StoredFault | None:
     with conn.cursor(row_factory=class_row(StoredFault)) as cursor:
-        return cursor.execute(_SELECT + "WHERE f.bot_id = %s AND f.id = %s", [bot_id, fault_id]).fetchone()
+        query = _SELECT + "WHERE f.bot_id = %(bot_id)s AND f.id = %(id)s"
+        return cursor.execute(query, {"bot_id": bot_id, "id": fault_id, **viewer.values}).fetchone()

@@ -7,7 +7,7 @@ from datetime import datetime
 from psycopg.rows import class_row
 
 from eights.ranking.standings import Standing
-from eights_service.store.access import MANAGES_BOT, SEES_ALL_OF_TOURNAMENT, Viewer
+from eights_service.store.access import SEES_APPEARANCE, Viewer
 from eights_service.store.database import Connection
 from eights_service.store.entrants import Entrant
 
@@ -117,7 +117,7 @@ def rows(
             WHERE tournament_id = h.tournament_id AND bot_id = h.bot_id AND version < h.version
             ORDER BY version DESC, id DESC LIMIT 1
         ) earlier ON true
-        WHERE h.tournament_id = %(id)s AND h.id > %(after)s AND ({SEES_ALL_OF_TOURNAMENT} OR {MANAGES_BOT})
+        WHERE h.tournament_id = %(id)s AND h.id > %(after)s AND {SEES_APPEARANCE}
             {"".join(f" AND {condition}" for condition, wanted in conditions.items() if wanted)}
         ORDER BY h.id {"DESC" if newest else ""} LIMIT %(limit)s
     """

@@ -15,18 +15,24 @@ class Invite:
     uses: int
     expires_at: datetime | None
     created_at: datetime
+    group_id: str | None
     expired: bool
 
 
-_COLUMNS = "id, note, max_uses, uses, expires_at, created_at, coalesce(expires_at <= now(), false)"
+_COLUMNS = "id, note, max_uses, uses, expires_at, created_at, group_id, coalesce(expires_at <= now(), false)"
 
 
 def add_invite(
-    conn: Connection, code_sha256: bytes, note: str | None, max_uses: int, expires_at: datetime | None
+    conn: Connection,
+    code_sha256: bytes,
+    note: str | None,
+    max_uses: int,
+    expires_at: datetime | None,
+    group_id: str | None,
 ) -> Invite:
-    query = f"""INSERT INTO invites (code_sha256, note, max_uses, expires_at) VALUES (%s, %s, %s, %s)
-                RETURNING {_COLUMNS}"""
-    [row] = conn.execute(query, (code_sha256, note, max_uses, expires_at))
+    query = f"""INSERT INTO invites (code_sha256, note, max_uses, expires_at, group_id)
+                VALUES (%s, %s, %s, %s, %s) RETURNING {_COLUMNS}"""
+    [row] = conn.execute(query, (code_sha256, note, max_uses, expires_at, group_id))
     return Invite(*row)
 
 
@@ -41,9 +47,11 @@ def lock_by_code(conn: Connection, code_sha256: bytes) -> Invite | None:
     return Invite(*row) if row else None
 
 
-def list_invites(conn: Connection, paging: Paging) -> list[Invite]:
-    query = f"SELECT {_COLUMNS} FROM invites WHERE id > %s ORDER BY id LIMIT %s"
-    return [Invite(*row) for row in conn.execute(query, (paging.cursor or 0, paging.fetch))]
+def list_invites(conn: Connection, paging: Paging, group_id: str | None) -> list[Invite]:
+    query = f"""SELECT {_COLUMNS} FROM invites
+                WHERE id > %s AND (%s::text IS NULL OR group_id = %s) ORDER BY id LIMIT %s"""
+    rows = conn.execute(query, (paging.cursor or 0, group_id, group_id, paging.fetch))
+    return [Invite(*row) for row in rows]
 
 
 def count_use(conn: Connection, invite_id: int) -> None:

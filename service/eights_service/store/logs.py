@@ -5,6 +5,7 @@ from datetime import datetime
 
 from eights_service.config.limits import Limits
 from eights_service.model.paging import Paging
+from eights_service.store.access import READS_OUTPUT, READS_VERSION, Viewer
 from eights_service.store.database import Connection
 
 _CUT = "\n[The log was cut here.]\n"
@@ -47,14 +48,18 @@ def _storable(text: str, most_bytes: int) -> str:
     return content[:most_bytes].decode(errors="ignore") + (_CUT if len(content) > most_bytes else "")
 
 
-def list_logs(conn: Connection, bot_id: int, paging: Paging, version: int | None) -> list[LogEntry]:
+def list_logs(
+    conn: Connection, viewer: Viewer, bot_id: int, paging: Paging, version: int | None
+) -> list[LogEntry]:
     """Newest first."""
-    query = """
+    query = f"""
         SELECT l.id, v.number, l.tournament_id, l.text, l.created_at
-        FROM logs l JOIN versions v ON v.id = l.version_id
+        FROM logs l JOIN versions v ON v.id = l.version_id JOIN bots b ON b.id = l.bot_id
+        LEFT JOIN tournaments t ON t.id = l.tournament_id
         WHERE l.bot_id = %(bot)s
+          AND CASE WHEN l.tournament_id IS NULL THEN {READS_VERSION} ELSE {READS_OUTPUT} END
           AND (%(cursor)s::bigint IS NULL OR l.id < %(cursor)s)
           AND (%(version)s::integer IS NULL OR v.number = %(version)s)
         ORDER BY l.id DESC LIMIT %(fetch)s"""
     values = {"bot": bot_id, "cursor": paging.cursor, "version": version, "fetch": paging.fetch}
-    return [LogEntry(*row) for row in conn.execute(query, values)]
+    return [LogEntry(*row) for row in conn.execute(query, values | viewer.values)]

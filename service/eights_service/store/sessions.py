@@ -3,6 +3,7 @@
 from datetime import timedelta
 
 from eights_service.model.users import User
+from eights_service.store import users
 from eights_service.store.database import Connection
 
 
@@ -19,11 +20,11 @@ def keep_newest(conn: Connection, user_id: int, count: int) -> None:
 
 def find_user(conn: Connection, secret_sha256: bytes) -> User | None:
     """None too if the session has expired, its token has been replaced or its user is disabled."""
-    query = """SELECT u.id, u.name, u.role, u.email, u.disabled, u.created_at
+    query = f"""SELECT {users.COLUMNS}
                FROM sessions s JOIN users u ON u.id = s.user_id AND u.token_sha256 = s.token_sha256
                WHERE s.secret_sha256 = %s AND s.expires_at > now() AND NOT u.disabled"""
     row = conn.execute(query, (secret_sha256,)).fetchone()
-    return User(*row) if row else None
+    return users.from_row(row) if row else None
 
 
 def remove(conn: Connection, secret_sha256: bytes) -> None:

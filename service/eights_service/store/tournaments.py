@@ -11,6 +11,7 @@ from psycopg.types.json import Jsonb
 from eights.formats.terms import Terms
 from eights_service.store.access import KNOWS_TOURNAMENT, Viewer
 from eights_service.store.database import Connection
+from eights_service.store.extensions import EXTENDED
 from eights_service.store.ladders import BEHIND
 from eights_service.store.pauses import TOURNAMENT_PAUSED
 from eights_service.store.waits import REASON
@@ -49,6 +50,8 @@ class Tournament(Terms):
     """Whether it is a ladder whose versions are not yet pinned for good."""
     behind: bool
     """Whether it has yet to take up an admission. Only a read `for_show` finds out; any other says True."""
+    extended: bool
+    """Whether it has started, and waits for someone's later deadline."""
     recorded_at: datetime | None
     recorded_revision: int
     revealed: int
@@ -110,7 +113,8 @@ _SELECT = f"""
         t.status, {REASON} AS reason,
         t.started_at, t.finished_at, t.seeds_revealed, t.games_total, t.games_done,
         t.resumed_at, t.games_at_resume, t.revision, t.following, {{behind}} AS behind,
-        t.recorded_at, t.recorded_revision, t.revealed, t.all_revealed, clock_timestamp() AS read_at
+        {EXTENDED} AS extended, t.recorded_at, t.recorded_revision, t.revealed, t.all_revealed,
+            clock_timestamp() AS read_at
     FROM tournaments t JOIN users u ON u.id = t.owner_id
 """
 
@@ -143,18 +147,24 @@ def is_known_to(conn: Connection, tournament_id: str, viewer: Viewer) -> bool:
 
 
 def newest_first(
-    conn: Connection, viewer: Viewer, *, statuses: list[str] | None, before: int | None, limit: int
+    conn: Connection,
+    viewer: Viewer,
+    *,
+    statuses: list[str] | None,
+    group_id: str | None,
+    before: int | None,
+    limit: int,
 ) -> list[Tournament]:
     """Those known to the viewer; `before` is a position."""
     query = f"""
         WHERE {KNOWS_TOURNAMENT}
             AND (%(statuses)s::text[] IS NULL OR t.status = ANY(%(statuses)s))
+            AND (%(group)s::text IS NULL OR t.group_id = %(group)s)
             AND (%(before)s::bigint IS NULL OR t.position < %(before)s)
         ORDER BY t.position DESC LIMIT %(limit)s
     """
-    return _read(
-        conn, query, {"statuses": statuses, "before": before, "limit": limit, **viewer.values}, for_show=True
-    )
+    values = {"statuses": statuses, "group": group_id, "before": before, "limit": limit}
+    return _read(conn, query, values | viewer.values, for_show=True)
 
 
 def due_ids(conn: Connection, record_seconds: float) -> list[str]:
@@ -164,7 +174,9 @@ def due_ids(conn: Connection, record_seconds: float) -> list[str]:
         WHERE NOT {TOURNAMENT_PAUSED}
         AND ((status = 'scheduled' AND starts_at <= now()) OR (status = 'running' AND (
             CASE WHEN following THEN ends_at <= now() OR {BEHIND}
-                ELSE NOT EXISTS (SELECT FROM matches WHERE tournament_id = t.id AND {UNFINISHED}) END
+                ELSE NOT EXISTS (SELECT FROM matches WHERE tournament_id = t.id AND {UNFINISHED})
+                    AND NOT ({EXTENDED} AND reason IS NOT NULL) END
+            OR EXISTS (SELECT FROM extensions WHERE tournament_id = t.id AND NOT closed AND deadline <= now())
             OR (revision > recorded_revision AND recorded_at < now() - make_interval(secs => %s))
         )))
         ORDER BY starts_at
@@ -173,7 +185,8 @@ def due_ids(conn: Connection, record_seconds: float) -> list[str]:
 
 
 def count_unfinished(conn: Connection, owner_id: int) -> int:
-    query = "SELECT FROM tournaments WHERE owner_id = %s AND status IN ('scheduled', 'running')"
+    query = """SELECT FROM tournaments
+               WHERE owner_id = %s AND group_id IS NULL AND status IN ('scheduled', 'running')"""
     return conn.execute(query, [owner_id]).rowcount
 
 
@@ -260,7 +273,7 @@ def make_due(conn: Connection, tournament_id: str) -> None:
     conn.execute(query, [tournament_id])
 
 
-def set_reason(conn: Connection, tournament_id: str, reason: str) -> None:
+def set_reason(conn: Connection, tournament_id: str, reason: str | None) -> None:
     query = (
         "UPDATE tournaments SET reason = %(reason)s WHERE id = %(id)s AND reason IS DISTINCT FROM %(reason)s"
     )

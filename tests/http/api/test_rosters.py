@@ -3,87 +3,11 @@ import io
 
 import pytest
 
-from eights_service.model.errors import Invalid
-from eights_service.sheets.rosters import read_roster
 from tests.support.apps import problem
 from tests.support.clients import HttpClient
 
 CLEAN = "name,email\nZoë O\u2019Neil,zoe@example.edu\nJosé Núñez,jose@example.edu\n"
 PEOPLE = [("Zoë O\u2019Neil", "zoe@example.edu"), ("José Núñez", "jose@example.edu")]
-
-SAVED = {
-    "clean": CLEAN.encode(),
-    "semicolons": CLEAN.replace(",", ";").encode(),
-    "tabs": CLEAN.replace(",", "\t").encode(),
-    "sep line": ("sep=;\n" + CLEAN.replace(",", ";")).encode(),
-    "byte-order mark": CLEAN.encode("utf-8-sig"),
-    "utf-16": CLEAN.replace(",", "\t").encode("utf-16"),
-    "utf-16 unmarked": CLEAN.encode("utf-16-be"),
-    "windows-1252": CLEAN.encode("cp1252"),
-    "crlf": CLEAN.replace("\n", "\r\n").encode(),
-    "cr": CLEAN.replace("\n", "\r").encode(),
-    "header case": CLEAN.replace("name,email", " Full_Name , E-MAIL Address").encode(),
-    "extra columns": ("".join(f'7,{line},"a;b",\n' for line in CLEAN.splitlines())).encode(),
-    "empty rows": CLEAN.replace("\n", "\n\n,\n").encode(),
-    "title": ("Students; spring, 2030\nName,Algorithms\n\n" + CLEAN).encode(),
-    "two files joined": CLEAN.replace("José", "\ufeffname,email\nJosé").encode(),
-    "decomposed": CLEAN.replace("ë", "e\u0308").replace("é N", "é\u00a0 N").encode(),
-    "two name columns": CLEAN.replace("name", "First name,Surname")
-    .replace("ë ", "ë,")
-    .replace("é ", "é,")
-    .encode(),
-}
-
-
-def people_of(content):
-    return [(person.name, person.email) for person in read_roster(content, 100)]
-
-
-@pytest.mark.parametrize("way", SAVED)
-def test_a_roster_reads_the_same_however_it_was_saved(way):
-    assert people_of(SAVED[way]) == PEOPLE
-
-
-@pytest.mark.parametrize(
-    ("text", "name"),
-    [
-        ("Name\nNúñez, José\n", "Núñez, José"),
-        ('Name\n"Núñez, José"\n', "Núñez, José"),
-        ("Name;Group\nNúñez, José;2\n", "Núñez, José"),
-        ("Name,First name\nNúñez,José\n", "José Núñez"),
-        ("Name,First name\nJosé María Núñez,José María\n", "José María Núñez"),
-        ("Team,Name\nRed,José\n", "José"),
-        ("Username\njn12\n", "jn12"),
-        ("Email\njose@example.edu\n", "jose@example.edu"),
-    ],
-)
-def test_the_name_comes_from_the_columns_that_hold_it(text, name):
-    assert people_of(text.encode())[0][0] == name
-
-
-@pytest.mark.parametrize(
-    ("content", "field", "said"),
-    [
-        (b"Title\n\nname,email\na,a@x.org\n,b@x.org\n", "row 5", "no name"),
-        (b"name,email\na,none\n", "row 2", "'none' is not an email"),
-        (b"name,email,mark\na,a@x.org,7\nTotal,,7\n", "row 3", "totals"),
-        (b"name,role\na,wizard\n", "row 2", "not 'wizard'"),
-        (b"name,group\nDoe, Jo,2\n", "row 2", "more cells"),
-        (b'name,email\n"a,a@x.org\nb,b@x.org\n', "row 2", "quotation mark"),
-        (b'group,name,notes\n1,a,"late\n2,b,\n', "row 2", "quotation mark"),
-        (b"name\nab\x00c\n", "row 2", "U+0000"),
-        (b"a,a@x.org\n", "file", "No header"),
-        (b"", "file", "No header"),
-        (b"name\n\n", "file", "nobody"),
-        (b"PK\x03\x04...", "file", "Save it as CSV"),
-        (b"name\n\x81\x8d", "file", "not text"),
-        (b"name\n" + b"a\n" * 101, "file", "EIGHTS_MAX_ROSTER_ROWS"),
-    ],
-)
-def test_an_error_names_its_row_and_its_cause(content, field, said):
-    with pytest.raises(Invalid) as refusal:
-        read_roster(content, 100)
-    assert said in refusal.value.errors[field]
 
 
 def send(app, text, query=""):

@@ -12,6 +12,7 @@ from eights_service.http.schemas.bots import (
     LogEntrySchema,
     SubmissionFormSchema,
     SubmissionSchema,
+    SubmittedSchema,
     VersionSchema,
 )
 from eights_service.http.schemas.fields import Choice, Integer, Text
@@ -57,7 +58,7 @@ def _once_checked(ctx: Context, user: User | None, bot: Bot, wait: float) -> Bot
     example={"name": "mine", "source": "def play(view):\n    return view.legal_moves[0]\n"},
     form=SubmissionFormSchema,
     idempotent=True,
-    answer=BotSchema,
+    answer=SubmittedSchema,
     status=201,
     problems=[409],
 )
@@ -67,8 +68,8 @@ def submit_bot(ctx: Context, user: User, body: Submission, key: IdempotencyKey |
     Give one of `source`, `url` and, in a multipart form, `file`. The version is `checking` until a worker
     finds it `ready` or `rejected`, which `wait` waits for.
     """
-    bot = submitting.submit(ctx, user, body, key)
-    return created(_once_checked(ctx, user, bot, wait), ".get_bot", name=bot.name)
+    bot = _once_checked(ctx, user, submitting.submit(ctx, user, body, key), wait)
+    return created(submitting.with_open_entries(ctx, user, bot), ".get_bot", name=bot.name)
 
 
 @blueprint.get("/v1/bots", Access.PUBLIC, query=BotsQuery, answer=page_of(BotSchema))
@@ -77,10 +78,12 @@ def list_bots(ctx: Context, user: User | None, paging: Paging, **filters: str) -
     return catalog.list_bots(ctx, user, paging, owner=filters.get("owner"), kind=filters.get("kind"))
 
 
-@blueprint.get("/v1/bots/<name>", Access.PUBLIC, query=WaitQuery, answer=BotSchema)
+@blueprint.get("/v1/bots/<name>", Access.PUBLIC, query=WaitQuery, answer=SubmittedSchema)
 def get_bot(ctx: Context, user: User | None, name: str, wait: float) -> Bot:
     """Show a bot with its newest version"""
-    return _once_checked(ctx, user, catalog.get_bot(ctx, user, name), wait)
+    return submitting.with_open_entries(
+        ctx, user, _once_checked(ctx, user, catalog.get_bot(ctx, user, name), wait)
+    )
 
 
 @blueprint.patch(

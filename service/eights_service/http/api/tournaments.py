@@ -1,9 +1,6 @@
 """Routes for tournaments, their entrants and their matches."""
 
-from flask import Response
-
 from eights_service.http.api.plumbing import Access, Blueprint, PageQuery, WaitQuery, created, hold, page_of
-from eights_service.http.api.plumbing.downloads import download
 from eights_service.http.schemas.fields import Boolean, Choice, Integer, Text
 from eights_service.http.schemas.tournaments import (
     STATUSES,
@@ -21,11 +18,9 @@ from eights_service.model.paging import Page, Paging
 from eights_service.model.users import User
 from eights_service.operations.context import Context
 from eights_service.operations.idempotency import IdempotencyKey
-from eights_service.operations.results import marking
 from eights_service.operations.tournaments import entering, forecasts, rulings, scheduling, viewing
 from eights_service.operations.tournaments.terms import Proposal
 from eights_service.operations.tournaments.viewing import Overview, SeatedMatch
-from eights_service.sheets import spreadsheets
 
 blueprint = Blueprint("tournaments", "Scheduling tournaments, entering them, and following them.")
 
@@ -41,6 +36,7 @@ class CreateQuery(WaitQuery):
 
 class TournamentsQuery(PageQuery):
     status = Choice(STATUSES, load_default=None)
+    group = Text("Only those of the group with this id.", max_length=100, load_default=None)
 
 
 class MatchesQuery(PageQuery):
@@ -87,9 +83,11 @@ def create_tournament(
 
 
 @blueprint.get("/v1/tournaments", Access.PUBLIC, query=TournamentsQuery, answer=page_of(TournamentSchema))
-def list_tournaments(ctx: Context, user: User | None, paging: Paging, status: str | None) -> Page[Overview]:
+def list_tournaments(
+    ctx: Context, user: User | None, paging: Paging, status: str | None, group: str | None
+) -> Page[Overview]:
     """List the tournaments, newest first"""
-    return viewing.list_visible(ctx, user, paging, [status] if status else None)
+    return viewing.list_visible(ctx, user, paging, [status] if status else None, group)
 
 
 @blueprint.get(ONE, Access.PUBLIC, query=WaitQuery, answer=TournamentSchema)
@@ -165,7 +163,7 @@ def leave_tournament(ctx: Context, user: User, id: str, bot: str) -> None:
 
 @blueprint.post(
     f"{ONE}/disqualifications",
-    Access.ADMIN,
+    Access.USER,
     body=RulingSchema,
     answer=TournamentSchema,
     status=201,
@@ -180,7 +178,7 @@ def disqualify_entrant(ctx: Context, user: User, id: str, body: dict[str, str]) 
     return created(viewing.describe(ctx, user, id), ".get_tournament", id=id)
 
 
-@blueprint.delete(f"{ONE}/disqualifications/<bot>", Access.ADMIN, status=204)
+@blueprint.delete(f"{ONE}/disqualifications/<bot>", Access.USER, status=204)
 def reinstate_entrant(ctx: Context, user: User, id: str, bot: str) -> None:
     """Undo a disqualification
 
@@ -191,7 +189,7 @@ def reinstate_entrant(ctx: Context, user: User, id: str, bot: str) -> None:
 
 @blueprint.post(
     f"{ONE}/redeals",
-    Access.ADMIN,
+    Access.USER,
     query=WaitQuery,
     body=RulingSchema,
     answer=TournamentSchema,
@@ -215,18 +213,6 @@ def list_matches(
 ) -> Page[SeatedMatch]:
     """List a tournament's matches"""
     return viewing.list_matches(ctx, user, id, paging, bot)
-
-
-@blueprint.get(f"{ONE}/gradebook.csv", Access.ADMIN, media=[spreadsheets.MIMETYPE])
-def get_gradebook(ctx: Context, user: User, id: str) -> Response:
-    """Download the marks: a row for each player, entered or not"""
-    return download(marking.gradebook_csv(ctx, user, id), spreadsheets.MIMETYPE, f"{id}-gradebook.csv")
-
-
-@blueprint.get(f"{ONE}/sources.zip", Access.ADMIN, media=[marking.ZIP], problems=[409])
-def get_sources(ctx: Context, user: User, id: str) -> Response:
-    """Download the pinned sources, a folder for each entrant"""
-    return download(marking.sources_zip(ctx, user, id), marking.ZIP, f"{id}-sources.zip")
 
 
 @blueprint.get("/v1/matches/<id>", Access.PUBLIC, answer=MatchSchema)

@@ -1,37 +1,38 @@
 """Routes for users and their tokens."""
 
+from dataclasses import fields
 from typing import Any
 
-from flask import Response, request
-
 from eights_service.http.api.plumbing import Access, Blueprint, PageQuery, created, page_of
-from eights_service.http.schemas.fields import Boolean, Choice, Schema
 from eights_service.http.schemas.users import (
     CredentialsSchema,
+    DisplayNameSchema,
+    MeSchema,
     NewUserSchema,
-    RosterSchema,
     UserChangeSchema,
     UserSchema,
 )
 from eights_service.model.paging import Page, Paging
 from eights_service.model.users import User
-from eights_service.operations.accounts import rosters, users
+from eights_service.operations.accounts import erasing, users
 from eights_service.operations.accounts.users import Credentials
+from eights_service.operations.bots.naming import default_bot_name
 from eights_service.operations.context import Context
-from eights_service.sheets import spreadsheets
 
 blueprint = Blueprint("users", "People and their tokens.")
 
 
-class RosterQuery(Schema):
-    format = Choice(["csv", "json"], "CSV, unless this or the `Accept` header asks for JSON.")
-    renew_tokens = Boolean("Replace the tokens of players who are here already.", load_default=False)
-
-
-@blueprint.get("/v1/me", Access.USER, answer=UserSchema)
-def get_me(ctx: Context, user: User) -> User:
+@blueprint.get("/v1/me", Access.USER, answer=MeSchema)
+def get_me(ctx: Context, user: User) -> object:
     """Show whose token this is"""
-    return user
+    own = {each.name: getattr(user, each.name) for each in fields(user)}
+    return {**own, "shown_name": user.shown_name, "default_bot_name": default_bot_name(ctx, user)}
+
+
+@blueprint.patch("/v1/me", Access.USER, body=DisplayNameSchema, answer=MeSchema, problems=[409])
+def change_me(ctx: Context, user: User, body: dict[str, Any]) -> object:
+    """Choose the name that other players see"""
+    return get_me(ctx, users.choose_display_name(ctx, user, **body))
 
 
 @blueprint.post("/v1/me/token", Access.USER, answer=CredentialsSchema)
@@ -52,34 +53,6 @@ def create_user(ctx: Context, user: User, body: dict[str, Any]) -> object:
     return created(credentials, ".get_user", name=credentials.user.name)
 
 
-@blueprint.post(
-    "/v1/users/roster",
-    Access.ADMIN,
-    query=RosterQuery,
-    file=spreadsheets.MIMETYPE,
-    example="name,email\nFirst Student,first@example.edu\n",
-    answer=RosterSchema,
-    media=[spreadsheets.MIMETYPE],
-)
-def import_roster(
-    ctx: Context, user: User, content: bytes, renew_tokens: bool, format: str | None = None
-) -> object:
-    """Import a roster, and get a token for each new person
-
-    The file needs a header with `name`, or `first name` and `last name`; `email` and `role` are optional.
-    It is all or nothing, and an error names its row. Importing it again adds nobody twice.
-    """
-    people = rosters.import_roster(ctx, user, content, renew_tokens=renew_tokens)
-    if format == "json" or (format is None and request.accept_mimetypes.best == "application/json"):
-        return {"items": people}
-    rows = [(one.user.name, one.user.email, one.user.role, one.status, one.token) for one in people]
-    return Response(
-        spreadsheets.stream_csv(("name", "email", "role", "status", "token"), rows),
-        mimetype=spreadsheets.MIMETYPE,
-        headers={"Content-Disposition": "attachment; filename=tokens.csv"},
-    )
-
-
 @blueprint.get("/v1/users", Access.ADMIN, query=PageQuery, answer=page_of(UserSchema))
 def list_users(ctx: Context, user: User, paging: Paging) -> Page[User]:
     """List the users"""
@@ -93,17 +66,32 @@ def get_user(ctx: Context, user: User, name: str) -> User:
 
 
 @blueprint.patch(
-    "/v1/users/<user_name:name>", Access.ADMIN, body=UserChangeSchema, answer=UserSchema, problems=[409]
+    "/v1/users/<user_name:name>", Access.USER, body=UserChangeSchema, answer=UserSchema, problems=[409]
 )
 def change_user(ctx: Context, user: User, name: str, body: dict[str, Any]) -> User:
-    """Disable a user, enable them again, or change their role"""
+    """Change a user
+
+    For an admin. Staff may change the name, email, ids and display name of an account that has no rights
+    outside their groups.
+    """
     return users.change_user(ctx, user, name, **body)
 
 
-@blueprint.post("/v1/users/<user_name:name>/token", Access.ADMIN, answer=CredentialsSchema)
+@blueprint.delete("/v1/users/<user_name:name>", Access.USER, status=204, problems=[409])
+def erase_user(ctx: Context, user: User, name: str) -> None:
+    """Erase a user
+
+    Their name, email, ids, sources and logs go for good, and others' results stand. For an admin, and for
+    staff if the account has no rights outside their groups.
+    """
+    erasing.erase_user(ctx, user, name)
+
+
+@blueprint.post("/v1/users/<user_name:name>/token", Access.USER, answer=CredentialsSchema)
 def renew_token(ctx: Context, user: User, name: str) -> Credentials:
     """Replace a user's token
 
-    The old one stops working at once.
+    The old one stops working at once. For an admin, and for staff if the account has no rights outside their
+    groups.
     """
     return users.renew_token(ctx, user, name)

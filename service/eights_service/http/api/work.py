@@ -11,7 +11,7 @@ from eights_service.operations.tournaments.viewing import Overview
 blueprint = Blueprint("work", "Steering the workers.")
 
 
-@blueprint.post("/v1/tournaments/<id>/retry", Access.ADMIN, answer=TournamentSchema, problems=[409])
+@blueprint.post("/v1/tournaments/<id>/retry", Access.USER, answer=TournamentSchema, problems=[409])
 def retry_tournament(ctx: Context, user: User, id: str) -> Overview:
     """Retry a failed tournament
 

@@ -7,7 +7,7 @@ from marshmallow import ValidationError, fields, post_load, pre_load
 
 from eights.arena.endpoints.addresses import MAX_URL_LENGTH
 from eights.kinds import KINDS, PUBLIC_KINDS
-from eights_service.http.schemas.fields import Choice, Integer, Schema, Text, Time
+from eights_service.http.schemas.fields import Boolean, Choice, Integer, Schema, Text, Time
 from eights_service.http.schemas.files import File, Upload
 from eights_service.model.names import MAX_BOT_NAME, clean_bot_name
 from eights_service.operations.bots.catalog import STATUSES, Source
@@ -34,6 +34,13 @@ class KindName(Choice):
         return KINDS[value].public_name
 
 
+class _Url(Text):
+    """A bot that has turned to dialling in keeps its URL, for its earlier versions alone."""
+
+    def _serialize(self, value: Any, attr: str | None, obj: Any, **kwargs: Any) -> str | None:
+        return value if obj.connected is None else None
+
+
 def _move_time(**options: Any) -> Integer:
     description = "The time that a slow bot needs for a move in admission."
     return Integer(description, min=1, max=MAX_MOVE_TIME_MS, **options)
@@ -45,7 +52,10 @@ class _EndpointFields(Schema):
         "Signs the requests (Standard Webhooks). A new bot without one is given one.", max_length=200
     )
     batch_size = Integer(
-        f"The most turns in one request; {DEFAULT_BATCH_SIZE} for a new bot.", min=1, max=MAX_BATCH_SIZE
+        f"The most turns in one request; {DEFAULT_BATCH_SIZE} for a new bot, "
+        f"or {MAX_BATCH_SIZE} if it dials in.",
+        min=1,
+        max=MAX_BATCH_SIZE,
     )
     max_concurrency = Integer(
         f"The most requests open at once; {DEFAULT_CONCURRENCY} for a new bot.", min=1, max=MAX_CONCURRENCY
@@ -65,30 +75,35 @@ class EndpointChangeSchema(_EndpointFields):
 class _SubmissionFields(Schema):
     name = Text(
         "Letters of any script, digits, `-`, `_` and `.`, starting with a letter or digit. "
-        "Unique whatever its case; your own name again makes the next version.",
+        "Unique whatever its case; your own or your team's name again makes the next version. "
+        "Without it: your entry in `tournament`, or else the `default_bot_name` of `/v1/me`.",
         min_length=1,
         max_length=MAX_BOT_NAME,
         clean=clean_bot_name,
-        required=True,
+        load_default=None,
     )
     source = Text("A strategy in one file of Python.")
+    connect = Boolean("True for a bot with no address, which dials in by polling for its turns.")
     note = Text("For yourself: what is new in this version.", max_length=1000, allow_none=True)
     move_time_ms = _move_time(allow_none=True)
     tournament = Text("The id of an open tournament to join.", max_length=100, allow_none=True)
 
 
 class SubmissionSchema(_SubmissionFields, _EndpointFields):
-    """Loads a Submission. Give `source` or `url`."""
+    """Loads a Submission. Give `source`, `url` or `connect`."""
 
     @post_load
     def _record(self, given: dict[str, Any], **_: Any) -> Submission:
-        ways = [way for way in ("file", "source", "url") if way in given]
+        ways: list[str] = [way for way in ("file", "source", "url") if way in given]
+        ways += ["connect"] if given.pop("connect", False) else []
         if not ways:
-            raise ValidationError("Give the bot as `source`, as a `url`, or as a multipart `file`.", "source")
+            raise ValidationError(
+                "Give the bot as `source`, as a `url`, or as a multipart `file`; or set `connect`.", "source"
+            )
         if len(ways) > 1:
             raise ValidationError(f"Give `{ways[0]}` or `{ways[1]}`, not both.", ways[1])
         options = {name: given.pop(name) for name in _EndpointFields._declared_fields if name in given}
-        if ways == ["url"]:
+        if ways in (["url"], ["connect"]):
             return Submission(player=EndpointChange(**options), **given)
         if options:
             raise ValidationError({name: ["Only an HTTP bot has this option."] for name in options})
@@ -148,14 +163,36 @@ BotSchema: type[Schema] = type(
     {
         "name": Text(required=True),
         "kind": KindName(required=True),
-        "owner": Text("Null for a house bot.", required=True, allow_none=True),
+        "owner": Text("Null for a house bot. Others see a `display_name`.", required=True, allow_none=True),
+        "team": Text("The team whose members all share it.", required=True, allow_none=True),
         **_version_fields("version."),
-        "url": Text(_ENDPOINT, attribute="endpoint.url"),
+        "connected": Boolean(
+            "Whether it is polling now; null unless it dials in.", required=True, allow_none=True
+        ),
+        "url": _Url(f"{_ENDPOINT} Null if it dials in.", attribute="endpoint.url", allow_none=True),
         "secret": Text(_ENDPOINT, attribute="endpoint.secret"),
         "batch_size": Integer(_ENDPOINT, attribute="endpoint.batch_size"),
         "max_concurrency": Integer(_ENDPOINT, attribute="endpoint.max_concurrency"),
     },
 )
+
+
+class OpenEntrySchema(Schema):
+    tournament = Text("Its id.", attribute="tournament_id", required=True)
+    name = Text(attribute="tournament", required=True)
+    pinned_version = Integer(
+        "Set if the entry is pinned, so that this version plays there only if it is that one.",
+        required=True,
+        allow_none=True,
+    )
+
+
+class SubmittedSchema(BotSchema):  # type: ignore[misc, valid-type]
+    plays_in = fields.List(
+        fields.Nested(OpenEntrySchema),
+        required=True,
+        metadata={"description": "For its owner, the tournaments that this version is in time for."},
+    )
 
 
 class LogEntrySchema(Schema):

@@ -1,4 +1,4 @@
-"""Invite codes, with which people sign themselves up as players."""
+"""Invite codes, with which people sign themselves up as players, or join a group as students."""
 
 import re
 import secrets
@@ -6,13 +6,26 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from eights_service.model.errors import Forbidden, Invalid, NotFound
+from eights_service.model.identities import Identity
 from eights_service.model.paging import Page, Paging
-from eights_service.model.users import PLAYER, User
-from eights_service.operations.access import require_admin
-from eights_service.operations.accounts.users import Credentials, digest, enrol
+from eights_service.model.users import PLAYER, STUDENT, User
+from eights_service.operations.access import (
+    ADMINISTER,
+    RUN_A_GROUP,
+    RUN_GROUP,
+    may,
+    require,
+    require_admin,
+    require_user,
+)
+from eights_service.operations.accounts.memberships import find_group, require_active
+from eights_service.operations.accounts.users import Credentials, Names, digest, enrol, enrol_all
 from eights_service.operations.context import Context
+from eights_service.store import groups as members
 from eights_service.store import invites as store
+from eights_service.store import users
 from eights_service.store.database import Connection
+from eights_service.store.groups import Group, Member
 from eights_service.store.invites import Invite as Invite
 
 DEFAULT_USES = 1000
@@ -37,54 +50,99 @@ def create_invite(
     note: str | None = None,
     max_uses: int = DEFAULT_USES,
     expires_at: datetime | None = None,
+    group: str | None = None,
 ) -> NewInvite:
-    require_admin(user)
     code = "-".join("".join(secrets.choice(_ALPHABET) for _ in range(_GROUP_LENGTH)) for _ in range(_GROUPS))
     with ctx.db.transaction() as conn:
-        invite = store.add_invite(conn, _digest(code), note, max_uses, expires_at)
+        if invited_to := _require_inviter(conn, user, group):
+            require_active(invited_to, "group")
+        invite = store.add_invite(conn, _digest(code), note, max_uses, expires_at, group)
         if invite.expired:
             raise Invalid({"expires_at": "This time has passed."})
     return NewInvite(invite, code)
 
 
-def list_invites(ctx: Context, user: User | None, paging: Paging) -> Page[Invite]:
-    require_admin(user)
+def list_invites(ctx: Context, user: User | None, paging: Paging, group: str | None = None) -> Page[Invite]:
     with ctx.db.connection() as conn:
-        return paging.page(store.list_invites(conn, paging), lambda invite: invite.id)
+        _require_inviter(conn, user, group)
+        return paging.page(store.list_invites(conn, paging, group), lambda invite: invite.id)
 
 
 def get_invite(ctx: Context, user: User | None, invite_id: str) -> Invite:
-    require_admin(user)
     with ctx.db.connection() as conn:
-        return _find(conn, invite_id)
+        return _find(conn, user, invite_id)
 
 
 def withdraw_invite(ctx: Context, user: User | None, invite_id: str) -> None:
     """Those who signed up with it stay."""
-    require_admin(user)
     with ctx.db.transaction() as conn:
-        store.delete_invite(conn, _find(conn, invite_id).id)
+        store.delete_invite(conn, _find(conn, user, invite_id).id)
 
 
 def sign_up(ctx: Context, code: str, name: str) -> Credentials:
+    """In a group a name is never refused as taken, which would tell who else is here."""
+    with ctx.db.transaction() as conn:
+        invite = _use(conn, code)
+        if invite.group_id is None:
+            return enrol(conn, name, PLAYER)
+        account = Names(users.lock_all_users(conn)).new_user(Identity(name), PLAYER, private=True)
+        [made] = enrol_all(conn, [account])
+        return Credentials(_admit(conn, invite.group_id, made.user), made.token)
+
+
+def join_group(ctx: Context, user: User | None, code: str) -> User:
+    """For someone who has an account. Joining again is harmless, and uses nothing up."""
+    caller = require_user(user)
     with ctx.db.transaction() as conn:
         invite = store.lock_by_code(conn, _digest(code))
-        if invite is None:
-            raise Forbidden("This invite code is not known here. Check it with the organiser.", field="code")
-        if invite.expired:
-            raise Forbidden("This invite code has expired. Ask the organiser for a new one.", field="code")
-        if invite.uses >= invite.max_uses:
-            raise Forbidden("This invite code is used up. Ask the organiser for a new one.", field="code")
-        store.count_use(conn, invite.id)
-        return enrol(conn, name, PLAYER)
+        if invite and caller.membership(invite.group_id):
+            return caller
+        if (group_id := _use(conn, code).group_id) is None:
+            raise Forbidden("This invite code is for signing up, and leads into no group.", field="code")
+        return _admit(conn, group_id, caller)
+
+
+def _use(conn: Connection, code: str) -> Invite:
+    invite = store.lock_by_code(conn, _digest(code))
+    if invite is None:
+        raise Forbidden("This invite code is not known here. Check it with the organiser.", field="code")
+    if invite.expired:
+        raise Forbidden("This invite code has expired. Ask the organiser for a new one.", field="code")
+    if invite.uses >= invite.max_uses:
+        raise Forbidden("This invite code is used up. Ask the organiser for a new one.", field="code")
+    store.count_use(conn, invite.id)
+    return invite
+
+
+def _admit(conn: Connection, group_id: str, user: User) -> User:
+    members.lock(conn, group_id)
+    group = members.get(conn, group_id)
+    if group is None or group.archived:
+        raise Forbidden("This invite code is for a group that has been archived.", field="code")
+    if members.was_dropped(conn, group_id, user.id):
+        raise Forbidden("You were dropped from this group. Only its staff can add you again.", field="code")
+    members.save_members(conn, group_id, [Member(user.id, user.name, STUDENT, user.email, user.ids)])
+    return users.get(conn, user.id) or user
+
+
+def _require_inviter(conn: Connection, user: User | None, group_id: str | None) -> Group | None:
+    if group_id is None:
+        require_admin(user)
+        return None
+    try:
+        return find_group(conn, user, group_id, RUN_GROUP)
+    except NotFound as refusal:
+        raise Invalid({"group": refusal.detail}) from None
 
 
 def _digest(code: str) -> bytes:
     return digest(re.sub(r"[\W_]", "", code).upper())
 
 
-def _find(conn: Connection, invite_id: str) -> Invite:
+def _find(conn: Connection, user: User | None, invite_id: str) -> Invite:
+    require(require_user(user), RUN_A_GROUP, None)
     invite = store.get_invite(conn, int(invite_id)) if re.fullmatch(r"[1-9][0-9]{0,17}", invite_id) else None
-    if invite is None:
+    group = members.get(conn, invite.group_id) if invite and invite.group_id else None
+    if invite is None or not (may(user, RUN_GROUP, group) if group else may(user, ADMINISTER)):
         raise NotFound(f"There is no invite '{invite_id}'.")
     return invite

@@ -1,15 +1,18 @@
 """Giving everyone on a roster a user and a token."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from eights_service.model.errors import Invalid
+from eights_service.model.identities import ID_KINDS
 from eights_service.model.names import name_key
-from eights_service.model.users import User
+from eights_service.model.users import ADMIN, PLAYER, User
 from eights_service.operations.access import require_admin
-from eights_service.operations.accounts.users import enrol, issue_token
+from eights_service.operations.accounts.recognising import distinct, recognise, refuse
+from eights_service.operations.accounts.users import Names, enrol_all, issue_token, save_account
 from eights_service.operations.context import Context
-from eights_service.sheets.rosters import Person, read_roster
+from eights_service.sheets.rosters import Person, Roster, read_roster
+from eights_service.sheets.spreadsheets import stream_csv
+from eights_service.sheets.tables import ReadingOptions
 from eights_service.store import users as store
 from eights_service.store.database import Connection
 
@@ -17,90 +20,143 @@ NEW = "new"
 EXISTING = "existing"
 RENEWED = "renewed"
 OUTCOMES = (NEW, EXISTING, RENEWED)
+CHANGES = ("joined", "name", "email", "ids", "role", "team")
 
 
 @dataclass(frozen=True, slots=True)
 class Enrolment:
-    """`token` is None for someone who keeps the one they have."""
-
-    user: User
+    row: int
+    user_id: int
+    name: str
+    email: str | None
+    role: str
+    ids: Mapping[str, str]
     status: str
-    token: str | None
+    token: str | None = None
+    """None for someone who keeps the one they have, and in a dry run."""
+    team: str | None = None
+    changes: Sequence[str] = ()
+    """Which of CHANGES the row made to someone who was here."""
+
+
+@dataclass(frozen=True, slots=True)
+class RosterImport:
+    roster: Roster
+    items: Sequence[Enrolment]
+    missing: Sequence[str] = ()
+    """The names of those who are here, and not on the list. They are left as they are."""
+    dry_run: bool = False
+
+    @property
+    def added(self) -> list[str]:
+        return [each.name for each in self.items if each.status == NEW or "joined" in each.changes]
+
+    @property
+    def changed(self) -> list[str]:
+        return [each.name for each in self.items if each.changes and "joined" not in each.changes]
+
+
+Enrolling = Callable[[Connection, Sequence[Person]], tuple[list[Enrolment], Mapping[int, str]]]
+"""Enrols people. Gives too the name, by user's id, of everyone who would be expected on the list."""
 
 
 def import_roster(
-    ctx: Context, user: User | None, content: bytes, *, renew_tokens: bool = False
-) -> list[Enrolment]:
-    """All or nothing. Someone already here, known by email or else by name, keeps their name and role.
+    ctx: Context,
+    user: User | None,
+    content: bytes,
+    options: ReadingOptions | None = None,
+    *,
+    renew_tokens: bool = False,
+    dry_run: bool = False,
+) -> RosterImport:
+    """All or nothing. Someone already here keeps their name and role.
 
     `renew_tokens` replaces the tokens of players already here, for when the first list is lost.
     """
     require_admin(user)
-    people = _distinct(read_roster(content, ctx.settings.limits.max_roster_rows))
-    with ctx.db.transaction() as conn:
-        known = _recognise(people, store.lock_all_users(conn))
-        return [_enrol(conn, person, known.get(person.row), renew_tokens) for person in people]
+
+    def enrol(conn: Connection, people: Sequence[Person]) -> tuple[list[Enrolment], dict[int, str]]:
+        users = {each.id: each for each in store.lock_all_users(conn)}
+        known = recognise(people, {each.id: each.identity for each in users.values()}, users, ())
+        made = enrol_newcomers(conn, people, known, users.values(), private=False, renewing=renew_tokens)
+        return [
+            made.get(person.row) or _update(conn, person, users[known[person.row]], renew_tokens)
+            for person in people
+        ], {
+            each.id: each.name
+            for each in users.values()
+            if not (each.is_admin or each.disabled or each.private)
+        }
+
+    return run_import(ctx, content, options, enrol, dry_run=dry_run)
 
 
-def _email_key(holder: Person | User) -> str | None:
-    return holder.email and holder.email.casefold()
+def run_import(
+    ctx: Context, content: bytes, options: ReadingOptions | None, enrol: Enrolling, *, dry_run: bool
+) -> RosterImport:
+    """A dry run does it all and takes it back, so that it tells just what an import would do."""
+    roster = read_roster(content, ctx.settings.limits, options)
+    people, repeats = distinct(roster.people)
+    with ctx.db.connection() as conn, conn.transaction(force_rollback=dry_run):
+        items, expected = enrol(conn, people)
+    listed = {each.user_id for each in items}
+    return RosterImport(
+        replace(roster, skipped=sorted([*roster.skipped, *repeats], key=lambda skipped: skipped.row)),
+        [replace(each, token=None) for each in items] if dry_run else items,
+        sorted((name for user_id, name in expected.items() if user_id not in listed), key=name_key),
+        dry_run,
+    )
 
 
-def _distinct(people: Sequence[Person]) -> list[Person]:
-    """Each person once. Of two with one name and two emails, the later gets the email added to the name."""
-    by_name: dict[str, Person] = {}
-    by_email: dict[str | None, Person] = {}
-    errors = {}
-    for person in people:
-        namesake = by_name.get(name_key(person.name))
-        if person.email and (same := by_email.get(_email_key(person))):
-            if name_key(same.name) != name_key(person.name):
-                errors[f"row {person.row}"] = f"Row {same.row} has this email too, with another name."
-            continue
-        by_email[_email_key(person)] = person
-        if namesake and person.email and namesake.email:
-            person = replace(person, name=f"{person.name} ({person.email})")
-            namesake = by_name.get(name_key(person.name))
-        if namesake:
-            errors[f"row {person.row}"] = (
-                f"'{person.name}' is in row {namesake.row} too. "
-                "Remove one row or, for two people, give each an email."
-            )
-        by_name.setdefault(name_key(person.name), person)
-    if errors:
-        raise Invalid(errors)
-    return list(by_name.values())
+def tokens_csv(done: RosterImport, *, in_group: bool) -> Iterator[bytes]:
+    """A group's has its teams and ids too. It can itself be imported, and adds nobody."""
+    columns = ("name", "email", "role", "status", "token", *(["team"] if in_group else []))
+    kinds = ID_KINDS if in_group else ()
+    rows = (
+        [*(getattr(each, column) for column in columns), *map(each.ids.get, kinds)] for each in done.items
+    )
+    return stream_csv((*columns, *kinds), rows)
 
 
-def _recognise(people: Sequence[Person], users: Sequence[User]) -> dict[int, User]:
-    """The users that some of these people have already, by row."""
-    by_email = {_email_key(user): user for user in users if user.email}
-    by_name = {name_key(user.name): user for user in users}
-    known = {person.row: by_email[_email_key(person)] for person in people if _email_key(person) in by_email}
-    claimed = {user.id for user in known.values()}
-    errors = {}
-    for person in people:
-        namesake = by_name.get(name_key(person.name))
-        if person.row in known or namesake is None:
-            continue
-        if namesake.id in claimed or (person.email and namesake.email):
-            errors[f"row {person.row}"] = (
-                f"'{namesake.name}' is here already, with the email {namesake.email}. "
-                "For the same person give that email; for another, add something to the name."
-            )
-        known[person.row] = namesake
-    if errors:
-        raise Invalid(errors)
-    return known
+def enrol_newcomers(
+    conn: Connection,
+    people: Sequence[Person],
+    known: Collection[int],
+    users: Collection[User],
+    *,
+    private: bool,
+    renewing: bool,
+) -> dict[int, Enrolment]:
+    """Makes an account for each person whose row is not `known`, and gives them by row."""
+    newcomers = [each for each in people if each.row not in known]
+    if renewing:
+        reason = (
+            "Nobody here is '{}', so there is no token to renew. To add them, import without renew_tokens."
+        )
+        refuse({each.row: reason.format(each.name) for each in newcomers})
+    names = Names(users)
+    accounts = [
+        names.new_user(
+            each.identity, ADMIN if each.role == ADMIN and not private else PLAYER, private=private
+        )
+        for each in newcomers
+    ]
+    return {
+        person.row: replace(_enrolment(person, made.user, NEW), token=made.token)
+        for person, made in zip(newcomers, enrol_all(conn, accounts), strict=True)
+    }
 
 
-def _enrol(conn: Connection, person: Person, user: User | None, renew_token: bool) -> Enrolment:
-    if user is None:
-        credentials = enrol(conn, person.name, person.role, person.email)
-        return Enrolment(credentials.user, NEW, credentials.token)
-    if person.email and not user.email:
-        user = replace(user, email=person.email)
-        store.save_user(conn, user)
-    if renew_token and not user.is_admin:
-        return Enrolment(user, RENEWED, issue_token(conn, user).token)
-    return Enrolment(user, EXISTING, None)
+def _update(conn: Connection, person: Person, before: User, renew_token: bool) -> Enrolment:
+    after = replace(before, email=before.email or person.email, ids=person.identity.ids_over(before.ids))
+    changes = [each for each in ("email", "ids") if getattr(before, each) != getattr(after, each)]
+    if changes:
+        save_account(conn, before, after)
+    kept = replace(_enrolment(person, after, EXISTING), changes=changes)
+    if renew_token and not after.is_admin:
+        return replace(kept, status=RENEWED, token=issue_token(conn, after).token)
+    return kept
+
+
+def _enrolment(person: Person, user: User, status: str) -> Enrolment:
+    return Enrolment(person.row, user.id, user.name, user.email, user.role, user.ids, status)

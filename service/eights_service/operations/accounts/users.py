@@ -1,16 +1,32 @@
-"""Who is calling, what they may do, and an admin's care of users."""
+"""Who is calling, and the care of accounts by admins, by a group's staff and by their own users."""
 
 import hashlib
 import secrets
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain, count
+from typing import Any
 
-from eights_service.model.errors import Conflict, NotFound, Unauthorized
+from eights_service.model.errors import Conflict, Forbidden, NotFound, Unauthorized
+from eights_service.model.identities import Identity
+from eights_service.model.names import name_key, random_word
 from eights_service.model.paging import Page, Paging
 from eights_service.model.users import PLAYER, User
-from eights_service.operations.access import require_admin, require_user
+from eights_service.operations.access import (
+    ADMINISTER,
+    RUN_A_GROUP,
+    TAKE_OVER,
+    may,
+    require,
+    require_admin,
+    require_user,
+)
 from eights_service.operations.context import Context
+from eights_service.store import groups, links
 from eights_service.store import users as store
 from eights_service.store.database import Connection
+
+ADMIN_NAME = "admin"
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,13 +37,39 @@ class Credentials:
     token: str
 
 
+class Names:
+    """Hands out names that nobody has, while all users are locked."""
+
+    def __init__(self, users: Iterable[User], taken: Iterable[str] = ()) -> None:
+        names = chain(taken, *((user.name, user.shown_name) for user in users))
+        self._taken = set(map(name_key, names))
+        self._numbers: dict[str, count[int]] = {}
+
+    def take(self, name: str) -> str:
+        """The name itself, or else "name (2)" and so on."""
+        numbers, free = self._numbers.setdefault(name_key(name), count(2)), name
+        while name_key(free) in self._taken:
+            free = f"{name} ({next(numbers)})"
+        self._taken.add(name_key(free))
+        return free
+
+    def new_user(self, person: Identity, role: str, *, private: bool) -> User:
+        """An account to be enrolled. A namesake known only by email has it in a name that no player sees."""
+        name, shown = self.take(person.name), None
+        if private:
+            shown = self.take(f"Player {random_word(5)}")
+        elif name != person.name and person.email and not person.ids:
+            name, shown = self.take(f"{person.name} ({person.email})"), name
+        return User(0, name, role, person.email, ids=person.ids, private=private, display_name=shown)
+
+
 def new_token() -> str:
     # The prefix keeps a spreadsheet from reading a token as a number, and lets a scanner spot a leaked one.
     return f"eights_{secrets.token_hex(20)}"
 
 
 def digest(secret: str) -> bytes:
-    """What is stored of a token or an invite code. They are random, so a fast hash is enough."""
+    """What is stored of a token or a code. They are random, so a fast hash is enough."""
     return hashlib.sha256(secret.encode(errors="replace")).digest()
 
 
@@ -47,17 +89,24 @@ def authenticate(ctx: Context, token: str) -> User:
 
 def enrol(conn: Connection, name: str, role: str, email: str | None = None) -> Credentials:
     """Add a user with a new token, inside the caller's transaction."""
-    token = new_token()
-    added = store.add_user(conn, name, role, email, digest(token))
-    if added is None:
+    added = [] if store.is_shown_as(conn, name, but=0) else enrol_all(conn, [User(0, name, role, email)])
+    if not added:
         raise Conflict(f"The name '{name}' is taken.", field="name")
-    return Credentials(added, token)
+    return added[0]
+
+
+def enrol_all(conn: Connection, users: Sequence[User]) -> list[Credentials]:
+    """Leaves out any whose name is taken."""
+    tokens = {user.name: new_token() for user in users}
+    added = store.add_users(conn, users, [digest(tokens[user.name]) for user in users])
+    return [Credentials(user, tokens[user.name]) for user in added]
 
 
 def issue_token(conn: Connection, user: User) -> Credentials:
-    """Replace a user's token, inside the caller's transaction."""
+    """Replace a user's token, inside the caller's transaction. Their unused links go with the old one."""
     token = new_token()
     store.set_token(conn, user.id, digest(token))
+    links.withdraw_all(conn, user.id)
     return Credentials(user, token)
 
 
@@ -76,36 +125,76 @@ def list_users(ctx: Context, user: User | None, paging: Paging) -> Page[User]:
 
 
 def get_user(ctx: Context, user: User | None, name: str) -> User:
-    require_admin(user)
     with ctx.db.connection() as conn:
-        return _named(conn, name)
+        return find_to_take_over(conn, require_admin(user), name)
 
 
-def change_user(
-    ctx: Context, user: User | None, name: str, *, role: str | None = None, disabled: bool | None = None
-) -> User:
-    admin = require_admin(user)
+def change_user(ctx: Context, user: User | None, user_name: str, **changes: Any) -> User:
+    """Takes `name`, `email`, `ids` and `display_name`; and from an admin `role`, `disabled` and `private`."""
+    caller = require_user(user)
+    require(caller, ADMINISTER if changes.keys() & {"role", "disabled", "private"} else RUN_A_GROUP, None)
     with ctx.db.transaction() as conn:
-        store.lock_user(conn, _named(conn, name).id)
-        before = _named(conn, name)
-        after = replace(
-            before, role=role or before.role, disabled=before.disabled if disabled is None else disabled
+        store.hold_all_users(conn)
+        before = find_to_take_over(conn, caller, user_name)
+        after = change_account(conn, caller, before, changes)
+        if changes.keys() & {"email", "ids"}:
+            groups.follow_account(conn, before, after)
+        return after
+
+
+def choose_display_name(ctx: Context, user: User | None, display_name: str) -> User:
+    caller = require_user(user)
+    with ctx.db.transaction() as conn:
+        store.hold_all_users(conn)
+        return change_account(
+            conn, caller, store.get(conn, caller.id) or caller, {"display_name": display_name}
         )
-        if after.id == admin.id and (after.disabled or not after.is_admin):
-            raise Conflict("You can't disable or demote yourself; another admin can.")
-        store.save_user(conn, after)
-    return after
 
 
 def renew_token(ctx: Context, user: User | None, name: str | None = None) -> Credentials:
-    """Replace the caller's own token or, for an admin, a named user's. The old one stops working at once."""
-    caller = require_user(user) if name is None else require_admin(user)
+    """Replace the caller's own token, or a named user's. The old one stops working at once."""
+    caller = require_user(user)
     with ctx.db.transaction() as conn:
-        return issue_token(conn, caller if name is None else _named(conn, name))
+        return issue_token(conn, caller if name is None else find_to_take_over(conn, caller, name))
 
 
-def _named(conn: Connection, name: str) -> User:
+def find_to_take_over(conn: Connection, caller: User, name: str) -> User:
+    """Only an admin learns whether an account that is not theirs to act as exists."""
+    require(caller, RUN_A_GROUP, None)
     found = store.find_by_name(conn, name)
     if found is None:
-        raise NotFound(f"There is no user named '{name}'.")
+        if may(caller, ADMINISTER):
+            raise NotFound(f"There is no user named '{name}'.")
+        raise Forbidden(TAKE_OVER.refusal)
+    require(caller, TAKE_OVER, groups.reach_of(conn, [found.id])[found.id])
     return found
+
+
+def change_account(conn: Connection, caller: User, before: User, changes: Mapping[str, Any]) -> User:
+    """For a caller who may, while all users are locked."""
+    after = replace(before, **changes)
+    if after.id == caller.id and (after.disabled or after.role != before.role):
+        raise Conflict("You can't disable or demote yourself; another admin can.")
+    if name_key(after.name) != name_key(before.name):
+        if before.name == ADMIN_NAME:
+            raise Conflict(f"The server's own user keeps the name '{ADMIN_NAME}'.", field="name")
+        if store.find_by_name(conn, after.name) or store.is_shown_as(conn, after.name, but=after.id):
+            raise Conflict(f"The name '{after.name}' is taken. For a namesake add (2).", field="name")
+    if after.private and after.display_name is None:
+        after = replace(after, display_name=f"Player {random_word(7)}")
+    if after.display_name != before.display_name and store.is_shown_as(conn, after.shown_name, but=after.id):
+        raise Conflict(f"Someone else is shown as '{after.shown_name}'.", field="display_name")
+    holders = store.find_by_email(conn, after.email) if after.email and after.email != before.email else []
+    if any(each.id != after.id for each in holders):
+        raise Conflict("Another account has this email.", field="email")
+    save_account(conn, before, after)
+    return after
+
+
+def save_account(conn: Connection, before: User, after: User) -> None:
+    store.save_user(conn, after)
+    if after.email != before.email:
+        # One may have gone to the wrong address.
+        links.withdraw_all(conn, after.id)
+    if (after.name, after.display_name) != (before.name, before.display_name):
+        store.outdate_standings(conn, [after.id])

@@ -1,14 +1,19 @@
 """Reading bots, and an owner's care of them. What is given back holds nothing that the caller may not see."""
 
+from collections.abc import Collection
 from dataclasses import replace
 
 from eights.kinds import HOUSE, KINDS
 from eights.references import BotReference
-from eights_service.model.errors import Conflict, Invalid, NotFound
+from eights_service.model.errors import Conflict, Forbidden, Invalid, NotFound
 from eights_service.model.paging import Page, Paging
 from eights_service.model.users import User
 from eights_service.operations.access import (
+    KNOW_OWNER,
     MANAGE_BOT,
+    READ_BOT,
+    SEE_BOT,
+    Permission,
     may,
     require,
     require_reader,
@@ -33,31 +38,42 @@ def version_in(reference: str) -> int | None:
     return BotReference.parse(reference).version
 
 
-def find(conn: Connection, reference: str, *, retired_too: bool = False) -> Bot:
-    """The bot that `name` or `name@2` refers to, whoever asks. Raises NotFound."""
+def find(conn: Connection, user: User | None, reference: str, *, retired_too: bool = False) -> Bot:
+    """The bot that `name` or `name@2` refers to. Raises NotFound, too, for one hidden from the user."""
     try:
         bot = store.find_bot(conn, *BotReference.parse(reference))
     except ValueError:
         bot = None
-    if bot is None:
+    if bot is None or not may(user, SEE_BOT, bot):
         raise NotFound(f"There is no bot '{reference}'.")
     if bot.retired_at and not retired_too:
         raise NotFound(f"The bot '{bot.name}' is retired. Its results stand; a new version brings it back.")
     return bot
 
 
-def find_managed(conn: Connection, user: User | None, reference: str, *, retired_too: bool = False) -> Bot:
-    """As `find`, for what only the owner and admins may do."""
-    require_user(user)
-    bot = find(conn, reference, retired_too=retired_too)
-    require(user, MANAGE_BOT, bot)
+def find_permitted(
+    conn: Connection,
+    user: User | None,
+    permission: Permission[Bot],
+    reference: str,
+    *,
+    retired_too: bool = False,
+) -> Bot:
+    bot = find(conn, require_user(user), reference, retired_too=retired_too)
+    require(user, permission, bot)
     return bot
+
+
+def find_managed(conn: Connection, user: User | None, reference: str, *, retired_too: bool = False) -> Bot:
+    """As `find`, for what only the owner, their team and admins may do."""
+    return find_permitted(conn, user, MANAGE_BOT, reference, retired_too=retired_too)
 
 
 def get_bot(ctx: Context, user: User | None, reference: str, *, retired_too: bool = False) -> Bot:
     require_reader(ctx, user)
     with ctx.db.connection() as conn:
-        return _as_seen_by(user, find(conn, reference, retired_too=retired_too))
+        bot = find(conn, user, reference, retired_too=retired_too)
+        return as_seen_by(user, bot, _read_as_staff(conn, user, bot))
 
 
 def list_bots(
@@ -72,8 +88,8 @@ def list_bots(
     """With `enterable`, only those that the user may enter in a tournament of their own."""
     require_reader(ctx, user)
     with ctx.db.connection() as conn:
-        bots = store.list_bots(conn, paging, owner, kind, viewer(user) if enterable else None)
-    return paging.page([_as_seen_by(user, bot) for bot in bots], lambda bot: bot.id)
+        bots = store.list_bots(conn, viewer(user), paging, owner, kind, enterable=enterable)
+    return paging.page([as_seen_by(user, bot) for bot in bots], lambda bot: bot.id)
 
 
 def list_versions(
@@ -81,9 +97,10 @@ def list_versions(
 ) -> Page[Version]:
     require_reader(ctx, user)
     with ctx.db.connection() as conn:
-        bot = find(conn, name, retired_too=retired_too)
+        bot = find(conn, user, name, retired_too=retired_too)
         versions = [bot.version] if version_in(name) else store.list_versions(conn, bot.id, paging)
-    seen = [_as_seen_by(user, replace(bot, version=version)).version for version in versions]
+        readable = _read_as_staff(conn, user, bot)
+    seen = [as_seen_by(user, replace(bot, version=version), readable).version for version in versions]
     return paging.page(seen, lambda version: version.number)
 
 
@@ -91,7 +108,11 @@ def get_source(
     ctx: Context, user: User | None, name: str, number: int, *, retired_too: bool = False
 ) -> Source:
     with ctx.db.connection() as conn:
-        bot = find_managed(conn, user, f"{name}@{number}", retired_too=retired_too)
+        bot = find_permitted(conn, user, READ_BOT, f"{name}@{number}", retired_too=retired_too)
+        if bot.version.id not in store.readable_versions(conn, viewer(user), bot.id):
+            raise Forbidden(
+                f"Version {number} of '{bot.name}' was not entered in a tournament of your group."
+            )
         source = store.get_source(conn, bot.version.id)
     if source is None:
         raise NotFound(f"'{bot.name}' was not uploaded, so there is no source to show.")
@@ -108,11 +129,12 @@ def list_logs(
     retired_too: bool = False,
 ) -> Page[LogEntry]:
     with ctx.db.connection() as conn:
-        bot = find_managed(conn, user, name, retired_too=retired_too)
+        bot = find_permitted(conn, user, READ_BOT, name, retired_too=retired_too)
         version = version or version_in(name)
         if version_in(name) not in (None, version):
             raise Invalid({"version": f"The path names version {bot.version.number}. Leave one of them out."})
-        return paging.page(logs.list_logs(conn, bot.id, paging, version), lambda entry: entry.id)
+        entries = logs.list_logs(conn, viewer(user), bot.id, paging, version)
+    return paging.page(entries, lambda entry: entry.id)
 
 
 def change_endpoint(ctx: Context, user: User | None, name: str, change: EndpointChange) -> Bot:
@@ -124,22 +146,24 @@ def change_endpoint(ctx: Context, user: User | None, name: str, change: Endpoint
         bot = _lock(conn, user, name)
         if bot.endpoint is None:
             raise Conflict(f"'{bot.name}' is not an HTTP bot. To change an upload, submit a new version.")
+        if change.url is not None and bot.connected is not None:
+            raise Conflict(f"'{bot.name}' dials in. To give it a URL, submit a new version.", field="url")
         endpoint = change.applied_to(bot.endpoint)
         store.set_endpoint(conn, bot.id, endpoint)
         if change.move_time_ms is not None:
             if not KINDS[bot.kind].is_remote:
                 raise Conflict(f"Version {bot.version.number} is an upload, and an upload never changes.")
             store.set_move_time(conn, bot.version.id, change.move_time_ms)
-        return find(conn, name)
+        return as_seen_by(user, find(conn, user, name))
 
 
 def recheck(ctx: Context, user: User | None, reference: str) -> Bot:
     """Run admission again on the newest version, or on the one that `name@2` refers to."""
     with ctx.db.transaction() as conn:
         store.check_again(conn, _lock(conn, user, reference).version.id)
-        bot = find(conn, reference)
+        bot = find(conn, user, reference)
     wake_admission(ctx, bot)
-    return bot
+    return as_seen_by(user, bot)
 
 
 def retire(ctx: Context, user: User | None, name: str) -> None:
@@ -160,12 +184,22 @@ def _lock(conn: Connection, user: User | None, reference: str) -> Bot:
     if bot.owner_id is None:
         raise Conflict(f"'{bot.name}' is a house bot, and can't be changed.")
     users.lock_user(conn, bot.owner_id)
-    return find(conn, reference)
+    return find(conn, user, reference)
 
 
-def _as_seen_by(user: User | None, bot: Bot) -> Bot:
+def _read_as_staff(conn: Connection, user: User | None, bot: Bot) -> set[int]:
+    as_staff = may(user, READ_BOT, bot) and not may(user, MANAGE_BOT, bot)
+    return store.readable_versions(conn, viewer(user), bot.id) if as_staff else set()
+
+
+def as_seen_by(user: User | None, bot: Bot, readable: Collection[int] = ()) -> Bot:
+    """`readable` has the ids of versions that the user may read without managing the bot."""
+    owner = bot.owner_name if may(user, KNOW_OWNER, bot) else bot.owner
+    bot = replace(bot, owner=owner, owner_name=owner)
     if may(user, MANAGE_BOT, bot) or bot.kind == HOUSE.name:
         return bot
+    if bot.version.id in readable:
+        return replace(bot, endpoint=None)
     # An admission report may quote the source or the endpoint's reply, and a note may give the idea away.
     version = replace(bot.version, rejection=None, warnings=(), note=None, filename=None)
     return replace(bot, endpoint=None, version=version)

@@ -39,7 +39,9 @@ class EndpointChange:
             raise Invalid({"url": str(error)}) from None
 
     def applied_to(self, before: EndpointSettings | None) -> EndpointSettings:
-        before = before or EndpointSettings("", new_secret(), DEFAULT_BATCH_SIZE, DEFAULT_CONCURRENCY)
+        before = before or EndpointSettings(
+            "", new_secret(), DEFAULT_BATCH_SIZE if self.url else MAX_BATCH_SIZE, DEFAULT_CONCURRENCY
+        )
         return EndpointSettings(
             self.url or before.url,
             self.secret or before.secret,

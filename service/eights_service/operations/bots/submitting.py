@@ -1,27 +1,29 @@
 """Submitting a bot, or its next version."""
 
 import threading
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 
 from eights.arena.uploads import BundleError, read_bundle
-from eights.kinds import HOUSE, HTTP, SANDBOX, UPLOADED, Kind
+from eights.kinds import DIAL_IN, HOUSE, HTTP, KINDS, SANDBOX, UPLOADED, Kind
 from eights_service.config.limits import Limits, setting_name
 from eights_service.model.errors import Conflict, Forbidden, Invalid, NotFound, TooLarge
 from eights_service.model.users import User
 from eights_service.operations.access import (
     EXCEED_PLAYER_LIMITS,
+    MANAGE_BOT,
     OWN_BOT,
     may,
     require_user,
+    viewer,
 )
-from eights_service.operations.bots import catalog
+from eights_service.operations.bots import catalog, naming
 from eights_service.operations.bots.endpoints import EndpointChange
 from eights_service.operations.context import Context
 from eights_service.operations.idempotency import IdempotencyKey, create_once
 from eights_service.operations.tournaments import entering
 from eights_service.store import bots as store
-from eights_service.store import users, workers
-from eights_service.store.bots import Bot, Source
+from eights_service.store import teams, users, workers
+from eights_service.store.bots import Bot, OpenEntry, Source
 from eights_service.store.database import Connection
 
 # A small archive can unpack to the whole limit, in memory.
@@ -30,9 +32,10 @@ _UNPACKING = threading.Semaphore(2)
 
 @dataclass(frozen=True, slots=True)
 class Submission:
-    name: str
+    name: str | None
+    """None for the user's default."""
     player: Source | EndpointChange
-    """What will choose the moves."""
+    """What will choose the moves. An endpoint with no URL dials in."""
     note: str | None = None
     move_time_ms: int | None = None
     tournament: str | None = None
@@ -41,7 +44,14 @@ class Submission:
 
     @property
     def kind(self) -> Kind:
-        return UPLOADED if isinstance(self.player, Source) else HTTP
+        if isinstance(self.player, Source):
+            return UPLOADED
+        return HTTP if self.player.url is not None else DIAL_IN
+
+
+@dataclass(frozen=True, slots=True)
+class SubmittedBot(Bot):
+    plays_in: list[OpenEntry]
 
 
 def submit(ctx: Context, user: User | None, submission: Submission, key: IdempotencyKey | None = None) -> Bot:
@@ -54,9 +64,23 @@ def submit(ctx: Context, user: User | None, submission: Submission, key: Idempot
         submission.player.check(ctx.settings)
     with ctx.db.transaction() as conn:
         reference = create_once(conn, owner, key, lambda: _store(conn, limits, owner, submission))
-        bot = catalog.find(conn, reference, retired_too=True)
+        bot = catalog.find(conn, owner, reference, retired_too=True)
     catalog.wake_admission(ctx, bot)
-    return bot
+    return catalog.as_seen_by(owner, bot)
+
+
+def with_open_entries(ctx: Context, user: User | None, bot: Bot) -> SubmittedBot:
+    own = {each.name: getattr(bot, each.name) for each in fields(bot)}
+    return SubmittedBot(**own, plays_in=open_entries(ctx, user, bot))
+
+
+def open_entries(ctx: Context, user: User | None, bot: Bot) -> list[OpenEntry]:
+    """Where this version of one's own bot is in time to play, unless another version is pinned there."""
+    if bot.version.status == store.REJECTED or not may(user, MANAGE_BOT, bot):
+        return []
+    with ctx.db.connection() as conn:
+        entries = store.open_entries(conn, viewer(user), bot.id, bot.version.submitted_at)
+    return [each for each in entries if KINDS[bot.kind].public_name in each.allowed_kinds]
 
 
 def _check_upload(source: Source, field: str, limits: Limits) -> None:
@@ -81,7 +105,8 @@ def _store(conn: Connection, limits: Limits, owner: User, submission: Submission
             "Uploads need Linux, which docker compose gives anywhere. HTTP bots work here."
         )
     users.lock_user(conn, owner.id)
-    bot_id = _own_bot(conn, owner, submission)
+    name = submission.name or naming.default_name(conn, owner, submission.tournament)
+    bot_id = _own_bot(conn, owner, name, submission)
     number = store.add_version(
         conn,
         bot_id,
@@ -93,8 +118,17 @@ def _store(conn: Connection, limits: Limits, owner: User, submission: Submission
     if not may(owner, EXCEED_PLAYER_LIMITS):
         _check_quotas(store.holdings(conn, owner.id), limits)
     if submission.tournament is not None:
-        _join(conn, limits, owner, submission.tournament, submission.name)
-    return f"{submission.name}@{number}"
+        _join(conn, limits, owner, submission.tournament, name)
+    elif number == 1:
+        _share_if_first(conn, owner, bot_id)
+    return f"{name}@{number}"
+
+
+def _share_if_first(conn: Connection, owner: User, bot_id: int) -> None:
+    """A team with no bot gets a member's next. Any other becomes the team's by being entered."""
+    group = naming.present_group(owner)
+    if group and group.team_id and not teams.has_bot(conn, group.team_id):
+        teams.share_bot(conn, bot_id, group.group_id)
 
 
 def _join(conn: Connection, limits: Limits, owner: User, tournament_id: str, bot: str) -> None:
@@ -109,16 +143,18 @@ def _join(conn: Connection, limits: Limits, owner: User, tournament_id: str, bot
         raise
 
 
-def _own_bot(conn: Connection, owner: User, submission: Submission) -> int:
+def _own_bot(conn: Connection, owner: User, name: str, submission: Submission) -> int:
     """The id of the bot that is to get the version: a new one, or the owner's own, out of retirement."""
     change = submission.player if isinstance(submission.player, EndpointChange) else None
     new_endpoint = change.applied_to(None) if change else None
-    if bot_id := store.add_bot(conn, submission.name, submission.kind, owner.id, new_endpoint):
+    if bot_id := store.add_bot(conn, name, submission.kind, owner.id, new_endpoint):
         return bot_id
-    bot = catalog.find(conn, submission.name, retired_too=True)
-    if not may(owner, OWN_BOT, bot):
-        holder = "a house bot" if bot.kind == HOUSE.name else "someone else's bot"
-        raise Conflict(f"The name '{bot.name}' is taken by {holder}. Choose another.", field="name")
+    bot = store.find_bot(conn, name)
+    if bot is None or not may(owner, OWN_BOT, bot):
+        holder = "a house bot" if bot and bot.kind == HOUSE.name else "someone else's bot"
+        raise Conflict(
+            f"The name '{bot.name if bot else name}' is taken by {holder}. Choose another.", field="name"
+        )
     store.lock_bot(conn, bot.id)
     if change:
         store.set_endpoint(conn, bot.id, change.applied_to(bot.endpoint))

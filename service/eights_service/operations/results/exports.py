@@ -11,7 +11,7 @@ from eights_service.operations.results.games import Replay, game_record
 from eights_service.operations.results.standings import Report
 from eights_service.operations.tournaments.viewing import (
     SeatedMatch,
-    get_with_results,
+    get_with_games,
     list_matches,
 )
 from eights_service.sheets.spreadsheets import Cell, stream_csv
@@ -48,13 +48,13 @@ def standings_csv(report: Report) -> Iterator[bytes]:
 
 def rounds_csv(ctx: Context, user: User | None, tournament_id: str) -> Iterator[bytes]:
     """A row for each round and seat of every stored game."""
-    get_with_results(ctx, user, tournament_id)
+    get_with_games(ctx, user, tournament_id)
     return stream_csv(_ROUNDS_HEADER, _round_rows(_stored_games(ctx, user, tournament_id, replays=False)))
 
 
 def games_jsonl(ctx: Context, user: User | None, tournament_id: str) -> Iterator[bytes]:
     """A line for every stored game, with its replay, by match and in order of play."""
-    tournament = get_with_results(ctx, user, tournament_id)
+    tournament = get_with_games(ctx, user, tournament_id)
     replays = (
         Replay(game_record(seated, game), tournament.game_rules, read_replay(game.replay))
         for seated, game in _stored_games(ctx, user, tournament_id, replays=True)

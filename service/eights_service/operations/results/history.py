@@ -72,7 +72,7 @@ def _read(
     with ctx.db.connection() as conn:
         if bot is not None:
             try:
-                options |= {"bot_id": find(conn, bot, retired_too=True).id, "version": version_in(bot)}
+                options |= {"bot_id": find(conn, user, bot, retired_too=True).id, "version": version_in(bot)}
             except NotFound:
                 return []
         return history.rows(conn, tournament.id, viewer(user), **options)

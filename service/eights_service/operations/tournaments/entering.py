@@ -24,7 +24,7 @@ from eights_service.operations.context import Context
 from eights_service.operations.tournaments.lifecycle import advance
 from eights_service.operations.tournaments.sizes import Headcount
 from eights_service.operations.tournaments.viewing import lock_permitted, lock_visible, named
-from eights_service.store import entrants, pins, tournaments
+from eights_service.store import entrants, extensions, pins, teams, tournaments
 from eights_service.store.database import Connection
 from eights_service.store.entrants import Entrant, Entry
 from eights_service.store.pins import NamedVersion
@@ -82,7 +82,7 @@ def kind_error(terms: Terms, bot: str, kind: str) -> str | None:
 
 
 def _entry_error(user: User, terms: Terms, found: NamedVersion, number: int | None) -> str | None:
-    if not may(user, ENTER_BOT, found):
+    if not may(user, ENTER_BOT, (terms, found)):
         return f"'{found.bot}' belongs to someone else. A player may enter their own bots and house bots."
     if found.retired:
         return f"'{found.bot}' is retired."
@@ -98,7 +98,8 @@ def _entry_error(user: User, terms: Terms, found: NamedVersion, number: int | No
 def enter(conn: Connection, limits: Limits, user: User, tournament_id: str, bot: str) -> Entrant:
     """Enters a bot, in the caller's transaction. Entering it again is harmless. Wake a worker afterwards."""
     tournament = lock_permitted(conn, user, JOIN, tournament_id)
-    _require_entries_open(tournament)
+    if not _has_extension(conn, user, tournament):
+        _require_entries_open(tournament)
     [newcomer] = look_up_entries(conn, user, tournament, "bot", [bot])
     everyone = entrants.of_tournament(conn, tournament.id)
     same_bot = [each for each in everyone if each.bot_id == newcomer.found.bot_id]
@@ -112,7 +113,7 @@ def enter(conn: Connection, limits: Limits, user: User, tournament_id: str, bot:
         # A player who names another version of their bot has changed their mind, not made a second entry.
         replaced = [each for each in same_bot if not each.baseline]
         everyone = [each for each in everyone if each not in replaced]
-        _check_own_entry(user, tournament, newcomer.found, everyone)
+        _check_own_entry(conn, user, tournament, newcomer.found, everyone)
         _refuse_if_disqualified(replaced)
     headcount = Headcount.of(tournament.format, [*everyone, newcomer])
     try:
@@ -126,6 +127,10 @@ def enter(conn: Connection, limits: Limits, user: User, tournament_id: str, bot:
         entrants.remove(conn, [each.id for each in replaced[1:]])
     else:
         [entry_id] = entrants.add(conn, tournament.id, [newcomer.entry])
+        if tournament.extended:
+            extensions.set_excluded(conn, entry_id, extensions.WAITS)
+    if tournament.group:
+        teams.share_bot(conn, newcomer.found.bot_id, tournament.group)
     _take_effect(conn, limits, tournament, headcount, {entry_id, *(each.entry_id for each in replaced)})
     return next(each for each in entrants.of_tournament(conn, tournament.id) if each.entry_id == entry_id)
 
@@ -141,7 +146,8 @@ def leave(ctx: Context, user: User | None, tournament_id: str, bot: str, *, exac
         if not (leaving and may(user, SEE_ENTRANT, (tournament, leaving[0]))):
             raise NotFound(f"'{bot}' is not an entrant of this tournament.")
         require(user, WITHDRAW, (tournament, leaving[0]))
-        _require_entries_open(tournament)
+        if any(each.version_id for each in leaving) or not _has_extension(conn, user, tournament):
+            _require_entries_open(tournament)
         _refuse_if_disqualified(leaving)
         entrants.remove(conn, [each.id for each in leaving])
         staying = Headcount.of(tournament.format, [each for each in everyone if each not in leaving])
@@ -156,6 +162,14 @@ def _take_effect(
         tournaments.set_planned_games(conn, tournament.id, headcount.size.games)
     else:
         advance(conn, tournament.id, limits=limits, changed=changed)
+
+
+def _has_extension(conn: Connection, user: User | None, tournament: Tournament) -> bool:
+    """Whether the user's own deadline is still to come, though the tournament's has passed."""
+    if user is None or not tournament.due or tournament.status not in ("scheduled", "running"):
+        return False
+    granted = extensions.of_tournament(conn, tournament.id)
+    return any(each.user_id == user.id and each.deadline > tournament.read_at for each in granted)
 
 
 def _require_entries_open(tournament: Tournament) -> None:
@@ -177,14 +191,20 @@ def _refuse_if_disqualified(some: Sequence[Entrant]) -> None:
 
 
 def _check_own_entry(
-    user: User, tournament: Tournament, found: NamedVersion, everyone: list[Entrant]
+    conn: Connection, user: User, tournament: Tournament, found: NamedVersion, everyone: list[Entrant]
 ) -> None:
     if not may(user, OWN_BOT, found):
         raise Invalid({"bot": "A player may enter only their own bots in an open tournament."})
-    entered = [f"'{each.bot}'" for each in everyone if may(user, OWN_BOT, each) and not each.baseline]
+    member = user.membership(tournament.group)
+    if member and found.team_id not in (None, member.team_id):
+        raise Invalid({"bot": f"'{found.bot}' is shared with a team of another group. Use another name."})
+    ours = teams.credited_entrants(conn, tournament.id, user.id) if member else ()
+    own = [each for each in everyone if may(user, OWN_BOT, each) or each.id in ours]
+    entered = [f"'{each.bot}'" for each in own if not each.baseline]
     if len(entered) >= tournament.entries_per_player:
         raise Conflict(
-            f"You have entered {', '.join(entered)}, and a player may enter {tournament.entries_per_player}."
+            f"You have entered {', '.join(entered)}, and a {'team' if member and member.team else 'player'} "
+            f"may enter {tournament.entries_per_player}."
             " Submit a new version under the same name, or leave the tournament first.",
             field="bot",
         )

@@ -55,6 +55,10 @@ def check_final(
             "That tournament is private, and a final's entrants show its results. Make this one private too."
         )
         raise Invalid({"visibility": reason})
+    if _would_show(source, terms):
+        raise Invalid(
+            {"group": "That tournament is its group's alone. Hold the final there, or make it private."}
+        )
     present = sum(each.plays and not each.baseline for each in entrants.of_tournament(conn, source.id))
     if source.status == "finished":
         return min(present, wanted.top or present)
@@ -76,6 +80,8 @@ def take_entrants(conn: Connection, limits: Limits, final: Tournament, wanted: E
         tournaments.set_reason(conn, final.id, f"Waiting for the results of {source.id} to be revealed.")
     elif source.visibility == "private" and final.visibility != "private":
         _fail(conn, final, "The tournament that it takes its entrants from has been made private.")
+    elif _would_show(source, final):
+        _fail(conn, final, "The tournament that it takes its entrants from has been moved into a group.")
     elif (source := tournaments.lock(conn, source.id, wait=False)) and source.status == "finished":
         everyone = entrants.of_tournament(conn, source.id, former_too=True)
         by_name = {each.name: each for each in everyone if each.plays}
@@ -90,6 +96,13 @@ def take_entrants(conn: Connection, limits: Limits, final: Tournament, wanted: E
             _fail(conn, final, " ".join(refusal.errors.values()))
         else:
             entrants.add(conn, final.id, [Entry(each.bot_id, each.version_id) for each in chosen])
+
+
+def _would_show(source: Tournament, final: Terms) -> bool:
+    """Whether a group's results would reach those outside it."""
+    return source.group not in (None, final.group) and (
+        final.group is not None or final.visibility != "private"
+    )
 
 
 def _qualifiers(source: Tournament, rows: Sequence[Standing], top: int) -> list[EntrantName]:

@@ -1,8 +1,10 @@
 """Choosing the version that each entrant plays, as of the tournament's deadline."""
 
+from eights.formats.terms import Terms
 from eights_service.operations.tournaments.sizes import Headcount
-from eights_service.store import entrants, pins, tournaments
+from eights_service.store import entrants, extensions, pins, tournaments
 from eights_service.store.database import Connection
+from eights_service.store.entrants import Entrant, Entry
 from eights_service.store.pins import Pin
 from eights_service.store.tournaments import Tournament
 
@@ -11,14 +13,20 @@ def pin_at_start(conn: Connection, tournament: Tournament) -> bool:
     """False if it has to wait, or has failed for want of entrants. Its `reason` then says which."""
     if not pins.hold_entered_bots(conn, tournament.id):
         return False
-    found = pins.at_deadline(conn, tournament.id)
+    everyone = pins.at_deadline(conn, tournament.id)
+    found = [pin for pin in everyone if _is_due(pin, tournament)]
     if checking := _count_checking(found):
         tournaments.set_reason(conn, tournament.id, waiting_for_admissions(checking))
         return False
 
     version_ids, exclusions = _pins_and_exclusions(found)
+    exclusions |= {pin.entrant_id: extensions.WAITS for pin in everyone if not _is_due(pin, tournament)}
     entrants.exclude(conn, tournament.id, exclusions)
-    if shortage := Headcount.of(tournament.format, entrants.by_ids(conn, list(version_ids))).shortage():
+    shortage = Headcount.of(tournament.format, entrants.by_ids(conn, list(version_ids))).shortage()
+    extensions.close_passed(conn, tournament.id, tournament.read_at)
+    if extensions.last_open(conn, tournament.id):
+        shortage.pop("entrants", None)
+    if shortage:
         tournaments.set_planned_games(conn, tournament.id, 0)
         tournaments.end(conn, tournament.id, "failed", " ".join(["It could not start.", *shortage.values()]))
         return False
@@ -27,6 +35,61 @@ def pin_at_start(conn: Connection, tournament: Tournament) -> bool:
     if order := tournament.format.seeding(list(ids), tournament.seed, drawn=tournament.open):
         entrants.set_seeding(conn, [ids[name] for name in order])
     return True
+
+
+def takes_extensions(terms: Terms) -> bool:
+    return terms.format.takes_late_work and not terms.format.is_ladder and terms.entrants_from is None
+
+
+def pin_extended(conn: Connection, tournament: Tournament) -> set[int]:
+    """Pins the entries whose own deadline has passed, unless a verdict is awaited. Gives those changed."""
+    if not (
+        extensions.any_passed(conn, tournament.id, tournament.read_at)
+        and pins.hold_entered_bots(conn, tournament.id)
+    ):
+        return set()
+    awaited = extensions.awaited_entrants(conn, tournament.id)
+    due = [
+        pin
+        for pin in pins.at_deadline(conn, tournament.id)
+        if pin.entrant_id in awaited and _is_due(pin, tournament)
+    ]
+    if _count_checking(due):
+        return set()
+    version_ids, exclusions = _pins_and_exclusions(due)
+    for entrant_id, reason in exclusions.items():
+        extensions.set_excluded(conn, entrant_id, reason)
+    everyone = entrants.of_tournament(conn, tournament.id, former_too=True)
+    by_version = {each.version_id: each for each in everyone}
+    changed: set[int] = set()
+    for entrant in everyone:
+        if version_id := version_ids.get(entrant.id):
+            changed |= {entrant.entry_id, _repin(conn, entrant, version_id, by_version.get(version_id))}
+    extensions.close_passed(conn, tournament.id, tournament.read_at)
+    tournaments.touch(conn, tournament.id)
+    return changed
+
+
+def _repin(conn: Connection, entrant: Entrant, version_id: int, holder: Entrant | None) -> int:
+    """Gives the entry that stands for the version now. `holder` is the entrant that has, or had, it."""
+    if holder:
+        if holder.id != entrant.id:
+            entrants.remove(conn, [entrant.id])
+        extensions.set_on_time(conn, holder.id)
+        return holder.entry_id
+    entrant_id = entrant.id
+    # One that has played keeps its matches, which stop counting.
+    if entrant.version_id:
+        entrants.remove(conn, [entrant.id])
+        [entrant_id] = entrants.add(
+            conn, entrant.tournament_id, [Entry(entrant.bot_id, entrant.asked_version_id)]
+        )
+    entrants.pin(conn, {entrant_id: version_id})
+    return entrant_id
+
+
+def _is_due(pin: Pin, tournament: Tournament) -> bool:
+    return pin.deadline is None or pin.deadline <= tournament.read_at
 
 
 def waiting_for_admissions(count: int) -> str:

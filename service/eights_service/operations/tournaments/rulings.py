@@ -1,4 +1,4 @@
-"""What an admin may do to a tournament that has started: disqualify, reinstate, redeal, mark late work."""
+"""Rulings on a tournament that has started: disqualify, reinstate, redeal, mark late work."""
 
 from eights.engine.deals import new_seed
 from eights_service.config.limits import Limits
@@ -14,7 +14,7 @@ from eights_service.operations.tournaments.entering import enter, look_up_entrie
 from eights_service.operations.tournaments.lifecycle import advance
 from eights_service.operations.tournaments.sizes import Headcount
 from eights_service.operations.tournaments.viewing import lock_permitted, lock_visible, named
-from eights_service.store import entrants, matches
+from eights_service.store import entrants, extensions, matches
 from eights_service.store.database import Connection
 from eights_service.store.entrants import Entrant
 from eights_service.store.tournaments import Tournament
@@ -58,7 +58,7 @@ def redeal(ctx: Context, user: User | None, tournament_id: str, bot: str, reason
 
 
 def add_entrant(ctx: Context, user: User | None, tournament_id: str, bot: str) -> Entrant:
-    """Joins a tournament or, when an admin adds to a gauntlet that has started, marks late work."""
+    """Joins a tournament or, when staff add to a gauntlet that has started, marks late work."""
     caller = require_user(user)
     with ctx.db.transaction() as conn:
         tournament = lock_visible(conn, caller, tournament_id)
@@ -87,7 +87,8 @@ def _add_late(conn: Connection, limits: Limits, admin: User, tournament: Tournam
         raise Conflict(" ".join(shortage.values()))
     headcount.check_limits(limits, large=True)
 
-    [entrant_id] = entrants.add(conn, tournament.id, [newcomer.entry], late=True)
+    late = extensions.came_late(conn, tournament.id, found.version_id)
+    [entrant_id] = entrants.add(conn, tournament.id, [newcomer.entry], late=late)
     entrants.pin(conn, {entrant_id: found.version_id})
     advance(conn, tournament.id, limits=limits, changed=[entrant_id])
     return entrants.by_ids(conn, [entrant_id])[0]

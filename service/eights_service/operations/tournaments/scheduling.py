@@ -21,11 +21,13 @@ from eights_service.operations.access import (
     require_user,
 )
 from eights_service.operations.context import Context
+from eights_service.operations.groups.groups import within_group
 from eights_service.operations.idempotency import IdempotencyKey, create_once
 from eights_service.operations.tournaments import finals
 from eights_service.operations.tournaments.allowances import considering
 from eights_service.operations.tournaments.entering import NewEntrant, in_brief, kind_error, look_up_entries
 from eights_service.operations.tournaments.lifecycle import advance
+from eights_service.operations.tournaments.pinning import takes_extensions
 from eights_service.operations.tournaments.sizes import Headcount, check_limit
 from eights_service.operations.tournaments.space import check_space
 from eights_service.operations.tournaments.terms import (
@@ -36,7 +38,7 @@ from eights_service.operations.tournaments.terms import (
     with_live_changes,
 )
 from eights_service.operations.tournaments.viewing import lock_permitted
-from eights_service.store import chores, entrants, tournaments, users
+from eights_service.store import chores, entrants, extensions, tournaments, users
 from eights_service.store.database import Connection
 from eights_service.store.entrants import Entrant
 from eights_service.store.tournaments import Tournament
@@ -61,7 +63,7 @@ def draft(conn: Connection, limits: Limits, user: User, proposal: Proposal, expe
     now = tournaments.now(conn)
     proposal = finals.with_inherited(conn, user, {}, proposal)
     request = apply_changes({}, proposal, now)
-    terms = resolve_settings(request, now)
+    terms = within_group(conn, user, resolve_settings(request, now))
     return Draft(request, terms, *_check(conn, limits, user, terms, proposal, None, [], now, expected))
 
 
@@ -73,8 +75,9 @@ def create(ctx: Context, user: User | None, proposal: Proposal, key: Idempotency
         new = draft(conn, ctx.settings.limits, owner, proposal)
         # So that two requests can't both slip under the quota.
         users.lock_user(conn, owner.id)
-        _check_quota(conn, ctx.settings.limits, owner)
-        check_space(conn, ctx.settings.limits, owner.id, new.headcount.size.matches)
+        _check_quota(conn, ctx.settings.limits, owner, new.terms)
+        if not new.terms.group:
+            check_space(conn, ctx.settings.limits, owner.id, new.headcount.size.matches)
         tournament_id = "".join(secrets.choice(_ID_LETTERS) for _ in range(_ID_LENGTH))
         tournaments.add(conn, tournament_id, owner.id, new.terms, new.request)
         _enter_and_start(conn, ctx.settings.limits, tournament_id, new)
@@ -96,15 +99,19 @@ def change(ctx: Context, user: User | None, tournament_id: str, proposal: Propos
             _change_after_start(conn, before, proposal)
             return
         if before.status == "failed":
-            _check_quota(conn, limits, manager)
+            _check_quota(conn, limits, manager, before)
         earlier = tournaments.request_of(conn, before.id)
         proposal = finals.with_inherited(conn, manager, earlier, proposal)
         request = apply_changes(earlier, proposal, now)
         terms = _carry_over(before, resolve_settings(request, now), proposal)
+        terms = within_group(conn, manager, terms, before)
+        if not takes_extensions(terms):
+            extensions.remove(conn, before.id)
         everyone = entrants.of_tournament(conn, before.id)
         kept = [each for each in everyone if _is_kept(each, terms, proposal)]
         newcomers, headcount = _check(conn, limits, manager, terms, proposal, before, kept, now)
-        check_space(conn, limits, before.owner_id, headcount.size.matches)
+        if not terms.group:
+            check_space(conn, limits, before.owner_id, headcount.size.matches)
         tournaments.set_terms(conn, before.id, terms, request)
         tournaments.schedule_again(conn, before.id)
         entrants.remove(conn, list({each.id for each in everyone} - {each.id for each in kept}))
@@ -120,7 +127,8 @@ def start_now(ctx: Context, user: User | None, tournament_id: str) -> None:
         if tournament.status != "scheduled":
             raise Conflict(f"Only a scheduled tournament can be started. Its status is {tournament.status}.")
         headcount = Headcount.of(tournament.format, entrants.of_tournament(conn, tournament.id))
-        if not _fills_later(tournament) and (shortage := headcount.shortage()):
+        awaits_some = _fills_later(tournament) or extensions.last_open(conn, tournament.id)
+        if not awaits_some and (shortage := headcount.shortage()):
             raise Conflict(" ".join(shortage.values()))
         tournaments.make_due(conn, tournament.id)
         if headcount.quick:
@@ -182,7 +190,9 @@ def _fills_later(terms: Terms) -> bool:
     return terms.format.is_ladder or terms.entrants_from is not None
 
 
-def _check_quota(conn: Connection, limits: Limits, user: User) -> None:
+def _check_quota(conn: Connection, limits: Limits, user: User, terms: Terms) -> None:
+    if terms.group:
+        return
     most = limits.max_running_tournaments_per_player
     if not may(user, EXCEED_PLAYER_LIMITS) and tournaments.count_unfinished(conn, user.id) >= most:
         raise Conflict(

@@ -13,6 +13,7 @@ from eights.formats.settings import as_json, settings_of
 from eights.formats.terms import SETTINGS, Terms, formats_with
 from eights.kinds import HOUSE, PUBLIC_KINDS
 from eights_service.model.errors import Invalid
+from eights_service.model.marking import Marking
 from eights_service.operations.tournaments.sampling import MAX_GAME_MOVES, runs_too_long
 
 Proposal = Mapping[str, Any]
@@ -48,6 +49,7 @@ def resolve_settings(request: Request, now: datetime) -> Terms:
         raise Invalid(errors)
     return replace(
         terms,
+        marking=_marking(terms),
         rules=_rules(terms.ruleset, terms.rules, terms.table_size).to_json(),
         allowed_kinds=[kind for kind in PUBLIC_KINDS if kind in (HOUSE.public_name, *terms.allowed_kinds)],
         starts_at=terms.starts_at or (None if terms.open and not terms.format.is_ladder else now),
@@ -60,7 +62,11 @@ def with_live_changes(terms: Terms, given: Request) -> Terms:
     changed = Terms(**Terms.arguments(terms.to_json() | given))
     if errors := _foreign_settings(changed, given) | changed.format.conflicts():
         raise Invalid(errors)
-    return changed
+    return replace(changed, marking=_marking(changed))
+
+
+def _marking(terms: Terms) -> dict[str, Any] | None:
+    return None if terms.marking is None else Marking.from_json(terms.marking).to_json()
 
 
 def _not_past(name: str, time: datetime, now: datetime) -> datetime:

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from eights.engine.deals import seed_sha256
@@ -14,17 +14,19 @@ from eights_service.model.paging import Page, Paging
 from eights_service.model.users import User
 from eights_service.operations.access import (
     SEE_ALL,
+    SEE_CARDS_EARLY,
     SEE_ENTRANT,
     SEE_UNREVEALED,
     Permission,
     may,
+    owner_as_seen,
     require,
     require_reader,
     require_user,
     viewer,
 )
 from eights_service.operations.context import Context
-from eights_service.store import entrants, matches, tournaments
+from eights_service.store import entrants, extensions, matches, teams, tournaments
 from eights_service.store.database import Connection
 from eights_service.store.entrants import Entrant as Entrant
 from eights_service.store.matches import Match as Match
@@ -105,17 +107,36 @@ def find_visible(conn: Connection, user: User | None, tournament_id: str) -> Tou
 
 def sees_results(user: User | None, tournament: Tournament) -> bool:
     """Whether the user may see its matches and games, and all that would give them away."""
-    return may(user, SEE_ALL, tournament) and (
-        not tournament.results_hidden or may(user, SEE_UNREVEALED, tournament)
-    )
+    return all(may(user, each, tournament) for each in (SEE_ALL, *_embargoes(tournament)))
 
 
 def get_with_results(ctx: Context, user: User | None, tournament_id: str) -> Tournament:
     """Raises Forbidden unless `sees_results`."""
     tournament = get_permitted(ctx, user, SEE_ALL, tournament_id)
-    if tournament.results_hidden:
-        require(user, SEE_UNREVEALED, tournament)
+    for embargo in _embargoes(tournament):
+        require(user, embargo, tournament)
     return tournament
+
+
+def get_with_games(ctx: Context, user: User | None, tournament_id: str) -> Tournament:
+    """As `get_with_results`, but also for a student whose own games have been released."""
+    tournament = get_visible(ctx, user, tournament_id)
+    with ctx.db.connection() as conn:
+        released = _released_entrants(conn, user, tournament)
+    return get_with_results(ctx, user, tournament_id) if released is None else tournament
+
+
+def _embargoes(tournament: Tournament) -> list[Permission[Tournament]]:
+    return [SEE_UNREVEALED] * tournament.results_hidden + [SEE_CARDS_EARLY] * tournament.extended
+
+
+def _released_entrants(conn: Connection, user: User | None, tournament: Tournament) -> set[int] | None:
+    """The ids of a student's entrants in a private tournament, if they may see those games now."""
+    if user is None or may(user, SEE_ALL, tournament) or _embargoes(tournament):
+        return None
+    if not (extensions.is_released(conn, tournament.id, user.id) and _knows(conn, user, tournament)):
+        return None
+    return teams.credited_entrants(conn, tournament.id, user.id)
 
 
 def lock_visible(conn: Connection, user: User | None, tournament_id: str) -> Tournament:
@@ -147,7 +168,11 @@ def describe(ctx: Context, user: User | None, tournament_id: str) -> Overview:
 
 
 def list_visible(
-    ctx: Context, user: User | None, paging: Paging, statuses: Sequence[str] | None = None
+    ctx: Context,
+    user: User | None,
+    paging: Paging,
+    statuses: Sequence[str] | None = None,
+    group: str | None = None,
 ) -> Page[Overview]:
     """Newest first."""
     require_reader(ctx, user)
@@ -156,6 +181,7 @@ def list_visible(
             conn,
             viewer(user),
             statuses=list(statuses) if statuses else None,
+            group_id=group,
             before=paging.cursor,
             limit=paging.fetch,
         )
@@ -167,13 +193,19 @@ def list_matches(
     ctx: Context, user: User | None, tournament_id: str, paging: Paging, bot: str | None = None
 ) -> Page[SeatedMatch]:
     """In the order in which they were laid out. `bot` is a name, or name@version."""
-    tournament = get_with_results(ctx, user, tournament_id)
+    tournament = get_visible(ctx, user, tournament_id)
+    with ctx.db.connection() as conn:
+        released = _released_entrants(conn, user, tournament)
+    if released is None:
+        get_with_results(ctx, user, tournament_id)
     with ctx.db.connection() as conn:
         with_any = None
         if bot is not None:
             with_any = [
                 each.id for each in named(entrants.of_tournament(conn, tournament.id, former_too=True), bot)
             ]
+        if released is not None:
+            with_any = [each for each in released if with_any is None or each in with_any]
         rows = matches.of_tournament(
             conn, tournament.id, with_any=with_any, after=paging.cursor or 0, limit=paging.fetch
         )
@@ -186,7 +218,7 @@ def get_match(ctx: Context, user: User | None, match_id: str) -> SeatedMatch:
     with ctx.db.connection() as conn:
         match = matches.get(conn, int(match_id)) if _MATCH_ID.fullmatch(match_id) else None
         tournament = tournaments.get(conn, match.tournament_id) if match else None
-        if match is None or tournament is None or not sees_results(user, tournament):
+        if match is None or tournament is None or not _sees_match(conn, user, tournament, match):
             raise NotFound("There is no such match.")
         return _seated(conn, [match])[0]
 
@@ -208,11 +240,18 @@ def _checked(tournament_id: str) -> str:
 
 
 def _known(conn: Connection, user: User | None, tournament: Tournament | None) -> Tournament:
-    if tournament is not None and (
-        may(user, SEE_ALL, tournament) or tournaments.is_known_to(conn, tournament.id, viewer(user))
-    ):
-        return tournament
-    raise NotFound("There is no such tournament.")
+    if tournament is None or not _knows(conn, user, tournament):
+        raise NotFound("There is no such tournament.")
+    return tournament
+
+
+def _knows(conn: Connection, user: User | None, tournament: Tournament) -> bool:
+    return may(user, SEE_ALL, tournament) or tournaments.is_known_to(conn, tournament.id, viewer(user))
+
+
+def _sees_match(conn: Connection, user: User | None, tournament: Tournament, match: Match) -> bool:
+    released = _released_entrants(conn, user, tournament)
+    return sees_results(user, tournament) if released is None else not released.isdisjoint(match.entrant_ids)
 
 
 def _seated(conn: Connection, some: Sequence[Match]) -> list[SeatedMatch]:
@@ -229,7 +268,8 @@ def _overviews(conn: Connection, user: User | None, some: Sequence[Tournament]) 
     shown: defaultdict[str, dict[int, Entrant]] = defaultdict(dict)
     for entrant in entrants.of_tournaments(conn, list(by_id), former_too=True):
         if entrant.baseline or may(user, SEE_ENTRANT, (by_id[entrant.tournament_id], entrant)):
-            shown[entrant.tournament_id][entrant.id] = entrant
+            owner = owner_as_seen(user, by_id[entrant.tournament_id], entrant)
+            shown[entrant.tournament_id][entrant.id] = replace(entrant, owner=owner)
     redeals: defaultdict[str, list[ShownRedeal]] = defaultdict(list)
     for redeal in matches.redeals_of(conn, list(by_id)):
         if whose := shown[redeal.tournament_id].get(redeal.entrant_id):

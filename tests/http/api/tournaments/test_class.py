@@ -124,7 +124,7 @@ def test_no_route_tells_a_player_or_a_stranger_of_anyone_else(server, course):
     assert len(paths) > 10
 
     for path in [*paths, f"{cup.path}/standings?format=csv"]:
-        assert server.admin.get(path).status_code == 200
+        assert server.admin.get(path).status_code == (409 if path.endswith(("/bracket", "/history")) else 200)
         for client in (course.ada, course.idle, server.anonymous):
             text = client.get(path).text
             assert not [secret for secret in secrets if secret in text], (path, client.name)

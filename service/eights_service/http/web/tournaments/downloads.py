@@ -11,7 +11,7 @@ from eights_service.model.errors import NotFound
 from eights_service.model.users import User
 from eights_service.operations.access import MARK, SEE_ALL, Permission, may
 from eights_service.operations.context import Context
-from eights_service.operations.results import exports, marking
+from eights_service.operations.results import exports, marking, sources
 from eights_service.operations.results.standings import get_standings
 from eights_service.operations.tournaments.viewing import Tournament
 from eights_service.sheets import spreadsheets
@@ -36,7 +36,7 @@ _FILES = {
     "rounds.csv": _File("Every round (CSV)", spreadsheets.MIMETYPE, exports.rounds_csv, SEE_ALL),
     "games.jsonl": _File("Every game (JSON Lines)", exports.JSON_LINES, exports.games_jsonl, SEE_ALL),
     "gradebook.csv": _File("Gradebook (CSV)", spreadsheets.MIMETYPE, marking.gradebook_csv, MARK),
-    "sources.zip": _File("Sources (zip)", marking.ZIP, marking.sources_zip, MARK),
+    "sources.zip": _File("Sources (zip)", sources.ZIP, sources.sources_zip, MARK),
 }
 
 

@@ -1,0 +1,142 @@
+"""Importing a group's roster."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from eights_service.model.identities import Identity
+from eights_service.model.names import name_key
+from eights_service.model.users import ADMIN, STAFF, STUDENT, User
+from eights_service.operations.access import ADMINISTER, RUN_GROUP, TAKE_OVER, may, require_user
+from eights_service.operations.accounts.memberships import find_group, require_active
+from eights_service.operations.accounts.recognising import recognise
+from eights_service.operations.accounts.rosters import (
+    EXISTING,
+    RENEWED,
+    Enrolment,
+    RosterImport,
+    enrol_newcomers,
+    run_import,
+)
+from eights_service.operations.accounts.users import Names, issue_token, save_account
+from eights_service.operations.context import Context
+from eights_service.operations.groups import groups, teams
+from eights_service.sheets.rosters import Person
+from eights_service.sheets.tables import ReadingOptions
+from eights_service.store import groups as store
+from eights_service.store import users
+from eights_service.store.database import Connection
+from eights_service.store.groups import Group, Member
+
+
+def import_roster(
+    ctx: Context,
+    user: User | None,
+    group_id: str,
+    content: bytes,
+    options: ReadingOptions | None = None,
+    *,
+    renew_tokens: bool = False,
+    dry_run: bool = False,
+) -> RosterImport:
+    """All or nothing. Nobody is dropped, and an empty cell changes nothing."""
+    caller = require_user(user)
+    with ctx.db.connection() as conn:
+        require_active(find_group(conn, caller, group_id, RUN_GROUP))
+
+    def enrol(conn: Connection, people: Sequence[Person]) -> tuple[list[Enrolment], dict[int, str]]:
+        users.hold_all_users(conn)
+        items = enrol_in_group(conn, caller, groups.lock(conn, caller, group_id), people, renew=renew_tokens)
+        return items, {
+            each.user_id: each.name for each in store.members(conn, group_id) if each.role == STUDENT
+        }
+
+    return run_import(ctx, content, options, enrol, dry_run=dry_run)
+
+
+def enrol_in_group(
+    conn: Connection, caller: User, group: Group, people: Sequence[Person], *, renew: bool = False
+) -> list[Enrolment]:
+    """Under the locks on all users and on the group."""
+    accounts = {each.id: each for each in users.lock_all_users(conn)}
+    members = {each.user_id: each for each in store.members(conn, group.id, dropped_too=True)}
+    identities = {each.id: _identity(each, members.get(each.id)) for each in accounts.values()}
+    # A bare name is enough for an admin to bring in one of the server's own users.
+    named = {each.id for each in accounts.values() if not each.private} if may(caller, ADMINISTER) else ()
+    known = recognise(people, identities, members, named)
+    made = enrol_newcomers(conn, people, known, accounts.values(), private=True, renewing=renew)
+    # Judged before they join, or listing an account would be enough to gain it.
+    ours = {
+        each
+        for each, reach in store.reach_of(conn, list(known.values())).items()
+        if may(caller, TAKE_OVER, reach)
+    }
+    names = Names([*accounts.values()], taken=[each.name for each in made.values()])
+
+    items, saved, moves = [], [], {}
+    for person in people:
+        item = made.get(person.row) or _recognised(person, accounts[known[person.row]])
+        before = members.get(item.user_id)
+        after = _as_listed(
+            person, before or Member(item.user_id, item.name, STUDENT), keep_role=item.user_id == caller.id
+        )
+        if item.user_id in ours:
+            account = _mend_account(conn, person, accounts[item.user_id], names)
+            after = replace(after, name=account.name, email=after.email or account.email)
+            if renew and after.role == STUDENT and not account.is_admin:
+                item = replace(item, status=RENEWED, token=issue_token(conn, account).token)
+        if after != before:
+            saved.append(after)
+        if after.team != (before and before.team):
+            moves[after.user_id] = after.team
+        shown = {key: getattr(after, key) for key in ("name", "email", "role", "ids", "team")}
+        items.append(replace(item, **shown, changes=() if person.row in made else _changes(before, after)))
+    store.save_members(conn, group.id, saved)
+    if moves:
+        teams.assign(conn, group, moves, "file")
+    return items
+
+
+def _identity(account: User, member: Member | None) -> Identity:
+    if member is None:
+        return account.identity
+    return Identity(account.name, member.email or account.email, {**account.ids, **member.ids})
+
+
+def _recognised(person: Person, account: User) -> Enrolment:
+    return Enrolment(person.row, account.id, account.name, None, STUDENT, {}, EXISTING)
+
+
+def _as_listed(person: Person, member: Member, *, keep_role: bool) -> Member:
+    listed = STAFF if person.role == ADMIN else person.role
+    role = member.role if keep_role and member.role == STAFF else listed or member.role
+    same_team = person.team is None or name_key(person.team) == name_key(member.team or "")
+    same_email = (person.email or "").casefold() in ("", (member.email or "").casefold())
+    return replace(
+        member,
+        role=role,
+        email=member.email if same_email else person.email,
+        ids=person.identity.ids_over(member.ids),
+        team=None if role == STAFF else member.team if same_team else person.team,
+        dropped=False,
+    )
+
+
+def _mend_account(conn: Connection, person: Person, before: User, names: Names) -> User:
+    """One of the server's own users keeps their name and email, which the group's list has no say in."""
+    after = replace(before, email=before.email or person.email, ids=person.identity.ids_over(before.ids))
+    if before.private:
+        if person.email and person.email.casefold() != (after.email or "").casefold():
+            after = replace(after, email=person.email)
+        if not person.nameless and person.identity.name_words != before.identity.name_words:
+            after = replace(after, name=names.take(person.name))
+    if after != before:
+        save_account(conn, before, after)
+    return after
+
+
+def _changes(before: Member | None, after: Member) -> list[str]:
+    if before is None or before.dropped:
+        return ["joined"]
+    return [
+        key for key in ("name", "email", "ids", "role", "team") if getattr(before, key) != getattr(after, key)
+    ]

@@ -1,0 +1,140 @@
+import json
+
+import pytest
+
+from eights.verification import verify
+from tests.support.apps import problem
+from tests.support.courses import Course, marks
+from tests.support.ladders import play_pieces
+from tests.support.results import published
+from tests.support.tournaments import later, ok
+
+FLAT = {"scale": [[0.5, 10]], "missing": 0}
+
+
+def extend(cup, **whom):
+    return cup.post("/extensions", deadline=later(days=9), **whom)
+
+
+def let_pass(app, cup):
+    app.sql("UPDATE extensions SET deadline = clock_timestamp() WHERE tournament_id = %s", cup.id)
+    play_pieces(app)
+
+
+def start(app, cup):
+    ok(cup.post("/start"))
+    play_pieces(app)
+
+
+def add_log(app, cup, bot):
+    query = """INSERT INTO logs (bot_id, version_id, tournament_id, text)
+               SELECT b.id, v.id, %s, 'my hand'
+               FROM bots b JOIN versions v ON v.bot_id = b.id WHERE b.name = %s"""
+    app.sql(query, cup.id, bot)
+
+
+def test_an_entry_plays_at_its_own_deadline_and_nobody_sees_the_cards_until_then(app):
+    course = Course(app, "", "Red", "Red", "", "")
+    (prompt, ida, jon, unentered, idle), cup = course.students, course.lab(marking=FLAT)
+    early = course.hand_in(prompt, cup)["name"]
+    course.hand_in(ida, cup)
+    assert len(ok(extend(cup, team="red"))["items"]) == 2
+    ok(extend(cup, student=unentered.name))
+    start(app, cup)
+    add_log(app, cup, early)
+
+    waiting = cup.read(by=prompt)
+    assert (waiting["status"], waiting["seed"], "extension" in waiting["reason"]) == ("running", None, True)
+    assert list(marks(cup, "status", "score").values()) == [
+        *[("played", "10.0"), ("entered", ""), ("entered", ""), ("not entered", ""), ("not entered", "0")]
+    ]
+    [match] = cup.matches()
+    cards = [f"/v1/games/{match['id']}-0/replay", f"{cup.path}/games.jsonl", f"{cup.path}/rounds.csv"]
+    assert [prompt.get(path).status_code for path in cards] == [404, 403, 403]
+    assert [len(ok(each.get(f"/v1/bots/{early}/logs"))["items"]) for each in (prompt, course.staff)] == [0, 1]
+    assert [len(cup.read("/extensions", each)["items"]) for each in (prompt, jon, course.staff)] == [0, 1, 3]
+
+    assert course.hand_in(jon)["plays_in"][0]["tournament"] == cup.id
+    course.hand_in(unentered, cup)
+    assert "closed" in problem(cup.join(idle, course.hand_in(idle)["name"]), 409)["detail"]
+    app.sql("UPDATE extensions SET deadline = clock_timestamp() WHERE tournament_id = %s", cup.id)
+    assert course.hand_in(jon)["plays_in"] == []
+    play_pieces(app)
+
+    cup.finish()
+    assert list(marks(cup, "version", "late", "games", "score").values())[:4] == [
+        (version, "no", "4", "10.0") for version in "1221"
+    ]
+    assert [prompt.get(path).status_code for path in cards] == [200] * 3
+    assert len(ok(prompt.get(f"/v1/bots/{early}/logs"))["items"]) == 1
+
+
+def test_an_extension_after_the_end_replaces_what_was_played(app):
+    course = Course(app, "", "")
+    (ida, jon), cup = course.students, course.lab()
+    bots = [course.hand_in(each, cup)["name"] for each in (ida, jon)]
+    start(app, cup)
+    before = cup.finish()
+    for each in (ida, jon):
+        ok(extend(cup, student=each.name))
+    assert cup.read(by=ida)["seed"] is None
+    course.hand_in(ida, verdict="checking")
+    let_pass(app, cup)
+    assert cup.read()["status"] == "running"
+    app.sql("UPDATE versions SET status = 'ready' WHERE status = 'checking'")
+    play_pieces(app)
+
+    after = cup.finish()
+    assert (after[bots[0]]["version"], after[bots[1]]["wins"], len(after)) == (2, before[bots[1]]["wins"], 2)
+    assert [each["counts"] for each in cup.matches()].count(False) == 1
+    assert verify(**published(app.admin, cup.id)).games == 3 * 4
+
+
+def test_the_only_entrant_may_have_an_extension_and_a_withdrawn_one_counts_for_nothing(app):
+    course = Course(app, "")
+    [ida], cup = course.students, course.lab()
+    bot = course.hand_in(ida, cup)["name"]
+    ok(extend(cup, student=ida.name))
+    start(app, cup)
+    course.hand_in(ida)
+    ok(course.staff.delete(f"{cup.path}/extensions/{ida.name}"), 204)
+    play_pieces(app)
+    assert (cup.finish()[bot]["version"], cup.read("/extensions")["items"]) == (1, [])
+
+
+@pytest.mark.parametrize(
+    ("terms", "days", "status"),
+    [({}, 3, 422), ({"ladder": True}, 9, 409), ({"format": "round_robin", "baselines": []}, 9, 409)],
+)
+def test_an_extension_is_a_later_deadline_in_a_plain_gauntlet(app, terms, days, status):
+    course = Course(app, "")
+    problem(
+        course.lab(**terms).post("/extensions", student=course.students[0].name, deadline=later(days=days)),
+        status,
+    )
+
+
+def test_released_games_are_only_the_students_own(app):
+    course = Course(app, "", "")
+    (ida, jon), cup = course.students, course.lab(visibility="private")
+    bots = [course.hand_in(each, cup)["name"] for each in (ida, jon)]
+    start(app, cup)
+    own, other = (cup.matches(f"&bot={bot}")[0]["id"] for bot in bots)
+
+    def seen(student):
+        return [student.get(f"/v1/games/{match}-0/replay").status_code for match in (own, other)]
+
+    problem(cup.post("/releases", ida, student=ida.name), 403)
+    ok(cup.post("/releases", student=ida.name))
+    assert (seen(ida), seen(jon)) == ([200, 404], [404, 404])
+    assert [each["id"] for each in cup.read("/matches", ida)["items"]] == [own]
+    assert cup.read(f"/matches?bot={bots[1]}", ida)["items"] == []
+    assert {json.loads(line)["match"] for line in ida.get(f"{cup.path}/games.jsonl").iter_lines()} == {own}
+    assert (cup.read(by=ida)["seed"], ida.get(f"{cup.path}/crosstable").status_code) == (None, 403)
+
+    ok(extend(cup, student=jon.name))
+    assert seen(ida) == [404, 404]
+    let_pass(app, cup)
+    assert seen(ida) == [200, 404]
+    ok(course.staff.delete(f"{cup.path}/releases/{ida.name}"), 204)
+    assert seen(ida) == [404, 404]

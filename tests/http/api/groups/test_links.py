@@ -1,0 +1,155 @@
+import email
+import email.policy
+import re
+import socket
+from types import SimpleNamespace
+
+import pytest
+from aiosmtpd.controller import Controller
+from aiosmtpd.smtp import AuthResult
+
+from eights_service.operations.accounts import links
+from tests.support.apps import problem
+from tests.support.clients import HttpClient
+from tests.support.courses import Course
+from tests.support.pages import Visitor
+from tests.support.tournaments import ok
+from tests.support.waiting import wait_until
+
+PUBLIC_URL = "http://eights.example.edu"
+
+
+class Mailbox:
+    def __init__(self):
+        self.links = []
+
+    async def handle_RCPT(self, server, session, envelope, address, options):
+        if address.startswith("bounce"):
+            return "550 No such mailbox"
+        envelope.rcpt_tos.append(address)
+        return "250 OK"
+
+    async def handle_DATA(self, server, session, envelope):
+        text = email.message_from_bytes(envelope.content, policy=email.policy.default).get_content()
+        self.links.append((*envelope.rcpt_tos, re.search(r"http\S+code=\w+", text)[0]))
+        return "250 OK"
+
+
+@pytest.fixture
+def mailing(start_app):
+    """An API whose mail goes to a real SMTP server, which asks for a password."""
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    box = Mailbox()
+    smtp = Controller(
+        box,
+        "127.0.0.1",
+        port,
+        auth_require_tls=False,
+        authenticator=lambda *given: AuthResult(
+            success=tuple(given[-1]) == (b"eights", b"p@ss"), handled=False
+        ),
+    )
+    smtp.start()
+
+    def start(password="p%40ss"):
+        return start_app(smtp_url=f"smtp://eights:{password}@127.0.0.1:{port}", public_url=PUBLIC_URL)
+
+    yield SimpleNamespace(start=start, links=box.links)
+    smtp.stop()
+
+
+def use(app, link):
+    return app.anonymous.post("/v1/links/use", json={"code": link.partition("code=")[2]})
+
+
+def issue(course, **body):
+    return ok(course.staff.post(f"{course.path}/links", json=body))["items"]
+
+
+def test_a_link_survives_a_scanners_visit_and_works_once(app):
+    course = Course(app, "")
+    [student], [issued] = course.students, issue(course)
+    browser = Visitor(app.url)
+    for visit in (app.anonymous.head, app.anonymous.get, browser.get):
+        assert visit(issued["link"]).status_code == 200
+    assert not course.members()[student.name]["signed_in"]
+
+    page = browser.send_form("/sign-in/link", code=issued["link"].partition("code=")[2])
+    token = re.search(r"eights_\w{40}", page.text)[0]
+    assert ok(HttpClient(app.url, token).get("/v1/me"))["name"] == student.name
+    assert browser.get(course.lab().path.removeprefix("/v1")).status_code == 200
+    assert browser.get(issued["link"]).status_code == 403
+    problem(use(app, issued["link"]), 403)
+    assert issue(course) == []
+
+
+def test_without_mail_staff_download_the_links(app):
+    course = Course(app, "")
+    download = course.staff.post(f"{course.path}/links?format=csv").content.decode("utf-8-sig").splitlines()
+    assert download[0] == "name,email,status,link,reason"
+    assert ok(use(app, download[1].split(",")[3]))["name"] == course.students[0].name
+    problem(course.staff.post(f"{course.path}/links", json={"mail": True}), 409)
+    problem(app.anonymous.post("/v1/links/request", json={"email": "a@example.edu"}), 409)
+
+
+@pytest.mark.parametrize("since", ["expired", "promoted", "second course", "new email", "disabled"])
+def test_a_link_stops_working_when_its_account_has_changed(app, since):
+    course = Course(app, "")
+    [student], [issued] = course.students, issue(course)
+    if since == "expired":
+        app.sql("UPDATE sign_in_links SET expires_at = now()")
+    elif since == "second course":
+        ok(Course(app).send(f"name,email\n{student.name},{student.email}\n"))
+    else:
+        change = {
+            "promoted": {"role": "admin"},
+            "new email": {"email": "new@x.org"},
+            "disabled": {"disabled": True},
+        }
+        ok(app.admin.patch(f"/v1/users/{student.name}", json=change[since]))
+    problem(use(app, issued["link"]), 403)
+
+
+def test_links_are_mailed_once_to_each_and_a_bad_address_stops_nobody_else(mailing, monkeypatch):
+    course = Course(mailing.start(), "", "")
+    ok(course.send("name,email\nA Bounce,bounce@example.edu\nB Without,\n"))
+    sent = issue(course)
+    assert [(each["status"], each["link"]) for each in sent] == [("refused", None)] * 2 + [
+        ("mailed", None)
+    ] * 2
+    assert "550 No such mailbox" in sent[0]["reason"]
+    by_address = dict(mailing.links)
+    for student in course.students:
+        assert by_address[student.email].startswith(f"{PUBLIC_URL}/sign-in/link?code=")
+    assert ok(use(course.app, by_address[student.email]))["name"] == student.name
+    assert [each["name"] for each in issue(course)] == ["A Bounce", "B Without"]
+
+    monkeypatch.setattr(links, "MAILING_SECONDS", 0)
+    course.enrol("Student", ["", ""])
+    assert [[each["status"] for each in issue(course)[2:]] for _ in range(3)] == [
+        ["mailed", "waiting"],
+        ["mailed"],
+        [],
+    ]
+
+
+def test_whoever_has_lost_theirs_gets_a_few_new_ones_and_a_stranger_learns_nothing(mailing):
+    course = Course(mailing.start(), "")
+    app, [student] = course.app, course.students
+    for address in ("nobody@example.edu", *[student.email.upper()] * 5):
+        ok(app.anonymous.post("/v1/links/request", json={"email": address}), 204)
+    wait_until(lambda: len(mailing.links) >= links.MOST_REQUESTED, 30)
+    assert app.sql("SELECT count(*) FROM sign_in_links") == [(links.MOST_REQUESTED,)]
+    assert {address for address, _ in mailing.links} == {student.email}
+    ok(student.get("/v1/me"))
+    assert ok(use(app, mailing.links[0][1]))["name"] == student.name
+    problem(use(app, mailing.links[1][1]), 403)
+
+
+def test_a_mail_server_that_refuses_us_is_named_as_the_cause(mailing):
+    course = Course(mailing.start(password="wrong"), "")
+    refusal = problem(course.staff.post(f"{course.path}/links"), 503)
+    assert "EIGHTS_SMTP_URL" in refusal["detail"]
+    assert "535" in refusal["detail"]
+    assert course.members()[course.students[0].name]["link_mailed_at"] is None

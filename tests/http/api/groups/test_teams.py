@@ -1,0 +1,91 @@
+from tests.support.apps import problem
+from tests.support.courses import Course, marks
+from tests.support.ladders import play_pieces
+from tests.support.tournaments import FIRST_MOVE, ok, pairs
+
+MARKING = {"scale": [[0, 10], [1, 20]], "missing": 0}
+
+
+def played(course, cup):
+    ok(cup.post("/start"))
+    play_pieces(course.app)
+    return cup.finish()
+
+
+def test_a_team_shares_one_bot_one_entry_and_its_mark(app):
+    course = Course(app, "Red", "Red", "")
+    (ida, jon, kim), cup = course.students, course.lab(marking=MARKING, visibility="private")
+    first, second = course.hand_in(ida, cup), course.hand_in(jon, cup)
+    bot = first["name"]
+    assert (second["name"], second["version"], second["team"]) == (bot, 2, "Red")
+    assert (
+        "a team may enter 1"
+        in problem(
+            jon.post("/v1/bots", json={"name": "own", "source": FIRST_MOVE, "tournament": cup.id}), 409
+        )["detail"]
+    )
+    problem(kim.post("/v1/bots", json={"name": bot, "source": FIRST_MOVE}), 409)
+    for part in ("logs", "faults", "versions/1/source"):
+        assert [each.get(f"/v1/bots/{bot}/{part}").status_code for each in (jon, kim)] == [200, 403]
+    assert [each["name"] for each in ok(jon.get("/v1/bots", params={"owner": jon.name}))["items"]] == [bot]
+
+    score = f"{10 + 10 * played(course, cup)[bot]['win_rate']:.1f}"
+    assert pairs(cup.read("/standings", jon)["items"]) == [(bot, 2)]
+    assert marks(cup, "team", "score") == {
+        ida.name: ("Red", score),
+        jon.name: ("Red", score),
+        kim.name: ("", "0"),
+    }
+
+
+def test_a_members_first_bot_is_the_teams_and_a_later_one_their_own(app):
+    course = Course(app, "Red", "Red")
+    ida, jon = course.students
+    assert [course.hand_in(ida, name=name)["team"] for name in ("shared", "aside")] == ["Red", None]
+    assert course.hand_in(jon, name="shared")["version"] == 2
+    problem(jon.get("/v1/bots/aside/logs"), 403)
+
+
+def test_students_form_teams_by_a_code_up_to_the_size(app):
+    course = Course(app, "", "", "", team_size=2)
+    ida, jon, kim = course.students
+    problem(ida.post(f"{course.path}/teams", json={"name": "Red"}), 403)
+    ok(course.staff.patch(course.path, json={"students_form_teams": True}))
+    problem(ida.post(f"{course.path}/teams", json={"name": "Red", "members": [jon.name]}), 403)
+    code = ok(ida.post(f"{course.path}/teams", json={"name": "Red"}), 201)["code"]
+    assert ok(jon.get(f"{course.path}/teams"))["items"][0]["code"] is None
+    problem(jon.post(f"{course.path}/my-team", json={"code": "guess"}), 422)
+
+    cup = course.lab()
+    bots = [course.hand_in(each, cup)["name"] for each in (ida, jon)]
+    assert "a team has one" in problem(jon.post(f"{course.path}/my-team", json={"code": code}), 409)["detail"]
+    ok(jon.delete(f"{cup.path}/entrants/{bots[1]}"), 204)
+    ok(jon.post(f"{course.path}/my-team", json={"code": code.upper()}))
+    assert "may have 2" in problem(kim.post(f"{course.path}/my-team", json={"code": code}), 409)["detail"]
+    problem(course.staff.patch(course.path, json={"team_size": 1}), 409)
+
+    ok(ida.delete(f"{course.path}/my-team"), 204)
+    assert marks(cup, "bot") == {ida.name: ("",), jon.name: (bots[0],), kim.name: ("",)}
+    problem(ida.get(f"/v1/bots/{bots[0]}/logs"), 403)
+    assert course.hand_in(ida, cup)["name"] not in bots
+
+
+def test_new_teams_leave_past_marks_alone_unless_staff_say_otherwise(app):
+    course = Course(app, "Red", "Red", "", "")
+    (ida, jon, kim, lee), cup = course.students, course.lab()
+    bot = course.hand_in(ida, cup)["name"]
+    played(course, cup)
+    [red] = ok(course.staff.get(f"{course.path}/teams"))["items"]
+    ok(course.staff.patch(f"{course.path}/teams/{red['id']}", json={"members": [jon.name, kim.name]}))
+    assert list(marks(cup, "bot", "team").values())[:2] == [(bot, "Red")] * 2
+    ok(course.change(lee, team="Red", past_marks=True))
+    ok(course.staff.delete(f"{course.path}/teams/{red['id']}"), 204)
+    assert marks(cup, "bot") == {ida.name: (bot,), jon.name: (bot,), kim.name: ("",), lee.name: (bot,)}
+
+
+def test_a_bot_shared_in_one_group_is_not_entered_in_another(app):
+    spring, autumn = Course(app, "Red", "Red"), Course(app)
+    ida = spring.students[0]
+    bot = spring.hand_in(ida, spring.lab())["name"]
+    ok(autumn.send(f"name,email\n{ida.name},{ida.email}\n"))
+    assert "another group" in problem(autumn.lab().join(ida, bot), 422)["detail"]
