@@ -7,6 +7,7 @@ from flask import Response, jsonify
 
 from eights_service.http.api.plumbing import Access, Blueprint, PageQuery, WaitQuery, hold, page_of
 from eights_service.http.api.plumbing.downloads import download
+from eights_service.http.api.plumbing.tidying import SUPERSEDED
 from eights_service.http.schemas.fields import Choice, Schema, Text
 from eights_service.http.schemas.results import (
     CrosstableRowSchema,
@@ -28,7 +29,7 @@ blueprint = Blueprint("results", "Standings, games, downloads and faults.")
 
 
 class StandingsQuery(WaitQuery):
-    format = Choice(("json", "csv"), load_default="json")
+    format = Choice(("json", "csv"), load_default="json", metadata=SUPERSEDED)
 
 
 class CrosstableQuery(PageQuery):
@@ -39,13 +40,7 @@ class FaultsQuery(PageQuery):
     tournament = Text("Only those in the tournament with this id.", max_length=200, load_default=None)
 
 
-@blueprint.get(
-    "/v1/tournaments/<id>/standings",
-    Access.PUBLIC,
-    query=StandingsQuery,
-    answer=StandingsSchema,
-    media=[spreadsheets.MIMETYPE],
-)
+@blueprint.get("/v1/tournaments/<id>/standings", Access.PUBLIC, query=StandingsQuery, answer=StandingsSchema)
 def get_standings(ctx: Context, user: User | None, id: str, wait: float, format: str) -> Response:
     """Show the standings
 
@@ -56,6 +51,14 @@ def get_standings(ctx: Context, user: User | None, id: str, wait: float, format:
     if format == "csv":
         return download(exports.standings_csv(report), spreadsheets.MIMETYPE, f"{id}-standings.csv")
     return Response(report.rendered, mimetype="application/json")
+
+
+@blueprint.get(
+    "/v1/tournaments/<id>/standings.csv", Access.PUBLIC, query=WaitQuery, media=[spreadsheets.MIMETYPE]
+)
+def export_standings(ctx: Context, user: User | None, id: str, wait: float) -> Response:
+    """Download the standings"""
+    return get_standings(ctx, user, id, wait, format="csv")
 
 
 @blueprint.get(

@@ -1,6 +1,9 @@
 """Routes for tournaments, their entrants and their matches."""
 
+from flask import jsonify
+
 from eights_service.http.api.plumbing import Access, Blueprint, PageQuery, WaitQuery, created, hold, page_of
+from eights_service.http.api.plumbing.tidying import SUPERSEDED
 from eights_service.http.schemas.fields import Boolean, Choice, Integer, Text
 from eights_service.http.schemas.tournaments import (
     STATUSES,
@@ -28,10 +31,8 @@ ONE = "/v1/tournaments/<id>"
 
 
 class CreateQuery(WaitQuery):
-    dry_run = Boolean("Schedule nothing: answer 200 with what it would take.", load_default=False)
-    expected_entrants = Integer(
-        "In a dry run, reckon with at least this many entrants, some yet to join.", min=0, load_default=0
-    )
+    dry_run = Boolean(load_default=False, metadata=SUPERSEDED)
+    expected_entrants = Integer(min=0, load_default=0, metadata=SUPERSEDED)
 
 
 class TournamentsQuery(PageQuery):
@@ -58,7 +59,6 @@ def describe_after(ctx: Context, user: User | None, id: str, wait: float) -> Ove
     idempotent=True,
     answer=TournamentSchema,
     status=201,
-    also={200: ForecastSchema},
     problems=[404, 409],
 )
 def create_tournament(
@@ -75,7 +75,7 @@ def create_tournament(
     A player may schedule small ones among their own and house bots.
     """
     if dry_run:
-        return forecasts.forecast(ctx, user, body, expected_entrants), 200
+        return jsonify(ForecastSchema().dump(forecasts.forecast(ctx, user, body, expected_entrants))), 200
     if expected_entrants:
         raise Invalid({"expected_entrants": "Only a dry run has this. Add dry_run=true."})
     id = scheduling.create(ctx, user, body, key)
