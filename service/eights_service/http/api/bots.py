@@ -91,7 +91,7 @@ def get_bot(ctx: Context, user: User | None, name: str, wait: float) -> Bot:
     Access.USER,
     body=EndpointChangeSchema,
     example={"batch_size": 8},
-    answer=BotSchema,
+    answer=SubmittedSchema,
     problems=[409],
 )
 def change_bot(ctx: Context, user: User, name: str, body: EndpointChange) -> Bot:
@@ -99,7 +99,7 @@ def change_bot(ctx: Context, user: User, name: str, body: EndpointChange) -> Bot
 
     This makes no new version, and takes effect in running tournaments too.
     """
-    return catalog.change_endpoint(ctx, user, name, body)
+    return submitting.with_open_entries(ctx, user, catalog.change_endpoint(ctx, user, name, body))
 
 
 @blueprint.delete("/v1/bots/<name>", Access.USER, status=204, problems=[409])
