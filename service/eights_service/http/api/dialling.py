@@ -10,6 +10,7 @@ from marshmallow import ValidationError, fields, post_load
 from eights_service.http.api.plumbing import Access, Blueprint
 from eights_service.http.api.plumbing.waiting import MAX_WAIT_SECONDS, is_awaited, waiting_place
 from eights_service.http.schemas.fields import Integer, Number, Schema, Text
+from eights_service.http.schemas.rules import whole_rules
 from eights_service.http.serving import uncount_request
 from eights_service.model.users import User
 from eights_service.operations.context import Context
@@ -73,7 +74,7 @@ class PolledRequestSchema(Schema):
     about = fields.Nested(PollSubjectSchema, required=True)
     protocol = Integer(required=True)
     time_limit_ms = Integer("For all the turns, from when this was sent.", required=True)
-    rules = fields.Dict(required=True)
+    rules = whole_rules()
     turns = fields.List(fields.Dict(), required=True)
 
 

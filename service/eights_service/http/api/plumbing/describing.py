@@ -3,6 +3,7 @@
 from http import HTTPStatus
 from typing import Any
 
+from eights_service.http.api.plumbing.downloads import PLAIN_BYTES
 from eights_service.http.api.plumbing.reading import MAX_KEY_LENGTH
 from eights_service.http.api.plumbing.route import Access, Route
 
@@ -48,7 +49,7 @@ def describe(route: Route, path: str, name: str) -> dict[str, Any]:
     """The arguments for `Blueprint.doc`, which merges them into the operation."""
     responses: dict[int, Any] = _problems(route, path)
     if route.media:
-        responses[route.status] = {"content": {media: {} for media in route.media}}
+        responses[route.status] = {"content": _download_content(route)}
     operation = {"operationId": name, "security": _security(route.access), "responses": responses}
     if route.idempotent:  # A list replaces the inferred one.
         operation["parameters"] = [{"in": "query", "schema": route.query}, _IDEMPOTENCY_KEY]
@@ -61,6 +62,17 @@ def _security(access: Access) -> list[dict[str, list[str]]]:
     if access in (Access.PROBE, Access.OPEN):
         return []
     return [{}, {SECURITY_SCHEME: []}] if access is Access.PUBLIC else [{SECURITY_SCHEME: []}]
+
+
+def _download_content(route: Route) -> dict[str, Any]:
+    """Generators of clients know few types of file, so one that is not text is offered as plain bytes too."""
+    content: dict[str, Any] = {}
+    for media in route.media:
+        if media.startswith("text/"):
+            content[media] = {"schema": {"type": "string"}}
+        else:
+            content |= {each: {"schema": _BYTES} for each in (media, PLAIN_BYTES)}
+    return content
 
 
 def _upload_content(route: Route) -> dict[str, Any]:

@@ -12,6 +12,7 @@ from flask import Flask, Response
 
 from eights_service.http.api.plumbing import problems
 from eights_service.http.api.plumbing.describing import PROBLEMS, SECURITY_SCHEME
+from eights_service.http.api.plumbing.tidying import tidy
 
 _DESCRIPTION = """\
 Submit bots that play Crazy Eights, schedule tournaments among them, and read the results.
@@ -74,10 +75,7 @@ def _docs_blueprint(api: Any) -> flask.Blueprint:
 
     @cache
     def document_text() -> str:
-        spec = api.spec.to_dict()
-        # flask-smorest always describes its own way of paging, which no list here uses.
-        spec["components"]["schemas"].pop("PaginationMetadata", None)
-        return json.dumps(spec, indent=2, ensure_ascii=False) + "\n"
+        return json.dumps(tidy(api.spec.to_dict()), indent=2, ensure_ascii=False) + "\n"
 
     @docs.get("/openapi.json")
     def document() -> Response:

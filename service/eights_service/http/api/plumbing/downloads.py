@@ -2,10 +2,13 @@
 
 from collections.abc import Iterator
 
-from flask import Response
+from flask import Response, request
+
+PLAIN_BYTES = "application/octet-stream"
 
 
 def download(chunks: Iterator[bytes], mimetype: str, filename: str) -> Response:
-    response = Response(chunks, mimetype=mimetype)
+    accepted = request.accept_mimetypes.best_match([mimetype, PLAIN_BYTES], mimetype)
+    response = Response(chunks, mimetype=accepted)
     response.headers.set("Content-Disposition", "attachment", filename=filename)
     return response
