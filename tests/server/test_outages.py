@@ -2,6 +2,7 @@
 
 import shutil
 import signal
+import time
 
 import psutil
 
@@ -9,7 +10,7 @@ from tests.support.apps import problem
 from tests.support.outages import Relay, filled, frozen, small_disk
 from tests.support.servers import Server, alive, serving
 from tests.support.waiting import wait_until
-from tests.support.work import RANDOM_BOT, finished, games_done, outcome, schedule
+from tests.support.work import RANDOM_BOT, finished, games_done, outcome, rows, schedule
 
 
 def postgres_of(server):
@@ -19,7 +20,15 @@ def postgres_of(server):
 def test_play_goes_on_after_redis_has_gone_silent(start_server, stores):
     with Relay.to_redis(stores.redis.url) as relay:
         server = start_server(REDIS_URL=f"{relay.url}/7", EIGHTS_WORKERS=1)
+        in_play = schedule(server.admin, ["greedy", "random"], games_per_match=10**6)
+        wait_until(lambda: games_done(server, in_play))
+        # A busy slot meets the silence only when it comes back for its next wake-up.
+        relay.fail_over()
+        assert server.admin.post(f"/v1/tournaments/{in_play}/cancel").ok
+        wait_until(lambda: not rows(server, "SELECT FROM jobs"))
+        time.sleep(1)  # For it to leave, as it would take new work without a wake-up.
         finished(server.admin, schedule(server.admin, ["greedy", "random"]))
+
         with relay.silent():
             health = server.health()
             assert (health["status"], health["database"], health["broker"]) == ("degraded", True, False)

@@ -50,6 +50,8 @@ def consume(ctx: Context, worker: Worker, queue: Queue, stop: StopOrder) -> None
         _REDIS_SILENCE_SECONDS,
         health_check_interval=_REDIS_SILENCE_SECONDS,
         socket_keepalive=True,
+        # An acknowledgement that failed would keep its slot from ever taking another message.
+        ack_emulation=False,
     )
     app.set_current()
     app.conf.update(_CONFIGURATION)

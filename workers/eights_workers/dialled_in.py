@@ -49,6 +49,7 @@ class DialledInBot:
         self._relay = Relay(ctx.redis, seat.bot_id)
         self._down_since: float | None = None
         self.was_up = False
+        self.last_seconds = 0.0
         self.batch_size = seat.batch_size
         self.max_request_bytes = _MAX_REQUEST_BYTES
 
@@ -79,6 +80,7 @@ class DialledInBot:
             if outcome.state == "overrun":
                 if first_overrun and outcome.poll_began_at > first_overrun.handed_at:
                     self._see_it_up()
+                    self.last_seconds = limit_ms / 1000
                     message = f"The answer did not arrive within {limit_ms:,} ms, at two tries."
                     raise RequestFailed(Cause.TIMEOUT, message)
                 first_overrun = first_overrun or outcome
@@ -89,7 +91,7 @@ class DialledInBot:
         about: dict[str, object] = {"version": self._seat.version, "tournament": self._seat.tournament_id}
         request_id = self._relay.offer(body, limit_ms, about)
         try:
-            while not (answer := self._relay.wait_for_answer(request_id)):
+            while not (answered := self._relay.wait_for_answer(request_id)):
                 checkpoint()
                 progress = self._relay.check(request_id)
                 if progress.state == "handed":
@@ -102,6 +104,7 @@ class DialledInBot:
             with suppress(RedisError):
                 self._relay.withdraw(request_id)
             raise
+        answer, self.last_seconds = answered
         return answer
 
     def _bear_absence(self) -> None:

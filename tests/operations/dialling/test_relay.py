@@ -27,12 +27,14 @@ def age(ctx, request_id, ms):
         ctx.redis.hincrby(f"eights:relay:1:request:{request_id}", moment, -ms)
 
 
-def test_requests_go_out_oldest_first_each_to_one_poller_and_only_the_first_answer_counts(relay):
+def test_requests_go_out_oldest_first_each_to_one_poller_and_only_the_first_answer_counts(ctx, relay):
     first, second = offer(relay), offer(relay)
     assert [take(relay, poller) for poller in "abc"] == [first, second, None]
+    age(ctx, first, 5000)
     assert [relay.answer(first, Answer([move])) for move in ("7H", "8S")] == [True, False]
     assert relay.check(first).state == "handed"
-    assert relay.wait_for_answer(first) == Answer(["7H"])
+    answer, seconds = relay.wait_for_answer(first)
+    assert answer == Answer(["7H"]) and 5 <= seconds < 60
 
 
 def test_another_bot_neither_gets_a_request_nor_answers_it(ctx, relay):

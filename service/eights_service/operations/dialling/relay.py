@@ -61,7 +61,7 @@ local id, answer = ARGV[2], ARGV[3]
 local limit, handed = unpack(redis.call('HMGET', prefix .. 'request:' .. id, 'limit', 'handed'))
 if not handed or now - handed > tonumber(limit) then return 0 end
 withdraw(id)
-redis.call('RPUSH', prefix .. 'answer:' .. id, answer)
+redis.call('RPUSH', prefix .. 'answer:' .. id, '[' .. answer .. ',' .. (now - handed) .. ']')
 redis.call('EXPIRE', prefix .. 'answer:' .. id, life)
 return 1
 """
@@ -116,9 +116,13 @@ class Relay:
         self._run(_OFFER, request_id, heading[:-1] + b"," + body[1:], limit_ms)
         return request_id
 
-    def wait_for_answer(self, request_id: str) -> Answer | None:
+    def wait_for_answer(self, request_id: str) -> tuple[Answer, float] | None:
+        """With the seconds from the request's hand-out to the answer."""
         found = cast(Any, self._redis.blpop([f"{self._prefix}answer:{request_id}"], WAIT_SECONDS))
-        return Answer(*json.loads(found[1])) if found else None
+        if not found:
+            return None
+        answer, milliseconds = json.loads(found[1])
+        return Answer(*answer), milliseconds / 1000
 
     def check(self, request_id: str) -> Progress:
         """Also keeps the request alive, so call it between waits."""
