@@ -36,7 +36,7 @@ def test_breakpoint_stops_in_the_authors_own_file(write_bot):
 
 
 def test_where_there_is_no_sandbox_files_run_in_this_process_and_it_says_so(eights, write_bot, monkeypatch):
-    def fail(self):
+    def fail(self, language):
         raise SandboxUnavailable("it needs Linux")
 
     monkeypatch.setattr(Sandbox, "prove", fail)

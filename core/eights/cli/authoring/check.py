@@ -38,7 +38,8 @@ def check(
 ) -> None:
     """Run a server's own admission on a bot.
 
-    BOT is a .py file, a .zip, a folder or a URL; by default bot.py. Exits with 1 if it is rejected.
+    BOT is a .py, .js or .wasm file, a .zip, a folder or a URL; by default the bot.py, bot.js or bot.wasm in
+    this folder. Exits with 1 if it is rejected.
 
     \b
     Examples:

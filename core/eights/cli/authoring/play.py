@@ -11,6 +11,7 @@ import click
 
 from eights.arena.records import Cause
 from eights.cli.common import reports, terminal
+from eights.cli.common.bot_files import default_bot
 from eights.cli.common.exit_codes import exit_failed
 from eights.cli.common.files import replacing
 from eights.cli.common.options import json_option, secret_option
@@ -67,9 +68,9 @@ def play(
 ) -> None:
     """Play files, house bots, URLs and programs against each other.
 
-    BOTS are by default bot.py. If they are too few to fill a table, greedy takes the other seats. The house
-    bots are random, greedy, counter and montecarlo. A duel stops as soon as it knows which bot is better.
-    Ctrl-C shows the standings so far. Exits with 1 if a bot forfeits a game.
+    BOTS are by default the bot.py, bot.js or bot.wasm in this folder. If they are too few to fill a table,
+    greedy takes the other seats. The house bots are random, greedy, counter and montecarlo. A duel stops as
+    soon as it knows which bot is better. Ctrl-C shows the standings so far. Exits with 1 if a bot forfeits.
 
     \b
     Examples:
@@ -85,7 +86,9 @@ def play(
     conditions = conditions_of(chosen_settings(settings))
     with BotLoader(in_process=in_process, secret=secret, batch_size=batch_size) as loader:
         typed: list[str | Program] = [*bots, *programs]
-        entrants, baselines = _load(loader, conditions.format, typed or ["bot.py"], settings["baselines"])
+        entrants, baselines = _load(
+            loader, conditions.format, typed or [default_bot()], settings["baselines"]
+        )
         with LocalTournament(conditions, entrants, baselines, jobs=jobs or usable_cores()) as tournament:
             if show:
                 _show_one_game(tournament, as_json)

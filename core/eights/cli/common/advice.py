@@ -1,10 +1,10 @@
 """Puts a server's refusal in the command's own words: its options, and which command to try next."""
 
 from collections.abc import Iterator
-from pathlib import Path
 
 import click
 
+from eights.cli.common.bot_files import names_an_upload
 from eights.client import ApiError
 
 
@@ -31,7 +31,7 @@ def _hints(said: str, ctx: click.Context) -> Iterator[str]:
         yield "A tournament goes by its id, which `eights tournaments` lists."
     elif "There is no bot" in said:
         named = [ctx.params.get("bot"), *ctx.params.get("entrants", ()), *ctx.params.get("baselines", ())]
-        if any(name and Path(name).suffix in (".py", ".zip") for name in named):
+        if any(name and names_an_upload(name) for name in named):
             yield "A server knows a bot by the name that `eights submit` gave it, not by its file."
         yield "`eights bots` lists the names."
     elif "is taken" in said and ctx.command.name == "submit":

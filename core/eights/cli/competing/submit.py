@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from eights.cli.common import reports, terminal
+from eights.cli.common.bot_files import default_bot
 from eights.cli.common.defaults import name_to_submit
 from eights.cli.common.exit_codes import exit_failed
 from eights.cli.common.ladders import show_placing
@@ -19,7 +20,7 @@ _PLACING_SECONDS = 15
 
 
 @click.command()
-@click.argument("bot", default="bot.py")
+@click.argument("bot", default=default_bot)
 @click.option("--name", help="The bot's name.  [default: your entry's in --tournament, else your own]")
 @click.option("--tournament", help="The id of an open tournament to join.")
 @click.option("--note", help="For yourself: what is new in this version.")
@@ -51,8 +52,8 @@ def submit(
 ) -> None:
     """Send a bot, or its next version, to the server.
 
-    BOT is a .py file, a .zip, a folder or a URL; by default bot.py. Exits with 1 if it is rejected, or still
-    unchecked when the wait ends.
+    BOT is a .py, .js or .wasm file, a .zip, a folder or a URL; by default the bot.py, bot.js or bot.wasm in
+    this folder. Exits with 1 if it is rejected, or still unchecked when the wait ends.
 
     \b
     Examples:

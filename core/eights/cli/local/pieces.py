@@ -17,7 +17,7 @@ import click
 from eights.arena.match import play_deals
 from eights.arena.players import Bot
 from eights.arena.records import Clock, PlayedGame
-from eights.arena.uploads import Sandbox, UploadedBot
+from eights.arena.uploads import Sandbox, UploadedBot, user_cache
 from eights.cli.local.bots import Recipe
 from eights.engine.rules import Rules
 from eights.formats import Format, Table
@@ -105,7 +105,7 @@ class PiecePool:
 
 def _serve(connection: Connection, conditions: Conditions, recipes: Mapping[str, Recipe]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the command, which ends this process.
-    with Sandbox() as sandbox, suppress(EOFError, ConnectionError):
+    with Sandbox(user_cache()) as sandbox, suppress(EOFError, ConnectionError):
         bots = {name: recipe.make(sandbox) for name, recipe in recipes.items()}
         while True:
             piece = connection.recv()
