@@ -96,7 +96,9 @@ def test_a_server_that_does_not_answer_has_its_own_exit_code(eights):
 
 def test_a_command_that_only_talks_to_a_server_does_not_load_numpy():
     names = [
-        name for name in NAMES if name not in ("check", "play", "serve-bot", "faults", "debug", "verify")
+        name
+        for name in NAMES
+        if name not in ("check", "play", "serve-bot", "faults", "debug", "verify", "connect")
     ]
     script = (
         "import sys; from eights.cli.main import eights;"

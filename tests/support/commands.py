@@ -51,7 +51,8 @@ class Terminal:
         self.seen = ""
         self._ours, theirs = pty.openpty()
         streams = dict.fromkeys(("stdin", "stdout", "stderr"), theirs)
-        self._process = subprocess.Popen([*EIGHTS, *arguments], env=os.environ | {"TERM": "xterm"}, **streams)
+        command, settings = ["setsid", "--ctty", *EIGHTS, *arguments], os.environ | {"TERM": "xterm"}
+        self._process = subprocess.Popen(command, env=settings, **streams)
         os.close(theirs)
 
     def __enter__(self):
@@ -69,6 +70,9 @@ class Terminal:
 
     def type(self, line):
         os.write(self._ours, f"{line}\n".encode())
+
+    def press_ctrl_c(self):
+        os.write(self._ours, b"\x03")
 
     def exit_code(self):
         give_up_at = time.monotonic() + _PATIENCE_SECONDS

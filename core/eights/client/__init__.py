@@ -8,6 +8,7 @@ with Client("http://127.0.0.1:8808", token) as client:
 """
 
 from eights.client._api.bots import Bot, BotVersion, LogEntry
+from eights.client._api.connecting import MoveRequest, Occasion
 from eights.client._api.games import Fault, Forfeit, GameResult, Match, Replay, ReplayRound, RoundResult
 from eights.client._api.knockouts import Bracket, Pairing, Seeded, Stage
 from eights.client._api.ladders import Comparison, HistoryRow
@@ -56,6 +57,8 @@ __all__ = [
     "Invite",
     "LogEntry",
     "Match",
+    "MoveRequest",
+    "Occasion",
     "Pairing",
     "Progress",
     "Replay",

@@ -3,6 +3,7 @@
 from typing import Any, Self
 
 from eights.client._api.bots import BotMethods
+from eights.client._api.connecting import ConnectingMethods
 from eights.client._api.downloads import DownloadMethods
 from eights.client._api.games import GameMethods
 from eights.client._api.knockouts import KnockoutMethods
@@ -18,6 +19,7 @@ from eights.client._wire import json_body
 
 class Client(
     UserMethods,
+    ConnectingMethods,
     BotMethods,
     TournamentMethods,
     LadderMethods,

@@ -15,7 +15,8 @@ from eights._retrying import DOWN_STATUSES, retry_after_seconds
 from eights.client._errors import ApiError, ClientError, Unreachable
 from eights.client._wire import Body
 
-_TIMEOUT = urllib3.Timeout(connect=10, read=120)  # the longest ?wait= is 60 s
+_CONNECT_SECONDS = 10.0
+_READ_SECONDS = 120.0  # the longest ?wait= is 60 s
 _PAUSE_SECONDS = 1.0
 _CHUNK_BYTES = 64 * 1024
 _PAGE_SIZE = 250
@@ -50,9 +51,17 @@ class Transport:
     def close(self) -> None:
         self._pool.clear()
 
-    def call(self, method: str, path: str, body: Body | None = None, *, once: bool = False) -> Any:
+    def call(
+        self,
+        method: str,
+        path: str,
+        body: Body | None = None,
+        *,
+        once: bool = False,
+        seconds: float = _READ_SECONDS,
+    ) -> Any:
         """The answer's JSON, or None if it is empty."""
-        content = self.send(method, path, body, once=once).data
+        content = self.send(method, path, body, once=once, seconds=seconds).data
         try:
             return json.loads(content) if content else None
         except ValueError:
@@ -75,9 +84,19 @@ class Transport:
         return self._chunks(self.send("GET", path, stream=True))
 
     def send(
-        self, method: str, path: str, body: Body | None = None, *, once: bool = False, stream: bool = False
+        self,
+        method: str,
+        path: str,
+        body: Body | None = None,
+        *,
+        once: bool = False,
+        stream: bool = False,
+        seconds: float = _READ_SECONDS,
     ) -> urllib3.BaseHTTPResponse:
-        """A successful answer, or ApiError or Unreachable. With `once`, the server acts on no repeat."""
+        """A successful answer, or ApiError or Unreachable. With `once`, the server acts on no repeat.
+
+        `seconds` is the longest silence that is borne.
+        """
         url = f"{self.url}/{path.removeprefix('/')}"
         headers = dict(self._headers)
         if body:
@@ -94,7 +113,7 @@ class Transport:
                     url,
                     body=body.content if body else None,
                     headers=headers,
-                    timeout=_TIMEOUT,
+                    timeout=urllib3.Timeout(connect=_CONNECT_SECONDS, read=seconds),
                     retries=False,
                     preload_content=not stream,
                 )

@@ -48,19 +48,13 @@ class BatchPlayer:
     def choose(self, chairs: list[Chair]) -> None:
         turns = [write_turn(chair.pack()) for chair in chairs]
         while chairs and not self._sitting.strikes.out:
-            size = self._next_size(turns)
+            batch = turns[: self._bot.batch_size]
+            size = turns_that_fit(self._bot.max_request_bytes, self._limit_ms(len(batch)), self._rules, batch)
             if self._ask(chairs[:size], turns[:size]):
                 chairs, turns = chairs[size:], turns[size:]
 
     def close(self) -> None:
         """What the bot holds open is kept for its next player."""
-
-    def _next_size(self, turns: list[str]) -> int:
-        """How many of the first turns fit in one request. A turn that is too long for any goes alone."""
-        batch = turns[: self._bot.batch_size]
-        envelope = len(write_request(self._limit_ms(len(batch)), self._rules, []))
-        ends = list(accumulate(len(turn) + 1 for turn in batch))
-        return max(bisect_right(ends, self._bot.max_request_bytes - envelope), 1)
 
     def _limit_ms(self, turns: int) -> int:
         return self._sitting.clock.move_time_ms * turns + self._sitting.clock.time_bank_ms
@@ -87,3 +81,9 @@ class BatchPlayer:
             for chair, move in zip(chairs, moves, strict=True):
                 chair.answer(move)
         return True
+
+
+def turns_that_fit(most_bytes: int, limit_ms: int, rules: str, turns: list[str]) -> int:
+    """How many of the first turns fit in one request. A turn that is too long for any goes alone."""
+    ends = list(accumulate(len(turn) + 1 for turn in turns))
+    return max(bisect_right(ends, most_bytes - len(write_request(limit_ms, rules, []))), 1)

@@ -1,6 +1,6 @@
 """Things that more than one command shows: an admission, a position, standings and a tournament's state."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
 from rich.console import Group, RenderableType
@@ -19,12 +19,18 @@ def style_of(status: str) -> str:
     return _STATUS_STYLES.get(status, "")
 
 
-def show_admission(bot: str, status: str, rejection: str | None, warnings: Iterable[str]) -> None:
-    terminal.say(f"{bot} is {status}.", f"bold {style_of(status)}")
+def show_admission(
+    bot: str,
+    status: str,
+    rejection: str | None,
+    warnings: Iterable[str],
+    say: Callable[[str, str], None] = terminal.say,
+) -> None:
+    say(f"{bot} is {status}.", f"bold {style_of(status)}")
     if rejection:
-        terminal.say(rejection)
+        say(rejection, "")
     for warning in warnings:
-        terminal.say(f"Warning: {warning}", "yellow")
+        say(f"Warning: {warning}", "yellow")
 
 
 def position(view: Mapping[str, Any]) -> str:

@@ -4,9 +4,12 @@ Results go to standard output. Progress, warnings and errors go to standard erro
 """
 
 import json
+import os
 import re
+import select
 import sys
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from datetime import datetime
 
 import click
@@ -60,6 +63,21 @@ def say_json(document: object) -> None:
 def is_interactive() -> bool:
     """Whether a person is there to answer a question."""
     return all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout, sys.stderr))
+
+
+def enter_was_pressed() -> bool:
+    """Since the last call, at a terminal. It doesn't wait."""
+    if not is_interactive():
+        return False
+    if sys.platform == "win32":
+        import msvcrt
+
+        return "\r" in [msvcrt.getwch() for _ in iter(msvcrt.kbhit, False)]
+    with suppress(OSError):
+        # A job in the background is stopped if it reads.
+        if os.tcgetpgrp(sys.stdin.fileno()) == os.getpgrp() and select.select([sys.stdin], [], [], 0)[0]:
+            return b"\n" in os.read(sys.stdin.fileno(), 4096)
+    return False
 
 
 def confirm(question: str) -> bool:

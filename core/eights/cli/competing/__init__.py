@@ -7,6 +7,7 @@ COMMANDS = {
     "signup": "login",
     "logout": "login",
     "submit": "submit",
+    "connect": "connect",
     "bots": "bots",
     "logs": "bots",
     "faults": "debug",

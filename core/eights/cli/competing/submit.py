@@ -11,7 +11,7 @@ from eights.cli.common.bot_files import default_bot
 from eights.cli.common.defaults import name_to_submit
 from eights.cli.common.exit_codes import exit_failed
 from eights.cli.common.ladders import show_placing
-from eights.cli.common.options import is_url, json_option, secret_option
+from eights.cli.common.options import is_url, json_option, secret_option, version_options
 from eights.cli.common.server import with_client
 from eights.client import ApiError, Bot, Client
 from eights.client._api.bots import ADMISSION_SECONDS, upload_name
@@ -21,10 +21,7 @@ _PLACING_SECONDS = 15
 
 @click.command()
 @click.argument("bot", default=default_bot)
-@click.option("--name", help="The bot's name.  [default: your entry's in --tournament, else your own]")
-@click.option("--tournament", help="The id of an open tournament to join.")
-@click.option("--note", help="For yourself: what is new in this version.")
-@click.option("--move-time-ms", type=int, help="For a slow bot, the time that it needs for a move.")
+@version_options
 @click.option("--batch-size", type=int, help="For a URL, the most turns in one request.")
 @click.option("--max-concurrency", type=int, help="For a URL, the most requests open at once.")
 @secret_option

@@ -42,8 +42,8 @@ class _Game:
 class ServedGames:
     """A strategy's games by their ids, each with its own globals. Thread-safe."""
 
-    def __init__(self, bot: LocalBot) -> None:
-        self._local = LocalGames(bot, any_module=True)
+    def __init__(self, bot: LocalBot, *, real_files: bool = False) -> None:
+        self._local = LocalGames(bot, any_module=True, real_files=real_files)
         self._games: OrderedDict[str, _Game] = OrderedDict()
         self._lanes = count()
         self._reported: set[str] = set()
@@ -156,7 +156,10 @@ class _Handler(BaseHTTPRequestHandler):
 
 def read_views(body: bytes) -> list[View]:
     """A request's turns."""
-    request = json.loads(body)
+    return views_in(json.loads(body))
+
+
+def views_in(request: dict[str, Any]) -> list[View]:
     if request["protocol"] != PROTOCOL:
         raise ValueError(f"this release of eights speaks protocol {PROTOCOL}")
     rules = Rules.from_json(request["rules"])

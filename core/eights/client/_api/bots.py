@@ -21,6 +21,7 @@ class Bot(Record):
 
     `rejection`, `warnings`, `note`, `filename`, `url` and `secret` are shown only to its owner and admins.
     An upload's `language` is python, javascript or wasm.
+    `connected` is None unless the bot dials in.
     """
 
     name: str
@@ -37,6 +38,7 @@ class Bot(Record):
     secret: str | None = field(repr=False)
     filename: str | None = None
     language: str | None = None
+    connected: bool | None = None
 
 
 @dataclass(frozen=True)
