@@ -60,6 +60,8 @@ class Tournament(Record):
     ends_at: datetime | None = None
     caught_up: bool = False
     hide_results: bool = False
+    group: str | None = None
+    marking: dict[str, Any] | None = None
 
 
 @dataclass(frozen=True)
@@ -111,6 +113,8 @@ class TournamentOptions(TypedDict, total=False):
     third_place: bool
     hide_results: bool
     entrants_from: Mapping[str, Any] | None
+    group: str | None
+    marking: Mapping[str, Any] | None
 
 
 class TournamentMethods(BaseClient):
