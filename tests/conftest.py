@@ -9,8 +9,8 @@ from tests.support import waiting
 from tests.support.servers import Cluster, Server, serving
 from tests.support.stores import running_stores
 
-# These take a minute and the repository's history, so they run only when named, as .ci/run does.
-collect_ignore = ["releases"]
+# These take the network or the repository's history, so they run only when named, as .ci/run does.
+collect_ignore = ["generated", "releases"]
 
 _LOG_TAIL = 6000
 

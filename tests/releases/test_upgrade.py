@@ -150,5 +150,7 @@ def test_its_command_serves_an_author(stored, upgraded, eights, tmp_path):
     )
     eights("signup", upgraded.url, stored.invite, "--name", "Newcomer")
     assert "zipped" in eights("bots")
-    forecast = json.loads(eights("schedule", "greedy", "random", "--dry-run", "--json"))
-    assert forecast["games"] == 100
+    forecast = json.loads(
+        eights("schedule", "greedy", "random", "--dry-run", "--expected-entrants", "3", "--json")
+    )
+    assert forecast["games"] == 300

@@ -1,9 +1,11 @@
 """A server with one of everything on it, for the tests that go through every route."""
 
 import itertools
+import re
 import secrets
 
 from eights.arena.endpoints import new_secret
+from tests.support.courses import Course
 
 _numbers = itertools.count(1)
 
@@ -48,6 +50,7 @@ class World:
         self.scheduled = self._schedule(self.admin, starts_at="2999-01-01T00:00:00Z", seed=self.seed)
         self.invite = made(self.admin.post("/v1/invites"))
         self.endpoint = None
+        self.school = School(server)
 
     def __getitem__(self, name):
         """For `"/v1/bots/{bot}".format_map(world)`."""
@@ -68,6 +71,10 @@ class World:
 
     def new_invite(self):
         return made(self.admin.post("/v1/invites"))["id"]
+
+    def new_link(self):
+        links = made(self.admin.post("/v1/links?format=json", json={"users": [self.new_user()]}))
+        return re.search(r"[\w-]+$", links["items"][0]["link"])[0]
 
     def new_bot(self):
         return self._submit(source=self.source, note=self.mark)
@@ -118,3 +125,34 @@ class World:
         matches = made(self.admin.get(f"/v1/tournaments/{tournament}/matches", params={"bot": self.bot}))
         match = matches["items"][0]["id"]
         return match, made(self.admin.get(f"/v1/matches/{match}/games"))["items"][0]["id"]
+
+
+class School(Course):
+    """A group with a student, a team and a private gauntlet. Each `new_...` is made afresh as it is read."""
+
+    def __init__(self, server):
+        super().__init__(server, "")
+        [self.student] = self.students
+        self.team = self.new_team
+        self.cup = self.lab(visibility="private").id
+
+    @property
+    def new_student(self):
+        return self.enrol("Student", [""])[0].name
+
+    @property
+    def new_team(self):
+        return made(self.staff.post(f"{self.path}/teams", json={"name": f"Team {next(_numbers)}"}))["id"]
+
+    @property
+    def new_extended(self):
+        return self._new_student_with("extensions", deadline="2999-01-01T00:00:00Z")
+
+    @property
+    def new_released(self):
+        return self._new_student_with("releases")
+
+    def _new_student_with(self, grant, **fields):
+        student = self.new_student
+        made(self.staff.post(f"/v1/tournaments/{self.cup}/{grant}", json={"student": student, **fields}))
+        return student

@@ -2,7 +2,6 @@
 
 import json
 import threading
-from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
@@ -11,145 +10,10 @@ import schemathesis
 from eights_service.config.settings import Settings
 from eights_service.http.app import create_app
 from eights_service.store.database import connect
+from tests.http.api.access_table import TABLE
 from tests.support.apps import problem, serving_app
 from tests.support.clients import HttpClient
 from tests.support.worlds import World
-
-# What anonymous, another player, the owner and an admin are answered.
-ANYONE = (200, 200, 200, 200)
-ADMINS_SEE = (404, 404, 404, 200)
-ORGANISERS_SEE = (404, 404, 200, 200)
-UNREVEALED = (403, 403, 200, 200)
-PRIVATE_WHOLE = (404, 404, 403, 200)
-
-
-def players(status=200):
-    return 401, status, status, status
-
-
-def owner(status=200):
-    return 401, 403, status, status
-
-
-def admin(status=200):
-    return 401, 403, 403, status
-
-
-@dataclass
-class Row:
-    request: str
-    statuses: tuple
-    body: object = None
-    needs_no_token: bool = False
-    """Even with EIGHTS_PUBLIC_READ=false."""
-
-
-NAMED = {"name": "{new_name}"}
-RULING = {"bot": "greedy", "reason": "For the test."}
-
-TABLE = [
-    Row("GET /health", ANYONE, needs_no_token=True),
-    Row("GET /metrics", ANYONE),
-    Row("GET /openapi.json", ANYONE, needs_no_token=True),
-    Row("GET /docs", ANYONE, needs_no_token=True),
-    Row("GET /docs/start.js", ANYONE, needs_no_token=True),
-    Row("GET /docs/assets/swagger-ui.css", ANYONE, needs_no_token=True),
-    Row("GET /v1/rulesets", ANYONE),
-    Row("GET /v1/rulesets/classic", ANYONE),
-    # Users
-    Row("GET /v1/me", players()),
-    Row("POST /v1/me/token", players()),
-    Row("GET /v1/users", admin()),
-    Row("POST /v1/users", admin(201), NAMED),
-    Row("POST /v1/users/roster", admin(), "name\n{new_name}"),
-    Row("GET /v1/users/{owner.name}", admin()),
-    Row("PATCH /v1/users/{owner.name}", admin(), {"disabled": False}),
-    Row("POST /v1/users/{new_user}/token", admin()),
-    Row("GET /v1/invites", admin()),
-    Row("POST /v1/invites", admin(201)),
-    Row("GET /v1/invites/{invite[id]}", admin()),
-    Row("DELETE /v1/invites/{new_invite}", admin(204)),
-    Row("POST /v1/signup", (201,) * 4, NAMED | {"code": "{invite[code]}"}, needs_no_token=True),
-    # Bots
-    Row("GET /v1/bots?limit=1000", ANYONE),
-    Row("POST /v1/bots", players(201), NAMED | {"source": "pass"}),
-    Row("POST /v1/bots", (401, 409, 201, 409), {"name": "{rejected}", "source": "{mark}"}),
-    Row("GET /v1/bots/{bot}", ANYONE),
-    Row("GET /v1/bots/{rejected}@1", ANYONE),
-    Row("GET /v1/bots/{endpoint}", ANYONE),
-    Row("PATCH /v1/bots/{endpoint}", owner(), {"batch_size": 2}),
-    Row("DELETE /v1/bots/{new_bot}", owner(204)),
-    Row("POST /v1/bots/{endpoint}/recheck", owner()),
-    Row("POST /v1/bots/{bot}/poll", (401, 403, 409, 403), {}),
-    Row("GET /v1/bots/{rejected}/versions", ANYONE),
-    Row("GET /v1/bots/{endpoint}/versions", ANYONE),
-    Row("GET /v1/bots/{bot}/versions/1/source", owner()),
-    Row("GET /v1/bots/{bot}/logs", owner()),
-    Row("GET /v1/bots/{bot}/faults", owner()),
-    Row("GET /v1/bots/{bot}/faults/{fault}", owner()),
-    Row("GET /v1/bots/greedy/faults/{fault}", (401, 403, 403, 404)),
-    # Tournaments
-    Row("GET /v1/tournaments", ANYONE),
-    Row(
-        "POST /v1/tournaments", players(201), NAMED | {"entrants": ["greedy", "random"], "games_per_match": 2}
-    ),
-    Row("POST /v1/forecasts", (401, 422, 200, 200), NAMED | {"entrants": ["{bot}", "random"]}),
-    Row("POST /v1/tournaments", admin(201), NAMED | {"open": True}),
-    Row("GET /v1/tournaments/{finished}", ANYONE),
-    Row("GET /v1/tournaments/{scheduled}", ANYONE),
-    Row("PATCH /v1/tournaments/{new_scheduled}", owner(), NAMED),
-    Row("DELETE /v1/tournaments/{new_open}", admin(204)),
-    Row("DELETE /v1/tournaments/{new_finished}", owner(204)),
-    Row("POST /v1/tournaments/{new_scheduled}/start", owner()),
-    Row("POST /v1/tournaments/{new_scheduled}/cancel", owner()),
-    Row("POST /v1/tournaments/{finished}/retry", admin(409)),
-    Row("POST /v1/tournaments/{new_open}/entrants", (401, 422, 201, 201), {"bot": "{bot}"}),
-    Row("POST /v1/tournaments/{scheduled}/entrants", admin(201), {"bot": "{bot}"}),
-    Row("DELETE /v1/tournaments/{new_joined}/entrants/{bot}", owner(204)),
-    Row("POST /v1/tournaments/{new_finished}/disqualifications", admin(201), RULING),
-    Row("DELETE /v1/tournaments/{new_disqualified}/disqualifications/greedy", admin(204)),
-    Row("POST /v1/tournaments/{new_finished}/redeals", admin(201), RULING),
-    Row("GET /v1/tournaments/{finished}/gradebook.csv", admin()),
-    Row("GET /v1/tournaments/{finished}/sources.zip", admin()),
-    # Results
-    Row("GET /v1/tournaments/{finished}/standings", ANYONE),
-    Row("GET /v1/tournaments/{finished}/crosstable", ANYONE),
-    Row("GET /v1/tournaments/{finished}/matches", ANYONE),
-    Row("GET /v1/tournaments/{finished}/rounds.csv", ANYONE),
-    Row("GET /v1/tournaments/{finished}/games.jsonl", ANYONE),
-    Row("GET /v1/matches/{match}", ANYONE),
-    Row("GET /v1/matches/{match}/games", ANYONE),
-    Row("GET /v1/games/{game}", ANYONE),
-    Row("GET /v1/games/{game}/replay", ANYONE),
-    # Ladders and knockouts
-    Row("GET /v1/tournaments/{ladder}/history", ANYONE),
-    Row("POST /v1/tournaments/{new_ladder}/end", owner()),
-    Row("GET /v1/tournaments/{knockout}/bracket", ANYONE),
-    Row("POST /v1/tournaments/{knockout}/reveal", owner(), {"all": True}),
-    # The owner's knockout, whose results are not revealed
-    Row("GET /v1/tournaments/{hidden}/bracket", ANYONE),
-    Row("GET /v1/tournaments/{hidden}/standings", ANYONE),
-    Row("GET /v1/tournaments/{hidden}/crosstable", UNREVEALED),
-    Row("GET /v1/tournaments/{hidden}/matches", UNREVEALED),
-    Row("GET /v1/tournaments/{hidden}/rounds.csv", UNREVEALED),
-    Row("GET /v1/tournaments/{hidden}/games.jsonl", UNREVEALED),
-    Row("GET /v1/matches/{hidden_match}", ORGANISERS_SEE),
-    Row("GET /v1/matches/{hidden_match}/games", ORGANISERS_SEE),
-    Row("GET /v1/games/{hidden_game}/replay", ORGANISERS_SEE),
-    # A private tournament, in which the owner has a bot
-    Row("GET /v1/tournaments/{private}", (404, 404, 200, 200)),
-    Row("GET /v1/tournaments/{private}/standings", (404, 404, 200, 200)),
-    Row("GET /v1/tournaments/{private}/crosstable", PRIVATE_WHOLE),
-    Row("GET /v1/tournaments/{private}/history", (404, 404, 409, 409)),
-    Row("GET /v1/tournaments/{private}/bracket", (404, 404, 403, 409)),
-    Row("GET /v1/tournaments/{private}/matches", PRIVATE_WHOLE),
-    Row("GET /v1/tournaments/{private}/rounds.csv", PRIVATE_WHOLE),
-    Row("GET /v1/tournaments/{private}/games.jsonl", PRIVATE_WHOLE),
-    Row("GET /v1/matches/{private_match}", ADMINS_SEE),
-    Row("GET /v1/matches/{private_match}/games", ADMINS_SEE),
-    Row("GET /v1/games/{private_game}", ADMINS_SEE),
-    Row("GET /v1/games/{private_game}/replay", ADMINS_SEE),
-]
 
 
 class NotABot(BaseHTTPRequestHandler):
@@ -199,6 +63,8 @@ def callers(row, world):
             HttpClient(world.server.url, second_admin["token"]),
         )
         return world.server.anonymous, *spare
+    if row.in_group:
+        return world.server.anonymous, world.other, world.school.student, world.school.staff, world.admin
     return world.server.anonymous, world.other, world.owner, world.admin
 
 
@@ -260,7 +126,7 @@ def test_without_public_read_nothing_is_shown_without_a_token(world):
                 continue
             request, body = filled(row.request, world), filled(row.body, world)
             if row.needs_no_token:
-                assert send(closed.anonymous, request, body).ok, request
+                assert send(closed.anonymous, request, body).status_code == row.statuses[0], request
             else:
                 problem(send(closed.anonymous, request, body), 401)
                 assert (

@@ -77,6 +77,7 @@ def app(world, stores):
         world.endpoint = app.admin.post(
             "/v1/bots", json={"name": "remote", "url": "http://127.0.0.1:9"}
         ).json()["name"]
+        world.dialler = app.admin.post("/v1/bots", json={"name": "dialler", "connect": True}).json()["name"]
         app.statuses = defaultdict(set)
 
         def watch(_, response):
@@ -92,6 +93,7 @@ def app(world, stores):
 def awkward_requests(document, world):
     """For each place in each route where a value goes, a request with an awkward value there."""
     ids = {"tournaments": world.open, "matches": world.match, "games": world.game, "bots": world.fault}
+    ids["groups"] = world.school.id
     sound_body = {
         "name": "awkward",
         "source": "pass",
@@ -102,7 +104,13 @@ def awkward_requests(document, world):
     sound_body["entrants"] = ["greedy", "random"]
     for template, methods in document["paths"].items():
         sound = {"id": ids.get(template.removeprefix("/v1/").partition("/")[0], "1")}
-        sound |= {"name": world.endpoint, "bot": "greedy", "number": 1}
+        sound |= {
+            "name": world.endpoint,
+            "bot": "greedy",
+            "number": 1,
+            "team": world.school.team,
+            "webhook": 1,
+        }
         path = template.format_map(sound)
         for method, operation in methods.items():
             if method == "parameters":
@@ -136,8 +144,10 @@ def test_no_awkward_value_in_any_place_gives_a_500(app, world):
 
 def test_schemathesis_finds_nothing(app, world, tmp_path):
     known = ("bot", "endpoint", "finished", "scheduled", "open", "match", "game", "fault")
-    known += ("spare_bot", "spare_tournament", "draft", "ladder", "knockout")
+    known += ("spare_bot", "spare_tournament", "draft", "ladder", "knockout", "dialler")
     variables = {name.upper(): world[name] for name in known} | {"CODE": world.invite["code"]}
+    school = world.school
+    variables |= {"GROUP": school.id, "STUDENT": school.student.name, "TEAM": school.team, "LAB": school.cup}
     app.statuses.clear()
     run = subprocess.run(
         [
