@@ -18,6 +18,11 @@ ESTIMATES = {
 }
 
 
+def test_migrations_are_numbered_from_one_with_no_gap_or_repeat():
+    numbers = [int(migration.name.partition("_")[0]) for migration in migrations()]
+    assert numbers == list(range(1, len(numbers) + 1))
+
+
 def test_every_migration_has_data_written_under_it():
     assert [migration.name for migration in migrations()] == TAKEN, "Run python -m tests.store.snapshots"
 

@@ -144,10 +144,13 @@ class Saboteur:
         return bool(work.rows(self.cluster, query, tournament))
 
     def _victims_pieces(self):
-        query = "SELECT match_id, first_deal FROM jobs WHERE tournament_id = %s AND worker LIKE %s"
-        return set(
-            work.rows(self.cluster, f"{query} AND needs <> '{{}}'", self.tournament, f"%-{self.victim.pid}-%")
-        )
+        """Those of the tournament that have an upload in them."""
+        query = """
+            SELECT j.match_id, j.first_deal
+            FROM jobs j JOIN entrants e ON e.id = ANY(j.entrant_ids) JOIN bots b ON b.id = e.bot_id
+            WHERE j.tournament_id = %s AND j.worker LIKE %s AND b.kind = 'uploaded'
+        """
+        return set(work.rows(self.cluster, query, self.tournament, f"%-{self.victim.pid}-%"))
 
     def _fork_server(self):
         """The sandboxes that it forks have the same command line."""

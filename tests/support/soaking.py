@@ -7,7 +7,7 @@ import time
 from collections import Counter
 from contextlib import contextmanager
 
-from tests.support import outages, work
+from tests.support import dialling, outages, work
 from tests.support.endpoints import StubEndpoint, first_moves
 from tests.support.failures import RESUME_SECONDS, Saboteur
 from tests.support.servers import Cluster, serving
@@ -51,11 +51,18 @@ def soaked_server(folder, dice):
             "EIGHTS_SWEEP_SECONDS": 0.5,
         }
         with serving(Cluster(folder, stores, settings)) as cluster:
-            yield SoakSaboteur(cluster, relay, endpoint, dice)
+            dialling.register(cluster.admin, "near", move_time_ms=30_000, max_concurrency=1)
+            with dialling.Dialler(cluster.admin, "near", _answer_in_a_while):
+                yield SoakSaboteur(cluster, relay, endpoint, dice)
+
+
+def _answer_in_a_while(request):
+    time.sleep(_REPLY_SECONDS)
+    return dialling.first_legal(request)
 
 
 class SoakSaboteur(Saboteur):
-    """Keeps an endpoint's tournament going beside that of the uploads. `counts` says what it has checked."""
+    """Beside the uploads, an endpoint plays a bot that dials in. `counts` says what has been checked."""
 
     FAILURES = (
         *Saboteur.FAILURES,
@@ -72,6 +79,7 @@ class SoakSaboteur(Saboteur):
         self._relay, self._endpoint, self._dice = relay, endpoint, dice
         super().__init__(cluster, _SLEEPER, **_UPLOADS_TERMS)
         work.admitted(cluster.admin, "far", url=endpoint.url, max_concurrency=1, move_time_ms=30_000)
+        assert dialling.verdict(cluster.admin, "near")["status"] == "ready"
         endpoint.behaviour = self._answer
         self.counts, self._endpoints_games = Counter(), {}
         self._begin_the_endpoints()
@@ -158,7 +166,7 @@ class SoakSaboteur(Saboteur):
 
     def _begin_the_endpoints(self):
         self._endpoints_tournament = work.schedule(
-            self.cluster.admin, ["far", "greedy", "random"], **_ENDPOINT_TERMS
+            self.cluster.admin, ["far", "near", "greedy"], **_ENDPOINT_TERMS
         )
 
     def _check_the_uploads(self):

@@ -142,7 +142,8 @@ class School(Course):
 
     @property
     def new_team(self):
-        return made(self.staff.post(f"{self.path}/teams", json={"name": f"Team {next(_numbers)}"}))["id"]
+        team = {"name": f"Team {next(_numbers)}", "members": [self.new_student]}
+        return made(self.staff.post(f"{self.path}/teams", json=team))["id"]
 
     @property
     def new_extended(self):

@@ -178,7 +178,7 @@ TABLE = [
     Row("POST /v1/groups/{school.id}/roster", staff(), "name\n{new_name}"),
     Row("POST /v1/groups/{school.id}/links?format=json", staff(), {"members": ["{school.new_student}"]}),
     Row("GET /v1/groups/{school.id}/teams", members()),
-    Row("POST /v1/groups/{school.id}/teams", staff(201), NAMED),
+    Row("POST /v1/groups/{school.id}/teams", staff(201), NAMED | {"members": ["{school.new_student}"]}),
     Row("GET /v1/groups/{school.id}/teams/{school.team}", members()),
     Row("PATCH /v1/groups/{school.id}/teams/{school.team}", staff(), NAMED),
     Row("DELETE /v1/groups/{school.id}/teams/{school.new_team}", staff(204)),
