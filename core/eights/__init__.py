@@ -1,6 +1,7 @@
 """Crazy Eights for bot authors and researchers.
 
-The names here, `eights.client` and `eights.pettingzoo` are the public Python API. All else is private.
+The public Python API is the names here, and those of `eights.client`, `eights.local`, `eights.learning`,
+`eights.gymnasium` and `eights.pettingzoo`. All else is private.
 """
 
 from eights._once import once

@@ -2,9 +2,8 @@
 
 import random
 from collections.abc import Mapping
-from typing import Any, ClassVar, Final
+from typing import Any, ClassVar
 
-import numpy as np
 from numpy.typing import NDArray
 
 try:
@@ -14,20 +13,13 @@ try:
 except ImportError as error:
     raise ImportError('eights.pettingzoo needs its extra: pip install ".[pettingzoo]" in a clone') from error
 
-from eights.engine.cards import CARD_IDS, MOVE_IDS, MOVES, Move
-from eights.engine.codes import CARD_KINDS, SUITS
 from eights.engine.rules import Rules
 from eights.engine.rulesets import rules_from
-from eights.engine.view import View
 from eights.game import Game
+from eights.gymnasium import observation_space
+from eights.learning._encoding import ACTIONS, encode_state, mask_of
 
 __all__ = ["ACTIONS", "CrazyEightsEnv", "env"]
-
-ACTIONS: Final[tuple[Move, ...]] = MOVES
-"""The move that each action number stands for, the same under all rules."""
-
-_LARGEST: Final = 260_000
-"""The greatest debt that any rules allow, which no other number in a view reaches."""
 
 
 class CrazyEightsEnv(AECEnv):  # type: ignore[misc]
@@ -55,15 +47,8 @@ class CrazyEightsEnv(AECEnv):  # type: ignore[misc]
         self.game = Game(seats, rules_from(rules), seed=0)
         self.possible_agents = [f"player_{seat}" for seat in range(seats)]
         self._seeds = random.Random()
-        shape = _encode(self.game.view()).shape
         self.action_spaces = {agent: spaces.Discrete(len(ACTIONS)) for agent in self.possible_agents}
-        self.observation_spaces = {
-            agent: spaces.Dict(
-                observation=spaces.Box(0, _LARGEST, shape, np.float32),
-                action_mask=spaces.Box(0, 1, (len(ACTIONS),), np.int8),
-            )
-            for agent in self.possible_agents
-        }
+        self.observation_spaces = {agent: observation_space(seats) for agent in self.possible_agents}
 
     def action_space(self, agent: str) -> spaces.Space[Any]:
         return self.action_spaces[agent]
@@ -83,10 +68,9 @@ class CrazyEightsEnv(AECEnv):  # type: ignore[misc]
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
 
     def observe(self, agent: str) -> dict[str, NDArray[Any]]:
-        view = self.game.view(self.possible_agents.index(agent))
-        mask = np.zeros(len(ACTIONS), np.int8)
-        mask[[MOVE_IDS[move] for move in view.legal_moves]] = 1
-        return {"observation": _encode(view), "action_mask": mask}
+        seat, state = self.possible_agents.index(agent), self.game._state
+        legal = state.legal_moves() if seat == state.seat else []
+        return {"observation": encode_state(state, seat), "action_mask": mask_of(legal)}
 
     def step(self, action: int | None) -> None:
         if self.terminations[self.agent_selection]:
@@ -129,8 +113,7 @@ class CrazyEightsEnv(AECEnv):  # type: ignore[misc]
         raise ValueError("under these rules nobody ever has a choice to make")
 
     def _play_forced_moves(self) -> None:
-        while len(moves := self.game.legal_moves()) == 1:
-            self.game.apply(moves[0])
+        self.game._play_forced_moves()
         self.agent_selection = self.possible_agents[self.game.seat]
 
 
@@ -139,25 +122,3 @@ def env(
 ) -> AECEnv:
     """The environment, wrapped to refuse calls made out of order."""
     return OrderEnforcingWrapper(CrazyEightsEnv(seats, rules, render_mode))
-
-
-def _encode(view: View) -> NDArray[np.float32]:
-    discards = [view.starter]
-    for event in view.history:
-        if event.type == "reshuffle":
-            del discards[:-1]
-        elif event.type == "play" and event.card:
-            discards.append(event.card)
-    counts = [
-        np.bincount([CARD_IDS[card] for card in cards] + [CARD_KINDS])[:CARD_KINDS]
-        for cards in (view.hand, [view.top_card], discards)
-    ]
-    return np.concatenate(
-        [
-            *counts,
-            [view.suit in (suit, None) for suit in SUITS],
-            np.roll(view.hand_sizes, -view.seat),
-            np.roll(view.totals, -view.seat),
-            [view.stock_size, view.direction == 1, view.drawn, view.debt],
-        ]
-    ).astype(np.float32)

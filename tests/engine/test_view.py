@@ -7,6 +7,7 @@ import pickle
 import pytest
 
 from eights import Game, Rules, View
+from eights.engine.cards import CARDS
 from tests.support.positions import Position
 
 
@@ -36,6 +37,7 @@ def test_a_view_holds_the_documented_fields_and_nothing_else():
         "drawn": 0,
         "debt": 0,
         "starter": "7D",
+        "discard_pile": ["7D", "6D", "8S"],
         "history": [
             {"type": "draw", "seat": 0},
             {"type": "draw", "seat": 0},
@@ -116,3 +118,46 @@ def test_a_view_holds_the_largest_numbers_that_any_rules_allow():
     deck = Rules().with_options(options).deck
     view = View.of(deck[1:-1], deck[0], rules=options, hand_sizes=[158, 1], **most)
     assert Game.from_view(view).view() == view
+
+
+def test_the_discard_pile_is_the_engines_through_reshuffles_and_through_json():
+    game, reshuffled = Game(8, seed=1), False
+    for _ in range(400):
+        view, now = game.view(), game._state.round
+        pile = [CARDS[card] for card in (*now.buried.getvalue(), now.top)]
+        released = {name: value for name, value in view.to_json().items() if name != "discard_pile"}
+        assert (
+            view.discard_pile
+            == view.to_json()["discard_pile"]
+            == View.from_json(released).discard_pile
+            == pile
+        )
+        reshuffled |= any(event.type == "reshuffle" for event in view.history)
+        if not game.over:
+            game.apply(game.legal_moves()[-1])
+    assert reshuffled
+    assert View.of("2C", "7D").discard_pile == ["7D"]
+    assert View.of("2C", "7D", discard_pile="3D 7D").discard_pile == ["3D", "7D"]
+
+
+def test_a_field_can_be_read_as_from_a_dict():
+    view = View.of("2C 7H", "7D")
+    assert (view["hand"], view["discard_pile"], view["rules"]["hand_size"]) == (["2C", "7H"], ["7D"], 5)
+    with pytest.raises(KeyError, match="Did you mean 'hand'"):
+        view["hnad"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "hint"),
+    [
+        ("legalMoves", "Did you mean 'legal_moves'"),
+        ("moves", "Did you mean 'legal_moves'"),
+        ("topcard", "Did you mean 'top_card'"),
+        ("scores", "Did you mean 'totals'"),
+        ("discards", "Did you mean 'discard_pile'"),
+        ("banana", "Its fields are game, turn"),
+    ],
+)
+def test_a_misspelled_field_suggests_the_right_one(typed, hint):
+    with pytest.raises(AttributeError, match=f"a view has no field '{typed}'. {hint}"):
+        getattr(Game(seed=1).view(), typed)

@@ -4,10 +4,11 @@ from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
 from hashlib import blake2b
 from operator import attrgetter
+from time import perf_counter
 
 from eights.arena.chair import Chair
 from eights.arena.players import Bot, Player, Sitting, Strikes, never_abandon
-from eights.arena.records import Clock, Fault, PlayedGame
+from eights.arena.records import Clock, Fault, PlayedGame, Thinking
 from eights.arena.stepping import Side, Stepper, deal_games
 from eights.bots.house import HOUSE_BOTS
 from eights.bots.simple import Reflex
@@ -32,15 +33,17 @@ class HouseBot:
 class _HousePlayer:
     def __init__(self, bot: HouseBot, sitting: Sitting) -> None:
         self._strategy = bot.strategy
-        self._checkpoint = sitting.checkpoint
+        self._sitting = sitting
 
     def choose(self, chairs: list[Chair]) -> None:
         for chair in chairs:
-            self._checkpoint()
+            self._sitting.checkpoint()
             if isinstance(self._strategy, Reflex):
                 chair.play(self._strategy.choose(chair.game.round, chair.dice))
             else:
+                began = perf_counter()
                 chair.play(self._strategy(chair.view(), chair.dice))
+                self._sitting.add_move(perf_counter() - began)
 
     def close(self) -> None:
         """It holds nothing."""
@@ -57,14 +60,19 @@ def play_deals(
     width: int = 64,
     rotations: range | None = None,
     checkpoint: Callable[[], None] = never_abandon,
+    thinking: Sequence[Thinking] = (),
 ) -> list[PlayedGame]:
     """Play `deals` in every rotation, or in `rotations`, `width` games at a time. Returns games by number.
 
-    Each rotation has new players, so no bot meets a deal twice with its memory intact.
+    Each rotation has new players, so no bot meets a deal twice with its memory intact. Each bot's time
+    is added to its `thinking`, if given.
     """
     rules.check_table(len(bots))
     attempt = 0 if dealing.duplicate else attempt
-    sittings = [Sitting(rules, len(bots), clock, Strikes(), checkpoint) for _ in bots]
+    sittings = [
+        Sitting(rules, len(bots), clock, Strikes(), checkpoint, each)
+        for each in thinking or [Thinking() for _ in bots]
+    ]
     games: list[PlayedGame] = []
     for number in rotations or range(len(bots)):
         with ExitStack() as seated:
@@ -83,13 +91,20 @@ def _side_of(bot: Bot, player: Player, strikes: Strikes) -> Side:
 
 
 def ask(
-    bot: Bot, views: Sequence[View], clock: Clock, *, checkpoint: Callable[[], None] = never_abandon
+    bot: Bot,
+    views: Sequence[View],
+    clock: Clock,
+    *,
+    checkpoint: Callable[[], None] = never_abandon,
+    thinking: Thinking | None = None,
 ) -> list[str | Fault]:
     """Put positions to a bot, each in a new game. They share their rules and their number of seats."""
     if not views:
         return []
     chairs = [_chair_at(view, lane) for lane, view in enumerate(views)]
-    sitting = Sitting(views[0].rules, len(views[0].hand_sizes), clock, Strikes(), checkpoint)
+    sitting = Sitting(
+        views[0].rules, len(views[0].hand_sizes), clock, Strikes(), checkpoint, thinking or Thinking()
+    )
     with closing(bot.sit(sitting)) as player:
         side = Side(player, sitting.strikes)
         side.waiting = chairs

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Final, Protocol
 
 from eights.arena.chair import Chair
-from eights.arena.records import Cause, Clock
+from eights.arena.records import Cause, Clock, Thinking
 from eights.engine.rules import Rules
 
 __all__ = ["Bot", "Chair", "Player", "Sitting", "Strikes", "never_abandon"]
@@ -52,6 +52,13 @@ class Sitting:
     clock: Clock
     strikes: Strikes = field(default_factory=Strikes)
     checkpoint: Callable[[], None] = never_abandon
+    thinking: Thinking = field(default_factory=Thinking)
+
+    def add_move(self, seconds: float) -> None:
+        """For a player that keeps no clock: the move is taken to have had the whole bank."""
+        self.thinking.add(
+            1, seconds, seconds, 1000 * seconds / (self.clock.move_time_ms + self.clock.time_bank_ms)
+        )
 
 
 class Player(Protocol):

@@ -63,3 +63,34 @@ class PlayedGame(NamedTuple):
     def number(self) -> int:
         """The game's place in its match, from 0."""
         return self.deal * len(self.seating) + self.rotation
+
+
+@dataclass(slots=True)
+class Thinking:
+    """How long a bot took over the moves that it was asked for. It varies by run, so no rank uses it."""
+
+    moves: int = 0
+    seconds: float = 0.0
+    worst_seconds: float = 0.0
+    clock_share: float = 0.0
+    """The most that any move took of the time that it had. 1 is a timeout."""
+
+    def add(self, moves: int, seconds: float, worst_seconds: float, clock_share: float) -> None:
+        self.moves += moves
+        self.seconds += seconds
+        self.worst_seconds = max(self.worst_seconds, worst_seconds)
+        self.clock_share = max(self.clock_share, min(clock_share, 1.0))
+
+    def merge(self, other: "Thinking") -> None:
+        self.add(other.moves, other.seconds, other.worst_seconds, other.clock_share)
+
+    @property
+    def mean_ms(self) -> float:
+        return round(1000 * self.seconds / max(self.moves, 1), 3)
+
+    @property
+    def worst_ms(self) -> float:
+        return round(1000 * self.worst_seconds, 3)
+
+    def to_json(self) -> dict[str, float]:
+        return {"mean_ms": self.mean_ms, "worst_ms": self.worst_ms, "clock_share": round(self.clock_share, 4)}

@@ -20,6 +20,7 @@ def write_turn(packed: bytes) -> str:
     moves = '","'.join(packing.read_legal_moves(packed))
     sizes = ",".join([str(size) for size in packing.read_hand_sizes(packed)])
     totals = ",".join([str(total) for total in packing.read_totals(packed)])
+    discards = '","'.join(packing.discards_after(packed[packing.STARTER], packing.read_history_log(packed)))
     suit = packing.read_suit(packed)
     suit_text = "null" if suit is None else f'"{suit}"'
     return (
@@ -29,7 +30,8 @@ def write_turn(packed: bytes) -> str:
         f'"legal_moves":["{moves}"],"hand_sizes":[{sizes}],"totals":[{totals}],'
         f'"stock_size":{packed[packing.STOCK_SIZE]},"direction":{1 if packed[packing.CLOCKWISE] else -1},'
         f'"drawn":{packed[packing.DRAWN]},"debt":{packing.read_debt(packed)},'
-        f'"starter":"{CARDS[packed[packing.STARTER]]}","history":[{_history(packed)}]}}'
+        f'"starter":"{CARDS[packed[packing.STARTER]]}","history":[{_history(packed)}],'
+        f'"discard_pile":["{discards}"]}}'
     )
 
 

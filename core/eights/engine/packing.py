@@ -12,7 +12,7 @@ from librt.strings import BytesWriter
 from mypy_extensions import i64
 
 from eights.engine.cards import CARDS, MOVES, SUIT_NAMES, Card, Move
-from eights.engine.codes import MAX_SEATS, NO_CARD, PENALISED
+from eights.engine.codes import MAX_SEATS, NO_CARD, PENALISED, PLAYED, RESHUFFLED
 from eights.engine.events import Event, read_events
 from eights.engine.game_state import GameState
 from eights.engine.stock import put
@@ -161,6 +161,18 @@ def read_history_log(packed: bytes) -> bytes:
 
 def read_history(packed: bytes) -> list[Event]:
     return read_events(read_history_log(packed))
+
+
+def discards_after(starter: int, log: bytes) -> list[Card]:
+    """The discard pile that a history leaves, with its top card last."""
+    pile = [_CARDS[starter]]
+    for place in range(0, len(log), 2):
+        kind = log[place] // MAX_SEATS
+        if kind >= PLAYED:
+            pile.append(_CARDS[log[place + 1]])
+        elif kind == RESHUFFLED:
+            pile = [pile[-1]]
+    return pile
 
 
 def read_turn(packed: bytes) -> int:

@@ -1,8 +1,10 @@
 """What a bot sees when it is asked for a move."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from difflib import get_close_matches
+from functools import cached_property
 from operator import itemgetter
-from typing import Any, Final, Self
+from typing import TYPE_CHECKING, Any, Final, NoReturn, Self
 
 from eights.engine import packing
 from eights.engine.cards import CARD_IDS, CARDS, MOVES, SUIT_NAMES, Card, Move, parse_suit
@@ -40,6 +42,13 @@ class View:
     rules: Rules
     _packed: bytes
 
+    @cached_property
+    def discard_pile(self) -> list[Card]:
+        """With the top card last. After a reshuffle it begins again from the card that was left."""
+        pile = packing.discards_after(CARD_IDS[self.starter], history_log(self))
+        # A view made up for a test may have a top card that its history doesn't explain.
+        return pile if pile[-1] == self.top_card else [*pile, self.top_card]
+
     def points(self, card: str) -> int:
         """What the card costs if it is held when the round ends."""
         return self.rules.points_of(card)
@@ -70,11 +79,11 @@ class View:
         Any other field may be given. Those left out are as at the start of a two-seat game, and the
         legal moves are worked out. `rules` is a ruleset's name, options over classic, or a `Rules`.
         """
-        unknown = fields.keys() - FIELDS
+        unknown = fields.keys() - _SHOWN
         if unknown:
-            raise TypeError(f"a view has no field {min(unknown)!r}; its fields are {', '.join(FIELDS)}")
+            raise TypeError(_no_such_field(min(unknown)))
         rules = rules_from(rules)
-        cards, top = [Card(card) for card in _words(hand)], Card(top_card)
+        cards, top = [Card(card) for card in words(hand)], Card(top_card)
         seat = fields.get("seat", 0)
         seats = len(fields.get("hand_sizes") or fields.get("totals") or range(max(2, seat + 1)))
         sizes = fields.get("hand_sizes") or [
@@ -113,16 +122,31 @@ class View:
         view.hand = [Card(card) for card in fields["hand"]]
         view.top_card, view.starter = Card(fields["top_card"]), Card(fields["starter"])
         view.suit = SUIT_NAMES[parse_suit(fields["suit"])]
-        view.legal_moves = [Move(move) for move in _words(fields["legal_moves"])]
+        view.legal_moves = [Move(move) for move in words(fields["legal_moves"])]
         view.hand_sizes, view.totals = list(fields["hand_sizes"]), list(fields["totals"])
         view.history = read_events(write_events(fields["history"]))
+        if "discard_pile" in fields:
+            view.discard_pile = [Card(card) for card in words(fields["discard_pile"])]
         rules = fields["rules"]
         view.rules = rules if isinstance(rules, Rules) else Rules.from_json(rules)
         return view
 
     def to_json(self) -> dict[str, Any]:
         """Every field, as an HTTP bot would get it, and the rules."""
-        return {name: getattr(self, name) for name in FIELDS} | {"rules": self.rules.to_json()}
+        return {name: getattr(self, name) for name in _SHOWN} | {"rules": self.rules.to_json()}
+
+    def __getitem__(self, name: str) -> Any:
+        """For those who think of it as the dict that an HTTP bot gets."""
+        if name not in _SHOWN and name != "rules":
+            raise KeyError(_no_such_field(str(name)))
+        return getattr(self, name)
+
+    __iter__ = None
+
+    if not TYPE_CHECKING:  # A type checker would take it to mean that a view has every attribute.
+
+        def __getattr__(self, name: str) -> NoReturn:
+            raise AttributeError(name if name.startswith("_") else _no_such_field(name))
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, View) and self.to_json() == other.to_json()
@@ -133,9 +157,33 @@ class View:
 
 
 FIELDS: Final = tuple(name for name, value in vars(View).items() if isinstance(value, Field))
+_SHOWN: Final = (*FIELDS, "discard_pile")
+_OTHER_NAMES: Final = {
+    **dict.fromkeys(("cards", "my_hand", "my_cards"), "hand"),
+    **dict.fromkeys(("moves", "legal", "valid_moves", "actions", "options", "playable"), "legal_moves"),
+    **dict.fromkeys(("top", "card", "current_card"), "top_card"),
+    **dict.fromkeys(("score", "scores"), "totals"),
+    **dict.fromkeys(("discard", "discards", "pile"), "discard_pile"),
+    **dict.fromkeys(("deck", "deck_size", "stock", "draw_pile"), "stock_size"),
+    **dict.fromkeys(("player", "me"), "seat"),
+    "current_suit": "suit",
+    "events": "history",
+}
 
 
-def _words(given: str | Iterable[str]) -> Iterable[str]:
+def _no_such_field(name: str) -> str:
+    close = get_close_matches(
+        name.lower(), [*_SHOWN, "rules", "points", "effect", *_OTHER_NAMES], n=1, cutoff=0.7
+    )
+    hint = (
+        f"Did you mean {_OTHER_NAMES.get(close[0], close[0])!r}?"
+        if close
+        else f"Its fields are {', '.join(_SHOWN)}."
+    )
+    return f"a view has no field {name!r}. {hint}"
+
+
+def words(given: str | Iterable[str]) -> Iterable[str]:
     return given.replace(",", " ").split() if isinstance(given, str) else given
 
 

@@ -4,11 +4,12 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from eights.arena.records import Cause, Fault, PlayedGame
-from eights.engine.cards import CARDS, MOVES, parse_move
-from eights.engine.codes import DRAW, ENDINGS, PASS, UNFINISHED
+from eights.engine.cards import CARDS, MOVES
+from eights.engine.codes import ENDINGS, PASS, UNFINISHED
 from eights.engine.deals import Dealing
 from eights.engine.events import read_events
 from eights.engine.game_state import GameState
+from eights.engine.retracing import move_behind
 from eights.engine.round import Round
 from eights.engine.rules import Rules
 from eights.engine.tables import tables_for
@@ -100,13 +101,7 @@ def _move_behind(now: Round, events: Sequence[Json], at: int) -> int:
     """The move that would have led to the next published event."""
     if at >= len(events):
         raise VerificationError(f"the round is not over after its {len(events)} events")
-    event = events[at]
-    if now.in_run() and not event.get("run"):
-        return PASS
-    if event["type"] == "play":
-        suit = f":{event['suit']}" if "suit" in event else ""
-        return parse_move(event["card"] + suit + ("!" if event.get("announced") else ""))
-    return PASS if event["type"] == "pass" else DRAW
+    return move_behind(now, events[at])
 
 
 def _check_events(now: Round, events: Sequence[Json], agreed: int) -> int:
