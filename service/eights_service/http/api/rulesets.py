@@ -6,6 +6,7 @@ from eights.engine.rulesets import RULESETS, Ruleset
 from eights.engine.words import describe
 from eights_service.http.api.plumbing import Access, Blueprint, PageQuery, page_of
 from eights_service.http.schemas.fields import Schema, Text
+from eights_service.http.schemas.rules import whole_rules
 from eights_service.model.errors import NotFound
 from eights_service.model.paging import Page, Paging
 from eights_service.model.users import User
@@ -22,11 +23,7 @@ class RulesetSchema(Schema):
         required=True,
         metadata={"type": "array", "items": {"type": "string"}, "description": "The rules, for a player."},
     )
-    rules = fields.Function(
-        lambda ruleset: ruleset.rules.to_json(),
-        required=True,
-        metadata={"type": "object", "description": "Every option, written out."},
-    )
+    rules = whole_rules()
 
 
 @blueprint.get("/v1/rulesets", Access.PUBLIC, query=PageQuery, answer=page_of(RulesetSchema))

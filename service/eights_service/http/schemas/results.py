@@ -13,6 +13,7 @@ from eights.engine.codes import ENDINGS
 from eights.ranking.duel import Outcome
 from eights.ranking.standings import TieBreak
 from eights_service.http.schemas.fields import Boolean, Choice, Integer, Number, Schema, Text, Time
+from eights_service.http.schemas.rules import whole_rules
 from eights_service.http.schemas.tournaments import STATUSES, BotVersionSchema
 
 _EVENT_TYPES = ("play", "draw", "penalty", "pass", "skip", "reverse", "reshuffle")
@@ -155,7 +156,7 @@ class ReplayRoundSchema(RoundSchema):
 
 
 class ReplaySchema(GameSchema):
-    rules = fields.Dict(metadata={"description": "Every option, written out."}, required=True)
+    rules = whole_rules()
     rounds = _list(fields.Nested(ReplayRoundSchema), "In order.")
 
 

@@ -10,6 +10,7 @@ from eights.formats import FORMATS
 from eights.formats.settings import Setting, settings_of
 from eights.formats.terms import describe_setting, formats_with
 from eights_service.http.schemas.fields import Boolean, Choice, Integer, Number, Schema, Text, Time
+from eights_service.http.schemas.rules import DescribedBy, RuleOptionsSchema, RulesSchema
 
 
 def filled(text: str) -> str:
@@ -34,6 +35,8 @@ def answer_field(setting: Setting, attribute: str) -> fields.Field[Any]:
 def _field(setting: Setting, description: str, *, bounded: bool, **options: Any) -> fields.Field[Any]:
     least, most = (setting.least, setting.most) if bounded else (None, None)
     described = {"metadata": {"description": description}, **options}
+    if setting.name == "rules":
+        return DescribedBy(RuleOptionsSchema if bounded else RulesSchema, **described)
     if setting.is_group:
         return fields.Nested(_nested_schema(setting.type), **described)
     if setting.type is list:
