@@ -80,6 +80,7 @@ def test_behind_nginx_with_a_prefix_every_link_leads_back_through_it(start_serve
             assert links and all(urljoin(public + page, link).startswith(f"{public}/") for link in links), (
                 page
             )
+        assert {cookie.path.rstrip("/") for cookie in browser.cookies} == {"/eights"}
 
 
 @contextmanager

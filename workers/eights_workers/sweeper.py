@@ -11,6 +11,7 @@ from eights_service.operations.jobs import stalls, sweeping
 from eights_service.store.database import DatabaseConflict, DatabaseFull, TransientDatabaseError
 from eights_service.store.workers import Worker
 from eights_workers.leases import StopOrder
+from eights_workers.webhooks import WebhookSender
 
 _BEATS_PER_LEASE = 5
 _SWEEPS_PER_TIDY = 5
@@ -30,6 +31,7 @@ def sweep_until_stopped(ctx: Context, worker: Worker, stop: StopOrder) -> None:
     seconds = ctx.settings.sweep_seconds
     _start("sweeper", _repeat, lambda: sweeping.sweep(ctx), seconds, stop)
     _start("chores", _repeat, lambda: sweeping.tidy(ctx), seconds * _SWEEPS_PER_TIDY, stop)
+    _start("webhooks", _repeat, WebhookSender(ctx).send_due, seconds, stop)
     _start("stalls", _repeat, lambda: stalls.watch(ctx), _WATCH_SECONDS, stop)
     heartbeat = _start("heartbeat", _beat_until_stopped, ctx, worker, stop)
     while not stop.given:

@@ -26,6 +26,7 @@ class Limits:
     max_games_per_player_tournament: int = 100_000
     max_running_tournaments_per_player: int = 5
     max_old_versions_per_ladder_entrant: int = 3
+    max_webhooks_per_tournament: int = 5
 
     max_player_requests_per_minute: int = 3000
     max_address_requests_per_minute: int = 120_000

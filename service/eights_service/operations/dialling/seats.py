@@ -24,5 +24,5 @@ def seat_of(ctx: Context, version: Seated | UncheckedVersion) -> Seat:
     with ctx.db.connection() as conn:
         batch_size, tournament_id = presence.batch_size_and_tournament(conn, version.bot_id, entrant_id)
         tournament = tournaments.get(conn, tournament_id) if tournament_id else None
-    waits = tournament is None or bool(tournament.values.get("ladder"))
+    waits = tournament is None or tournament.following
     return Seat(version.bot_id, version.number, batch_size, tournament_id, waits)

@@ -1,0 +1,1 @@
+"""Telling other programs of what happens in a tournament."""
