@@ -28,6 +28,11 @@ class Limits:
     max_old_versions_per_ladder_entrant: int = 3
     max_webhooks_per_tournament: int = 5
 
+    max_practice_games_per_user: int = 20
+    max_practice_games_per_address: int = 200
+    max_guest_practice_games: int = 10_000
+    max_practice_days: int = 7
+
     max_player_requests_per_minute: int = 3000
     max_address_requests_per_minute: int = 120_000
     max_waiters: int = 500

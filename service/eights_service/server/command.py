@@ -8,6 +8,9 @@ from typing import Any
 
 import click
 
+if sys.platform == "win32":  # The libraries that the imports below need are not installed there.
+    sys.exit("Error: The server does not run on Windows. Use docker compose, or WSL.")
+
 from eights_service.config.logs import configure_logging
 from eights_service.config.settings import Settings, SettingsError, misspelt_variables
 from eights_service.server import ServerError
@@ -34,8 +37,6 @@ class _Commands(click.Group):
 @click.pass_context
 def main(ctx: click.Context) -> None:
     """Run an Eights server. Settings come from the environment: see docs/server.md."""
-    if sys.platform == "win32":
-        raise ServerError("The server does not run on Windows. Use docker compose, or WSL.")
     ctx.obj = Settings.from_env()
     configure_logging(ctx.obj)
 
