@@ -134,7 +134,7 @@ class School(Course):
         super().__init__(server, "")
         [self.student] = self.students
         self.team = self.new_team
-        self.cup = self.lab(visibility="private").id
+        self.cup = self.lab(visibility="private", marking={"scale": [[0, 0], [1, 10]]}).id
 
     @property
     def new_student(self):

@@ -51,7 +51,7 @@ def filled(template, world):
 
 
 def send(client, request, body):
-    return client.request(*request.split(), data=json.dumps(body) if isinstance(body, dict) else body)
+    return client.request(*request.split(maxsplit=1), data=json.dumps(body) if isinstance(body, dict) else body)
 
 
 def callers(row, world):
@@ -97,7 +97,7 @@ def test_each_caller_gets_what_the_table_says_and_no_secret_of_another(world, do
         answers.append(send(client, request, body))
     assert tuple(answer.status_code for answer in answers) == row.statuses, [each.text for each in answers]
 
-    described = document.find_operation_by_path(*request.partition("?")[0].split())
+    described = document.find_operation_by_path(*request.partition("?")[0].split(maxsplit=1))
     assert described or row.needs_no_token
     for place, answer in enumerate(answers):
         if described:
