@@ -1,6 +1,6 @@
 import re
 import tomllib
-from importlib.metadata import requires
+from importlib.metadata import packages_distributions, requires
 from pathlib import Path
 
 import pytest
@@ -52,3 +52,22 @@ def test_the_test_pins_hold_the_same_releases_and_every_tool():
     for tool in map(Requirement, extras + PYPROJECT["build-system"]["requires"]):
         if tool.name != PROJECT["name"]:
             assert pinned[canonicalize_name(tool.name)] in tool.specifier
+
+
+def test_the_command_and_the_engine_import_only_what_windows_installs():
+    windows = {"sys_platform": "win32", "platform_machine": "ARM64"}
+    there = {
+        canonicalize_name(pin.name)
+        for pin in map(Requirement, lines("requirements.txt"))
+        if not pin.marker or pin.marker.evaluate(windows)
+    }
+    lacking = {
+        module
+        for module, owners in packages_distributions().items()
+        if canonicalize_name(owners[0]) in pins("requirements.txt").keys() - there
+    }
+    source = "".join(file.read_text() for file in (ROOT / "core").rglob("*.py"))
+    imported = set(re.findall(r"^\s*(?:import|from) (\w+)", source, re.MULTILINE))
+
+    assert "psycopg" in lacking
+    assert imported & lacking <= {"py_landlock", "pyseccomp", "quickjs", "_quickjs"}, "each is optional there"
