@@ -127,6 +127,7 @@ TABLE = [
     # Results
     Row("GET /v1/tournaments/{finished}/standings", ANYONE),
     Row("GET /v1/tournaments/{finished}/standings.csv", ANYONE),
+    Row("GET /v1/tournaments/{finished}/thinking", ANYONE),
     Row("GET /v1/tournaments/{finished}/crosstable", ANYONE),
     Row("GET /v1/tournaments/{finished}/matches", ANYONE),
     Row("GET /v1/tournaments/{finished}/rounds.csv", ANYONE),
@@ -154,6 +155,7 @@ TABLE = [
     Row("GET /v1/tournaments/{private}", (404, 404, 200, 200)),
     Row("GET /v1/tournaments/{private}/standings", (404, 404, 200, 200)),
     Row("GET /v1/tournaments/{private}/standings.csv", (404, 404, 200, 200)),
+    Row("GET /v1/tournaments/{private}/thinking", (404, 404, 200, 200)),
     Row("GET /v1/tournaments/{private}/crosstable", PRIVATE_WHOLE),
     Row("GET /v1/tournaments/{private}/history", (404, 404, 409, 409)),
     Row("GET /v1/tournaments/{private}/bracket", (404, 404, 403, 409)),

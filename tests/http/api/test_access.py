@@ -51,7 +51,9 @@ def filled(template, world):
 
 
 def send(client, request, body):
-    return client.request(*request.split(maxsplit=1), data=json.dumps(body) if isinstance(body, dict) else body)
+    return client.request(
+        *request.split(maxsplit=1), data=json.dumps(body) if isinstance(body, dict) else body
+    )
 
 
 def callers(row, world):
