@@ -6,17 +6,21 @@ from collections.abc import Callable
 
 import click
 
-from benchmarks import classroom, engine, house_bots, http_bots, largest, uploads, workers
+from benchmarks import classroom, engine, fairness, house_bots, http_bots, ladder, largest, uploads, workers
 from eights.engine import round as round_module
 
-NAMES = ("engine", "uploads", "http", "workers", "class", "largest", "house")
+NAMES = ("engine", "uploads", "http", "workers", "class", "largest", "ladder", "fairness", "house")
 
 
 @click.command(context_settings={"show_default": True})
 @click.argument("names", nargs=-1, type=click.Choice(NAMES))
 @click.option("--repeats", type=click.IntRange(1), default=5, help="Turns that each side takes.")
 @click.option("--class-games", type=click.IntRange(2), default=100, help="Games a pair in the smaller class.")
-def main(names: tuple[str, ...], repeats: int, class_games: int) -> None:
+@click.option("--ladder-entrants", type=click.IntRange(2), default=60, help="Authors in the ladder.")
+@click.option("--ladder-updates", type=click.IntRange(0), default=1000, help="Updates that age a ladder.")
+def main(
+    names: tuple[str, ...], repeats: int, class_games: int, ladder_entrants: int, ladder_updates: int
+) -> None:
     """Run the named benchmarks, or all. A ratio is the median over the turns, with their range."""
     measures: dict[str, Callable[[], None]] = {
         "engine": lambda: engine.run(repeats),
@@ -25,6 +29,8 @@ def main(names: tuple[str, ...], repeats: int, class_games: int) -> None:
         "workers": lambda: workers.run(repeats),
         "class": lambda: classroom.run(repeats, class_games),
         "largest": lambda: largest.run(repeats),
+        "ladder": lambda: ladder.run(repeats, ladder_entrants, ladder_updates),
+        "fairness": lambda: fairness.run(repeats),
         "house": house_bots.run,
     }
     build = "INTERPRETED" if round_module.__file__.endswith(".py") else "compiled"
