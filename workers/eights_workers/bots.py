@@ -65,8 +65,8 @@ class BotMaker:
         outages.note(self._ctx, version.bot_id, url, was_up=called.was_up, down_seconds=down)
 
     def _http_bot(self, version: _Version) -> HttpBot:
-        endpoint = partial(fetching.endpoint_of, self._ctx, version.name)
-        limit = fetching.max_concurrency_of(self._ctx, version.name)
+        endpoint = partial(fetching.endpoint_of, self._ctx, version.name, version.number)
+        limit = fetching.max_concurrency_of(self._ctx, version.bot_id)
         with self._lock:
             gate = self._gates.setdefault(version.bot_id, Gate(limit))
             gate.limit = limit

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from psycopg.rows import class_row
 
 from eights_service.store.database import Connection
+from eights_service.store.endpoints import PENDING_JOIN
 from eights_service.store.kinds import QUEUE
 from eights_service.store.pauses import ADMISSION_PAUSED
 from eights_service.store.presence import ABSENT
@@ -40,9 +41,10 @@ class UncheckedVersion:
     url: str | None = field(repr=False)
 
 
-_SELECT = """
-    SELECT v.id AS version_id, b.id AS bot_id, b.name, v.number, v.kind, v.move_time_ms, b.url
-    FROM versions v JOIN bots b ON b.id = v.bot_id
+_SELECT = f"""
+    SELECT v.id AS version_id, b.id AS bot_id, b.name, v.number, v.kind, v.move_time_ms,
+        coalesce(pending.url, b.url) AS url
+    FROM versions v JOIN bots b ON b.id = v.bot_id {PENDING_JOIN}
 """
 
 

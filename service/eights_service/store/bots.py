@@ -20,6 +20,8 @@ from eights_service.store.access import (
     Viewer,
 )
 from eights_service.store.database import Connection
+from eights_service.store.endpoints import OF_VERSION, PENDING_JOIN
+from eights_service.store.endpoints import EndpointSettings as EndpointSettings
 from eights_service.store.extensions import DEADLINE, EXTENDED
 from eights_service.store.presence import CONNECTED
 
@@ -27,17 +29,6 @@ CHECKING = "checking"
 READY = "ready"
 REJECTED = "rejected"
 STATUSES = (CHECKING, READY, REJECTED)
-
-
-@dataclass(frozen=True, slots=True)
-class EndpointSettings:
-    """How an HTTP bot is called. It belongs to the bot, and lasts across versions."""
-
-    url: str = field(repr=False)
-    """Empty for a bot that has only ever dialled in."""
-    secret: str = field(repr=False)
-    batch_size: int
-    max_concurrency: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,7 +58,7 @@ class Bot:
     """As other players see them."""
     retired_at: datetime | None
     endpoint: EndpointSettings | None
-    """Kept after a change to uploads, for the earlier versions that may still be playing."""
+    """That version's. Kept after a change to uploads, for the earlier versions that may still be playing."""
     version: Version
     owner_name: str | None
     team_id: int | None
@@ -112,7 +103,7 @@ _VERSION = """v.id, v.number, v.status, v.rejection, v.warnings, v.note, v.sha25
               v.submitted_at"""
 _BOTS = f"""
     SELECT b.id, b.name, v.kind, b.owner_id, coalesce(u.display_name, u.name), b.retired_at,
-           b.url, b.secret, b.batch_size, b.max_concurrency,
+           {OF_VERSION},
            u.name, b.team_id, team.name, {IS_HIDDEN}, {OWNERS_GROUPS}, {ENTERED_IN_GROUPS}, {MADE_FOR_GROUPS},
            {CONNECTED}, {_VERSION}
     FROM bots b
@@ -120,7 +111,8 @@ _BOTS = f"""
     LEFT JOIN teams team ON team.id = b.team_id
     JOIN LATERAL (
         SELECT * FROM versions WHERE bot_id = b.id AND number <= %(number)s ORDER BY number DESC LIMIT 1
-    ) v ON true"""
+    ) v ON true
+    {PENDING_JOIN}"""
 _NEWEST = 2**31 - 1
 
 
@@ -232,11 +224,6 @@ def add_bot(
 def lock_bot(conn: Connection, bot_id: int) -> None:
     """A tournament that starts waits for this lock, so that it sees a version that was on its way in."""
     conn.execute("SELECT FROM bots WHERE id = %s FOR NO KEY UPDATE", (bot_id,))
-
-
-def set_endpoint(conn: Connection, bot_id: int, endpoint: EndpointSettings) -> None:
-    query = "UPDATE bots SET url = %s, secret = %s, batch_size = %s, max_concurrency = %s WHERE id = %s"
-    conn.execute(query, (*_endpoint_values(endpoint), bot_id))
 
 
 def set_kind(conn: Connection, bot_id: int, kind: Kind) -> None:

@@ -11,7 +11,7 @@ from eights.kinds import Queue as Queue
 from eights_service.store.attempts import Ending, Outcome
 from eights_service.store.database import Connection
 from eights_service.store.matches import Match
-from eights_service.store.pauses import is_paused
+from eights_service.store.pauses import JOB_PAUSED
 
 LONG_SECONDS = 4.0
 """Twice what a piece is meant to take."""
@@ -159,7 +159,7 @@ def renew(conn: Connection, job: Job, seconds: float, down_ids: Sequence[int] = 
     """False if the lease is lost, or the job is not to go on now."""
     query = f"""
         UPDATE jobs SET held_until = {_LATER}, down_ids = %(down_ids)s::bigint[]
-        WHERE lease = %(lease)s AND {_WANTED_NOW} AND NOT recalled AND NOT {is_paused("jobs.owner_id")}
+        WHERE lease = %(lease)s AND {_WANTED_NOW} AND NOT recalled AND NOT {JOB_PAUSED}
     """
     values = {"lease": job.lease, "seconds": seconds, "down_ids": list(down_ids)}
     return conn.execute(query, values).rowcount > 0

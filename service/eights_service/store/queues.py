@@ -17,6 +17,7 @@ class Contender:
 
     owner_id: int
     is_admin: bool
+    """Or whether it is a group's tournament, which has an admin's limits."""
     tournament_id: str | None
     games_total: int
     games_done: int
@@ -44,7 +45,8 @@ def _waits_in(queue: str) -> str:
 
 def contenders(conn: Connection, queue: Queue) -> list[Contender]:
     query = f"""
-        SELECT t.owner_id, u.role = 'admin' AS is_admin, t.id AS tournament_id, t.games_total, t.games_done,
+        SELECT t.owner_id, u.role = 'admin' OR t.group_id IS NOT NULL AS is_admin,
+            t.id AS tournament_id, t.games_total, t.games_done,
             0 AS first_version_id, t.options @> '{{"ladder": true}}' AS is_ladder,
             t.following AS waits_for_absent
         FROM tournaments t JOIN users u ON u.id = t.owner_id WHERE {_waits_in("%(queue)s")}

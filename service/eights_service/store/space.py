@@ -29,9 +29,11 @@ def add_games(conn: Connection, match: Match, games: Sequence[PlayedGame]) -> No
 
 
 def used_by_player(conn: Connection, user_id: int) -> int | None:
-    """None for an admin."""
+    """None for an admin. A group's tournaments don't count."""
     query = """
-        SELECT (SELECT coalesce(sum(stored_bytes), 0) FROM tournaments WHERE owner_id = u.id)
+        SELECT (
+            SELECT coalesce(sum(stored_bytes), 0) FROM tournaments WHERE owner_id = u.id AND group_id IS NULL
+        )
         FROM users u WHERE u.id = %s AND u.role <> 'admin'
     """
     row = conn.execute(query, [user_id]).fetchone()

@@ -97,7 +97,8 @@ def get_bot(ctx: Context, user: User | None, name: str, wait: float) -> Bot:
 def change_bot(ctx: Context, user: User, name: str, body: EndpointChange) -> Bot:
     """Change an HTTP bot's URL or options
 
-    This makes no new version, and takes effect in running tournaments too.
+    This makes no new version, and takes effect in running tournaments too. For `name@2`, where version 2
+    is not admitted, it changes only what that version is checked with.
     """
     return submitting.with_open_entries(ctx, user, catalog.change_endpoint(ctx, user, name, body))
 

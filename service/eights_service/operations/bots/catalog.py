@@ -20,7 +20,7 @@ from eights_service.operations.access import (
     require_user,
     viewer,
 )
-from eights_service.operations.bots.endpoints import EndpointChange
+from eights_service.operations.bots.endpoints import EndpointChange, change_now
 from eights_service.operations.context import Context
 from eights_service.store import bots as store
 from eights_service.store import logs, users
@@ -148,8 +148,8 @@ def change_endpoint(ctx: Context, user: User | None, name: str, change: Endpoint
             raise Conflict(f"'{bot.name}' is not an HTTP bot. To change an upload, submit a new version.")
         if change.url is not None and bot.connected is not None:
             raise Conflict(f"'{bot.name}' dials in. To give it a URL, submit a new version.", field="url")
-        endpoint = change.applied_to(bot.endpoint)
-        store.set_endpoint(conn, bot.id, endpoint)
+        store.lock_bot(conn, bot.id)
+        change_now(conn, bot.id, version_in(name), change)
         if change.move_time_ms is not None:
             if not KINDS[bot.kind].is_remote:
                 raise Conflict(f"Version {bot.version.number} is an upload, and an upload never changes.")

@@ -6,7 +6,9 @@ from eights.arena.endpoints.addresses import AddressGuard, AddressRefused
 from eights.arena.endpoints.signing import check_secret, new_secret
 from eights_service.config.settings import Settings
 from eights_service.model.errors import Invalid
-from eights_service.store.bots import EndpointSettings
+from eights_service.store import endpoints
+from eights_service.store.database import Connection
+from eights_service.store.endpoints import EndpointSettings
 
 DEFAULT_BATCH_SIZE = 32
 MAX_BATCH_SIZE = 256
@@ -48,3 +50,23 @@ class EndpointChange:
             self.batch_size or before.batch_size,
             self.max_concurrency or before.max_concurrency,
         )
+
+
+def note_submitted(conn: Connection, bot_id: int, number: int, change: EndpointChange) -> None:
+    """What came with a new version waits for its admission, since earlier ones may be playing."""
+    in_effect = endpoints.in_effect(conn, bot_id)
+    if in_effect is None or change.url is None:
+        endpoints.set_in_effect(conn, bot_id, change.applied_to(in_effect))
+    else:
+        before = endpoints.pending(conn, bot_id).get(number - 1, in_effect)
+        endpoints.set_pending(conn, bot_id, number, change.applied_to(before))
+
+
+def change_now(conn: Connection, bot_id: int, number: int | None, change: EndpointChange) -> None:
+    """For every version. With a number: for that one if it is not admitted, or else for all that are."""
+    pending = endpoints.pending(conn, bot_id)
+    for each, endpoint in pending.items():
+        if number in (None, each):
+            endpoints.set_pending(conn, bot_id, each, change.applied_to(endpoint))
+    if number not in pending:
+        endpoints.set_in_effect(conn, bot_id, change.applied_to(endpoints.in_effect(conn, bot_id)))

@@ -17,7 +17,7 @@ from eights_service.operations.access import (
     viewer,
 )
 from eights_service.operations.bots import catalog, naming
-from eights_service.operations.bots.endpoints import EndpointChange
+from eights_service.operations.bots.endpoints import EndpointChange, note_submitted
 from eights_service.operations.context import Context
 from eights_service.operations.idempotency import IdempotencyKey, create_once
 from eights_service.operations.tournaments import entering
@@ -66,6 +66,9 @@ def submit(ctx: Context, user: User | None, submission: Submission, key: Idempot
         reference = create_once(conn, owner, key, lambda: _store(conn, limits, owner, submission))
         bot = catalog.find(conn, owner, reference, retired_too=True)
     catalog.wake_admission(ctx, bot)
+    if submission.tournament is not None:
+        # In a ladder an earlier version plays at once. A play slot looks after both queues.
+        ctx.wake("play")
     return catalog.as_seen_by(owner, bot)
 
 
@@ -115,6 +118,8 @@ def _store(conn: Connection, limits: Limits, owner: User, submission: Submission
         source=source,
         move_time_ms=submission.move_time_ms,
     )
+    if isinstance(submission.player, EndpointChange) and number > 1:
+        note_submitted(conn, bot_id, number, submission.player)
     if not may(owner, EXCEED_PLAYER_LIMITS):
         _check_quotas(store.holdings(conn, owner.id), limits)
     if submission.tournament is not None:
@@ -156,8 +161,6 @@ def _own_bot(conn: Connection, owner: User, name: str, submission: Submission) -
             f"The name '{bot.name if bot else name}' is taken by {holder}. Choose another.", field="name"
         )
     store.lock_bot(conn, bot.id)
-    if change:
-        store.set_endpoint(conn, bot.id, change.applied_to(bot.endpoint))
     if bot.kind != submission.kind.name:
         store.set_kind(conn, bot.id, submission.kind)
     if bot.retired_at:

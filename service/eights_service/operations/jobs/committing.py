@@ -12,7 +12,7 @@ from eights_service.operations.jobs.claiming import Check, Piece
 from eights_service.operations.results.recording import record_games
 from eights_service.operations.tournaments.lifecycle import advance
 from eights_service.operations.tournaments.space import stop_if_out_of_space
-from eights_service.store import admissions, bots, jobs, logs, pieces, space, tournaments
+from eights_service.store import admissions, bots, endpoints, jobs, logs, pieces, space, tournaments
 from eights_service.store.attempts import Ending
 from eights_service.store.database import Connection
 from eights_service.store.pieces import Pace
@@ -56,12 +56,15 @@ def commit_check(ctx: Context, check: Check, admission: Admission, log: str) -> 
     with ctx.db.transaction() as conn:
         if not jobs.remove(conn, check.job, Ending("stored")):
             return False
+        bots.lock_bot(conn, checked.bot_id)
         outdated = admissions.get(conn, checked.version_id) != checked
         admissions.set_verdict(conn, checked.version_id, admission.rejection, admission.warnings)
         if outdated:
             # As a recheck, so that changing the URL again and again puts off no tournament's start.
             bots.check_again(conn, checked.version_id)
             return False
+        if admission.ready:
+            endpoints.put_into_effect(conn, checked.version_id)
         if log:
             logs.add_log(conn, checked.version_id, log, ctx.settings.limits)
         # Each bot keeps a few logs and faults, and a retired one doesn't count against a player's bots.

@@ -77,7 +77,8 @@ def retry(ctx: Context, user: User | None, tournament_id: str) -> None:
             raise Conflict("Only a failed tournament can be retried.")
         if tournament.started_at is None:
             raise Conflict("It never started, so there is nothing to retry. Change it to schedule it again.")
-        check_space(conn, ctx.settings.limits, tournament.owner_id)
+        if not tournament.group:
+            check_space(conn, ctx.settings.limits, tournament.owner_id)
         jobs.reset_attempts(conn, tournament_id)
         tournaments.set_running(conn, tournament_id)
     ctx.wake("play")

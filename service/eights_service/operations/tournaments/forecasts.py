@@ -65,7 +65,8 @@ def _forecast(ctx: Context, organiser: User, proposal: Proposal, expected_entran
     limits = ctx.settings.limits
     with ctx.db.connection() as conn:
         new = draft(conn, limits, organiser, proposal, expected_entrants)
-        check_space(conn, limits, organiser.id, new.headcount.size.matches)
+        if not new.terms.group:
+            check_space(conn, limits, organiser.id, new.headcount.size.matches)
         bot_ids = [newcomer.found.bot_id for newcomer in new.newcomers]
         known = paces.latest_paces(conn, bot_ids, others=_OTHER_BOTS)
         capacity = workers.capacity(conn)

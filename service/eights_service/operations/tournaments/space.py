@@ -15,7 +15,7 @@ def check_space(conn: Connection, limits: Limits, owner_id: int, new_matches: in
 
 def stop_if_out_of_space(conn: Connection, limits: Limits, tournament: Tournament) -> None:
     """Fails a tournament that has games still to play, if its owner is past the limit. It must be locked."""
-    if excess := _excess(conn, limits, tournament.owner_id, 0):
+    if not tournament.group and (excess := _excess(conn, limits, tournament.owner_id, 0)):
         now = tournaments.get(conn, tournament.id)
         if now and now.status == "running":
             advice = "Its games so far stand. Once its owner has deleted another, an admin can retry it."
