@@ -35,7 +35,7 @@ class BotMaker:
     def __init__(self, ctx: Context) -> None:
         self._ctx = ctx
         self._guard = AddressGuard(ctx.settings.bot_networks)
-        self._sandbox = Sandbox()
+        self._sandbox = Sandbox(ctx.settings.home / "compiled")
         self._bundles: LRUCache[int, Bundle] = LRUCache(_CACHED_BYTES, _weight)
         self._lock = threading.Lock()
         self._gates: WeakValueDictionary[int, Gate] = WeakValueDictionary()
