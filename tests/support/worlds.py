@@ -96,6 +96,13 @@ class World:
     def new_finished(self):
         return self._finish(self.owner)
 
+    def new_webhook(self):
+        """On the owner's knockout, in place of any before it."""
+        path = f"/v1/tournaments/{self.knockout}/webhooks"
+        for earlier in made(self.owner.get(path))["items"]:
+            self.owner.delete(f"{path}/{earlier['id']}")
+        return made(self.owner.post(path, json={"url": self.url, "secret": self.secret}))["id"]
+
     def new_ladder(self):
         return self._schedule(self.owner, ladder=True)
 

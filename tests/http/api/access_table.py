@@ -124,6 +124,12 @@ TABLE = [
     Row("POST /v1/tournaments/{new_finished}/redeals", admin(201), RULING),
     Row("GET /v1/tournaments/{finished}/gradebook.csv", admin()),
     Row("GET /v1/tournaments/{finished}/sources.zip", admin()),
+    Row("POST /v1/tournaments/{new_scheduled}/webhooks", owner(201), {"url": "{url}"}),
+    Row("GET /v1/tournaments/{knockout}/webhooks", owner()),
+    Row("GET /v1/tournaments/{knockout}/webhooks/{new_webhook}", owner()),
+    Row("DELETE /v1/tournaments/{knockout}/webhooks/{new_webhook}", owner(204)),
+    Row("GET /v1/workers", admin()),
+    Row("GET /v1/attempts", admin()),
     # Results
     Row("GET /v1/tournaments/{finished}/standings", ANYONE),
     Row("GET /v1/tournaments/{finished}/standings.csv", ANYONE),
