@@ -56,6 +56,15 @@ EXPORTS = {
         [("One, Ida", None, IDA | {"lms_id": "51"}), ("Twö, Jon", None, JON | {"lms_id": "52"})],
         "utf-8-sig",
     ),
+    "canvas's class roster": Export(
+        "Student Name,Student ID,Student SIS ID,Email,Section Name,Lab 3\n"
+        "Ida One,51,00701,ida@example.edu,A,{}\n"
+        "Jon Twö,52,,jon@example.edu,A,{}\n",
+        [
+            ("Ida One", "ida@example.edu", {"student_id": "00701", "lms_id": "51"}),
+            ("Jon Twö", "jon@example.edu", {"lms_id": "52"}),
+        ],
+    ),
     "moodle": Export(
         '"First name","Last name","ID number",Institution,"Email address","Assignment: Lab 3 (Real)",'
         '"Last downloaded from this course"\n'

@@ -169,6 +169,8 @@ def _known_places(headings: Mapping[str, int]) -> dict[str, int]:
     # Alone, Moodle's "Identifier" numbers an assignment's participants, and is no id of theirs.
     if "identifier" in headings and ("github" in places or not places):
         places.setdefault("student_id", headings["identifier"])
+    if "studentsisid" in headings and "studentid" in headings:
+        places.setdefault("lms_id", headings["studentid"])
     if "id" in headings:
         from_canvas = "sisloginid" in headings or "student_id" in places
         places.setdefault("lms_id" if from_canvas else "student_id", headings["id"])

@@ -30,7 +30,7 @@ MANAGES_BOT = f"(%(viewer_is_admin)s OR {OWNS_BOT})"
 OWNERS_GROUPS = "ARRAY(SELECT group_id FROM members WHERE user_id = b.owner_id AND NOT dropped)"
 ENTERED_IN_GROUPS = """ARRAY(
     SELECT DISTINCT held.group_id FROM entrants entry JOIN tournaments held ON held.id = entry.tournament_id
-    WHERE entry.bot_id = b.id AND held.group_id IS NOT NULL)"""
+    WHERE b.owner_id IS NOT NULL AND entry.bot_id = b.id AND held.group_id IS NOT NULL)"""
 IS_HIDDEN = """(b.team_id IS NOT NULL
     OR EXISTS (SELECT FROM users WHERE id = b.owner_id AND private AND role <> 'admin'))"""
 

@@ -13,6 +13,8 @@ _STATEMENTS = (
     f"""UPDATE redeals SET reason = 'The reason was erased.'
         WHERE entrant_id IN (SELECT id FROM entrants WHERE bot_id IN {_BOTS})""",
     f"DELETE FROM logs WHERE bot_id IN {_BOTS}",
+    f"DELETE FROM presence WHERE bot_id IN {_BOTS}",
+    "DELETE FROM webhooks WHERE owner_id = %(user)s",
     f"DELETE FROM faults WHERE bot_id IN {_BOTS}",
     f"""UPDATE versions SET source = CASE WHEN source IS NOT NULL THEN ''::bytea END, note = NULL,
         filename = NULL,
@@ -44,6 +46,12 @@ def playing_in(conn: Connection, user_id: int) -> list[str]:
             AND (t.status = 'running' AND e.version_id IS NOT NULL OR t.status = 'scheduled'
                 AND e.baseline)"""
     return [tournament_id for (tournament_id,) in conn.execute(query, {"user": user_id})]
+
+
+def erased_entrants(conn: Connection, tournament_id: str) -> set[int]:
+    query = """SELECT e.id FROM entrants e JOIN bots b ON b.id = e.bot_id JOIN users u ON u.id = b.owner_id
+               WHERE e.tournament_id = %s AND u.erased"""
+    return {entrant_id for (entrant_id,) in conn.execute(query, [tournament_id])}
 
 
 def erase(conn: Connection, user_id: int) -> None:

@@ -107,8 +107,10 @@ class Tournament(Terms):
 
 
 _STATE = [field.name for field in fields(Tournament)[len(fields(Terms)) :]]
+# A group knows its staff by name.
+_OWNER = "CASE WHEN t.group_id IS NULL THEN coalesce(u.display_name, u.name) ELSE u.name END"
 _SELECT = f"""
-    SELECT t.id, t.position, t.owner_id, u.name AS owner, t.created_at, t.options,
+    SELECT t.id, t.position, t.owner_id, {_OWNER} AS owner, t.created_at, t.options,
         {", ".join(f"t.{column}" for column in _SETTING_COLUMNS)},
         t.status, {REASON} AS reason,
         t.started_at, t.finished_at, t.seeds_revealed, t.games_total, t.games_done,

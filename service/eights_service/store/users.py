@@ -82,6 +82,12 @@ def is_shown_as(conn: Connection, name: str, but: int) -> bool:
     return conn.execute(query, (name_key(name), but)).rowcount > 0
 
 
+def name_keys(conn: Connection) -> set[str]:
+    """Of every name and display name."""
+    query = "SELECT name_key FROM users UNION ALL SELECT display_key FROM users WHERE display_key IS NOT NULL"
+    return {key for (key,) in conn.execute(query)}
+
+
 def list_users(conn: Connection, paging: Paging) -> list[User]:
     return _where(conn, "id > %s ORDER BY id LIMIT %s", paging.cursor or 0, paging.fetch)
 

@@ -85,7 +85,8 @@ def sign_up(ctx: Context, code: str, name: str) -> Credentials:
         invite = _use(conn, code)
         if invite.group_id is None:
             return enrol(conn, name, PLAYER)
-        account = Names(users.lock_all_users(conn)).new_user(Identity(name), PLAYER, private=True)
+        users.hold_all_users(conn)
+        account = Names(conn).new_user(Identity(name), PLAYER, private=True)
         [made] = enrol_all(conn, [account])
         return Credentials(_admit(conn, invite.group_id, made.user), made.token)
 

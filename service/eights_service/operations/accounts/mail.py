@@ -53,6 +53,9 @@ def connected(settings: Settings) -> Iterator[Mailer]:
     require_mail(settings)
     url = urlsplit(settings.smtp_url)
     host, tls = url.hostname or "", ssl.create_default_context()
+    if host in _LOOPBACK:
+        # A mail server on this machine seldom has a certificate for this name, and nothing lies between.
+        tls.check_hostname, tls.verify_mode = False, ssl.CERT_NONE
     try:
         if url.scheme == "smtps":
             smtp: smtplib.SMTP = smtplib.SMTP_SSL(
@@ -63,7 +66,8 @@ def connected(settings: Settings) -> Iterator[Mailer]:
         with closing(smtp):
             smtp.ehlo_or_helo_if_needed()
             # starttls raises if it is not offered, so a password never crosses a network in the clear.
-            if url.scheme == "smtp" and host not in _LOOPBACK and (url.username or smtp.has_extn("starttls")):
+            needs_tls = url.username and host not in _LOOPBACK
+            if url.scheme == "smtp" and (needs_tls or smtp.has_extn("starttls")):
                 smtp.starttls(context=tls)
             if url.username:
                 smtp.login(unquote(url.username), unquote(url.password or ""))

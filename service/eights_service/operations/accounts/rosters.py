@@ -78,7 +78,7 @@ def import_roster(
     def enrol(conn: Connection, people: Sequence[Person]) -> tuple[list[Enrolment], dict[int, str]]:
         users = {each.id: each for each in store.lock_all_users(conn)}
         known = recognise(people, {each.id: each.identity for each in users.values()}, users, ())
-        made = enrol_newcomers(conn, people, known, users.values(), private=False, renewing=renew_tokens)
+        made = enrol_newcomers(conn, people, known, private=False, renewing=renew_tokens)
         return [
             made.get(person.row) or _update(conn, person, users[known[person.row]], renew_tokens)
             for person in people
@@ -122,7 +122,6 @@ def enrol_newcomers(
     conn: Connection,
     people: Sequence[Person],
     known: Collection[int],
-    users: Collection[User],
     *,
     private: bool,
     renewing: bool,
@@ -134,7 +133,7 @@ def enrol_newcomers(
             "Nobody here is '{}', so there is no token to renew. To add them, import without renew_tokens."
         )
         refuse({each.row: reason.format(each.name) for each in newcomers})
-    names = Names(users)
+    names = Names(conn)
     accounts = [
         names.new_user(
             each.identity, ADMIN if each.role == ADMIN and not private else PLAYER, private=private

@@ -2,9 +2,9 @@
 
 import hashlib
 import secrets
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, count
+from itertools import count
 from typing import Any
 
 from eights_service.model.errors import Conflict, Forbidden, NotFound, Unauthorized
@@ -40,9 +40,8 @@ class Credentials:
 class Names:
     """Hands out names that nobody has, while all users are locked."""
 
-    def __init__(self, users: Iterable[User], taken: Iterable[str] = ()) -> None:
-        names = chain(taken, *((user.name, user.shown_name) for user in users))
-        self._taken = set(map(name_key, names))
+    def __init__(self, conn: Connection) -> None:
+        self._taken = store.name_keys(conn)
         self._numbers: dict[str, count[int]] = {}
 
     def take(self, name: str) -> str:

@@ -63,14 +63,14 @@ def enrol_in_group(
     # A bare name is enough for an admin to bring in one of the server's own users.
     named = {each.id for each in accounts.values() if not each.private} if may(caller, ADMINISTER) else ()
     known = recognise(people, identities, members, named)
-    made = enrol_newcomers(conn, people, known, accounts.values(), private=True, renewing=renew)
+    made = enrol_newcomers(conn, people, known, private=True, renewing=renew)
     # Judged before they join, or listing an account would be enough to gain it.
     ours = {
         each
         for each, reach in store.reach_of(conn, list(known.values())).items()
         if may(caller, TAKE_OVER, reach)
     }
-    names = Names([*accounts.values()], taken=[each.name for each in made.values()])
+    names = Names(conn)
 
     items, saved, moves = [], [], {}
     for person in people:

@@ -13,7 +13,7 @@ from eights_service.model.marking import Marking
 from eights_service.model.users import User
 from eights_service.operations.access import MARK, require, require_user
 from eights_service.operations.context import Context
-from eights_service.operations.results.standings import standings_of
+from eights_service.operations.results.reports import results_of
 from eights_service.operations.tournaments.viewing import Entrant, Tournament, describe, get_permitted
 from eights_service.sheets.filling import FilledExport, Mark, fill_export
 from eights_service.sheets.spreadsheets import Cell, stream_csv
@@ -88,7 +88,7 @@ def gradebook(ctx: Context, user: User | None, tournament_id: str) -> list[Grade
         extended = {each.user_id: each for each in extensions.of_tournament(conn, tournament.id)}
         credits = teams.credits(conn, tournament.id)
     # Read last, so that an entry that has played all its games has them all here.
-    report = standings_of(ctx, user, get_permitted(ctx, user, MARK, tournament.id))
+    report = results_of(ctx, get_permitted(ctx, user, MARK, tournament.id), exact=True).report
     standings = {report.entrants[row.name].id: row for row in report.standings.items if row.games}
     entrants = {each.id: each for each in overview.everyone if each.id in works}
     entries: defaultdict[int, list[_Entry]] = defaultdict(list)

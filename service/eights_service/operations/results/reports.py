@@ -96,7 +96,7 @@ class ComputedResults:
         known = tournament.format.revealed(ranking.lineup, ranking.results, tournament.revealed)
         return replace(self.report, standings=ranking.keeping_only(known).standings(complete=False))
 
-    def serves(self, tournament: Tournament) -> bool:
+    def serves(self, tournament: Tournament, *, exact: bool = False) -> bool:
         """Whether it may be shown to someone who has just read the tournament so."""
         own, size = self.report.tournament, len(self.ranking.board.names)
         if (own.status, own.caught_up) != (tournament.status, tournament.caught_up):
@@ -104,7 +104,7 @@ class ComputedResults:
         # A verdict that a ladder has yet to take up marks a row, and raises no revision.
         if (own.revision, own.behind) == (tournament.revision, tournament.behind):
             return True
-        may_lag = own.status == "running" and not own.caught_up and size > _LARGE_FIELD
+        may_lag = not exact and own.status == "running" and not own.caught_up and size > _LARGE_FIELD
         return tournament.read_at < own.read_at + may_lag * size**2 * _LAG_PER_PAIR
 
 
@@ -119,14 +119,14 @@ class _ResultsCache:
         self._computing: WeakValueDictionary[tuple[str, str], threading.Lock] = WeakValueDictionary()
         self._lock = threading.Lock()
 
-    def get(self, ctx: Context, tournament: Tournament) -> ComputedResults:
+    def get(self, ctx: Context, tournament: Tournament, *, exact: bool = False) -> ComputedResults:
         key = (ctx.db.url, tournament.id)
         with self._lock:
             computing = self._computing.setdefault(key, threading.Lock())
         with computing:
             with self._lock:
                 results = self._kept.get(key)
-            if results is None or not results.serves(tournament):
+            if results is None or not results.serves(tournament, exact=exact):
                 results = _compute(ctx, tournament.id)
                 with self._lock:
                     self._kept[key] = results
@@ -136,9 +136,12 @@ class _ResultsCache:
 _cache = _ResultsCache(_KEPT_PAIRS)
 
 
-def results_of(ctx: Context, tournament: Tournament) -> ComputedResults:
-    """For a tournament that has just been read. Readers who come together wait for one computation."""
-    return _cache.get(ctx, tournament)
+def results_of(ctx: Context, tournament: Tournament, *, exact: bool = False) -> ComputedResults:
+    """For a tournament that has just been read. Readers who come together wait for one computation.
+
+    Those of a large field may lag while it plays, unless they must be `exact`.
+    """
+    return _cache.get(ctx, tournament, exact=exact)
 
 
 def _compute(ctx: Context, tournament_id: str) -> ComputedResults:

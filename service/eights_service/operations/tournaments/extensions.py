@@ -9,6 +9,7 @@ from eights_service.operations.access import MARK, may, require_user
 from eights_service.operations.context import Context
 from eights_service.operations.tournaments.lifecycle import advance
 from eights_service.operations.tournaments.pinning import takes_extensions
+from eights_service.operations.tournaments.rulings import require_playable
 from eights_service.operations.tournaments.viewing import find_visible, lock_permitted
 from eights_service.store import extensions as store
 from eights_service.store import submissions, tournaments
@@ -41,8 +42,7 @@ def grant_extension(
         tournament = lock_permitted(conn, user, MARK, tournament_id)
         if not takes_extensions(tournament):
             raise Conflict("Only a gauntlet has extensions, and not one that is a ladder or a final.")
-        if tournament.status == "cancelled":
-            raise Conflict("The tournament was cancelled, and nothing more is played in it.")
+        require_playable(conn, tournament)
         if deadline <= max(tournament.read_at, tournament.starts_at or tournament.read_at):
             raise Invalid({"deadline": "It must be in the future, and after the tournament's own."})
         if (student is None) == (team is None):

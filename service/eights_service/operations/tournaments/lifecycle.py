@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Collection
-from datetime import UTC
 
 from eights_service.config.limits import Limits
 from eights_service.config.logs import log_context
@@ -11,7 +10,7 @@ from eights_service.operations.tournaments import finals, pinning
 from eights_service.operations.tournaments.following import follow_versions
 from eights_service.operations.tournaments.history import RECORD_SECONDS, note_change, record_history
 from eights_service.operations.tournaments.layout import lay_out
-from eights_service.store import entrants, extensions, ladders, matches, tournaments
+from eights_service.store import entrants, ladders, matches, tournaments
 from eights_service.store.database import Connection, TransientDatabaseError
 from eights_service.store.tournaments import Tournament
 
@@ -19,11 +18,7 @@ log = logging.getLogger(__name__)
 
 
 def advance(
-    conn: Connection,
-    tournament_id: str,
-    *,
-    limits: Limits | None = None,
-    changed: Collection[int] | None = None,
+    conn: Connection, tournament_id: str, *, limits: Limits, changed: Collection[int] | None = None
 ) -> bool:
     """Starts it if it is due, lays out the matches that its format now owes, and finishes it if it is over.
 
@@ -35,13 +30,13 @@ def advance(
     if tournament is None:
         return False
     if tournament.started_at is None:
-        return _waits_to_start(tournament) and _start(conn, limits or Limits(), tournament)
+        return _waits_to_start(tournament) and _start(conn, limits, tournament)
 
     format = tournament.format
     if tournament.following and tournament.status == "running" and changed is not None:
         changed = {*changed, *follow_versions(conn, tournament)}
-    if tournament.extended and tournament.status == "running":
-        changed = {*(changed or ()), *pinning.pin_extended(conn, tournament)}
+    if extended := pinning.pin_extended(conn, tournament):
+        changed = {*(changed or ()), *extended}
     if changed and format.is_ladder:
         note_change(conn, tournament)
 
@@ -51,15 +46,9 @@ def advance(
         tournaments.set_running(conn, tournament.id)
     all_played = not matches.any_unfinished(conn, tournament.id)
     following = format.is_ladder and record_history(conn, tournament.id, all_played=all_played).following
-    if tournament.extended and (last := extensions.last_open(conn, tournament.id)):
-        if tournament.status == "running":
-            reason = f"Waiting for an extension, until {last.astimezone(UTC):%Y-%m-%d %H:%M} UTC."
-            tournaments.set_reason(conn, tournament.id, reason)
-        return more
-    if tournament.extended and tournament.status == "running":
-        tournaments.set_reason(conn, tournament.id, None)
+    entries_closed = not (following or pinning.awaits_extension(conn, tournament))
     if tournament.status in ("running", "failed") and format.is_over(
-        all_played=all_played, entries_closed=not following
+        all_played=all_played, entries_closed=entries_closed
     ):
         tournaments.end(conn, tournament.id, "finished")
     return more

@@ -1,5 +1,7 @@
 """Choosing the version that each entrant plays, as of the tournament's deadline."""
 
+from datetime import UTC
+
 from eights.formats.terms import Terms
 from eights_service.operations.tournaments.sizes import Headcount
 from eights_service.store import entrants, extensions, pins, tournaments
@@ -41,10 +43,23 @@ def takes_extensions(terms: Terms) -> bool:
     return terms.format.takes_late_work and not terms.format.is_ladder and terms.entrants_from is None
 
 
+def awaits_extension(conn: Connection, tournament: Tournament) -> bool:
+    """Whether an entry has yet to be pinned. If so, the `reason` of a running tournament says until when."""
+    last = extensions.last_open(conn, tournament.id) if tournament.extended else None
+    if tournament.extended and tournament.status == "running":
+        until = (
+            f"Waiting for an extension, until {last.astimezone(UTC):%Y-%m-%d %H:%M} UTC." if last else None
+        )
+        tournaments.set_reason(conn, tournament.id, until)
+    return last is not None
+
+
 def pin_extended(conn: Connection, tournament: Tournament) -> set[int]:
     """Pins the entries whose own deadline has passed, unless a verdict is awaited. Gives those changed."""
     if not (
-        extensions.any_passed(conn, tournament.id, tournament.read_at)
+        tournament.extended
+        and tournament.status == "running"
+        and extensions.any_passed(conn, tournament.id, tournament.read_at)
         and pins.hold_entered_bots(conn, tournament.id)
     ):
         return set()

@@ -14,7 +14,7 @@ from eights_service.operations.tournaments.entering import enter, look_up_entrie
 from eights_service.operations.tournaments.lifecycle import advance
 from eights_service.operations.tournaments.sizes import Headcount
 from eights_service.operations.tournaments.viewing import lock_permitted, lock_visible, named
-from eights_service.store import entrants, extensions, matches
+from eights_service.store import entrants, erasure, extensions, matches
 from eights_service.store.database import Connection
 from eights_service.store.entrants import Entrant
 from eights_service.store.tournaments import Tournament
@@ -49,7 +49,7 @@ def redeal(ctx: Context, user: User | None, tournament_id: str, bot: str, reason
     with ctx.db.transaction() as conn:
         tournament = lock_permitted(conn, user, RULE, tournament_id)
         entrant = _playing(conn, tournament, bot)
-        _require_playable(tournament)
+        require_playable(conn, tournament, entrant)
         if not matches.any_counting_with(conn, tournament.id, entrant.id):
             raise Conflict(f"'{entrant.bot}' has no match that counts.")
         matches.add_redeal(conn, tournament.id, entrant.id, reason, new_seed())
@@ -72,7 +72,7 @@ def add_entrant(ctx: Context, user: User | None, tournament_id: str, bot: str) -
 
 
 def _add_late(conn: Connection, limits: Limits, admin: User, tournament: Tournament, bot: str) -> Entrant:
-    _require_playable(tournament)
+    require_playable(conn, tournament)
     [newcomer] = look_up_entries(conn, admin, tournament, "bot", [bot])
     found = newcomer.found
     if found.version_id is None or found.status != "ready":
@@ -113,6 +113,13 @@ def _only_version(found: list[Entrant]) -> Entrant:
     return found[0]
 
 
-def _require_playable(tournament: Tournament) -> None:
+def require_playable(conn: Connection, tournament: Tournament, entrant: Entrant | None = None) -> None:
+    """Raises Conflict unless new matches can be played, by this entrant or by a new one."""
     if tournament.status == "cancelled":
         raise Conflict("The tournament was cancelled, and nothing more is played in it.")
+    erased = entrants.by_ids(conn, list(erasure.erased_entrants(conn, tournament.id)))
+    for each in erased:
+        if each.plays and (each == entrant or each.baseline or not tournament.format.has_baselines):
+            raise Conflict(
+                f"'{each.bot}' would have to play, but its author was erased. Disqualify it first."
+            )

@@ -286,7 +286,7 @@ def _overviews(conn: Connection, user: User | None, some: Sequence[Tournament]) 
             )
     return [
         Overview(
-            each,
+            replace(each, owner=user.name) if user and user.id == each.owner_id else each,
             [one for one in shown[each.id].values() if not one.former],
             redeals[each.id],
             _revealed_seed(user, each),

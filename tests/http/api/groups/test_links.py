@@ -1,7 +1,10 @@
 import email
 import email.policy
 import re
+import shutil
 import socket
+import ssl
+import subprocess
 from types import SimpleNamespace
 
 import pytest
@@ -35,9 +38,20 @@ class Mailbox:
         return "250 OK"
 
 
+def tls_options(folder, way):
+    if not shutil.which("openssl"):
+        pytest.skip("needs the openssl command to make a certificate")
+    certify = "openssl req -x509 -newkey ed25519 -nodes -keyout key -out cert -subj /CN=mail.example.edu"
+    subprocess.run(certify.split(), cwd=folder, check=True, capture_output=True)
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(folder / "cert", folder / "key")
+    return {"ssl_context": tls} if way == "smtps" else {"tls_context": tls, "require_starttls": True}
+
+
 @pytest.fixture
-def mailing(start_app):
+def mailing(start_app, request, tmp_path):
     """An API whose mail goes to a real SMTP server, which asks for a password."""
+    way = getattr(request, "param", "smtp")
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     box = Mailbox()
@@ -46,6 +60,8 @@ def mailing(start_app):
         "127.0.0.1",
         port,
         auth_require_tls=False,
+        ready_timeout=60,
+        **({} if way == "smtp" else tls_options(tmp_path, way)),
         authenticator=lambda *given: AuthResult(
             success=tuple(given[-1]) == (b"eights", b"p@ss"), handled=False
         ),
@@ -53,7 +69,8 @@ def mailing(start_app):
     smtp.start()
 
     def start(password="p%40ss"):
-        return start_app(smtp_url=f"smtp://eights:{password}@127.0.0.1:{port}", public_url=PUBLIC_URL)
+        scheme = "smtps" if way == "smtps" else "smtp"
+        return start_app(smtp_url=f"{scheme}://eights:{password}@127.0.0.1:{port}", public_url=PUBLIC_URL)
 
     yield SimpleNamespace(start=start, links=box.links)
     smtp.stop()
@@ -145,6 +162,13 @@ def test_whoever_has_lost_theirs_gets_a_few_new_ones_and_a_stranger_learns_nothi
     ok(student.get("/v1/me"))
     assert ok(use(app, mailing.links[0][1]))["name"] == student.name
     problem(use(app, mailing.links[1][1]), 403)
+
+
+@pytest.mark.parametrize("mailing", ["starttls", "smtps"], indirect=True)
+def test_mail_goes_over_tls(mailing):
+    course = Course(mailing.start(), "")
+    issue(course)
+    assert [address for address, _ in mailing.links] == [course.students[0].email]
 
 
 def test_a_mail_server_that_refuses_us_is_named_as_the_cause(mailing):

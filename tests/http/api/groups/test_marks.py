@@ -1,7 +1,9 @@
 from base64 import b64decode
+from datetime import timedelta
 
 import pytest
 
+from eights_service.operations.results import reports
 from eights_service.operations.results.marking import COLUMNS
 from eights_service.sheets.workbooks import MIMETYPE
 from tests.sheets.exports import EXPORTS, workbook_of
@@ -10,7 +12,7 @@ from tests.support.apps import problem
 from tests.support.clients import HttpClient
 from tests.support.courses import Course, marks
 from tests.support.ladders import play_pieces
-from tests.support.tournaments import Cup, ok
+from tests.support.tournaments import Cup, later, ok
 
 FLAT = {"scale": [[0.5, 17.25]], "missing": 0}
 QUICK = {"games_per_match": 4, "rules": {"target_score": 30}}
@@ -133,3 +135,17 @@ def test_a_groups_ladder_is_marked_and_leads_to_a_knockout_in_the_group(app):
     assert (final.read()["group"], len(final.gradebook())) == (course.id, 3)
     for path in (f"{final.path}/bracket", f"{ladder.path}/history"):
         assert [each.get(path).status_code for each in (kim, app.player())] == [200, 404]
+
+
+def test_marks_never_come_from_standings_that_lag(app, monkeypatch):
+    monkeypatch.setattr(reports, "_LARGE_FIELD", 0)
+    monkeypatch.setattr(reports, "_LAG_PER_PAIR", timedelta(hours=1))
+    course = Course(app, "", "")
+    (ida, jon), cup = course.students, course.lab(marking=FLAT)
+    course.hand_in(ida, cup)
+    ok(cup.post("/extensions", student=jon.name, deadline=later(days=9)))
+    ok(cup.post("/start"))
+    cup.read("/standings")
+    play_pieces(app)
+    assert cup.read("/standings")["items"][0]["games"] == 0
+    assert marks(cup, "games", "score")[ida.name] == ("4", "17.25")

@@ -163,6 +163,7 @@ def test_erasing_a_user_leaves_no_trace_and_the_others_results_stand(start_app):
 
     ok(app.admin.delete(f"/v1/users/{gone.name}"), 204)
     assert cup.finish()[kept] == before
+    assert "erased" in problem(cup.post("/redeals", bot=kept, reason="Again"), 409)["detail"]
     problem(gone.get("/v1/me"), 401)
     tables = app.sql("SELECT tablename FROM pg_tables WHERE schemaname = 'public'")
     stored = str([app.sql(f"SELECT * FROM {table}") for (table,) in tables]).lower()

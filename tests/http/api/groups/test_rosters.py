@@ -7,7 +7,7 @@ from tests.sheets.exports import EXPORTS, IDA, workbook_of
 from tests.support.apps import problem
 from tests.support.clients import HttpClient
 from tests.support.courses import Course
-from tests.support.tournaments import ok
+from tests.support.tournaments import HOUSE, Cup, ok
 
 
 def statuses(answer):
@@ -141,7 +141,10 @@ def test_an_id_keeps_its_zeros_when_a_spreadsheet_has_dropped_them(app):
 def test_a_namesakes_email_is_no_part_of_their_public_name(app):
     roster = b"name,email\nSam Same,s1@example.edu\nSam Same,s2@example.edu\n"
     second = ok(app.admin.post("/v1/users/roster?format=json", data=roster))["items"][1]
-    bot = ok(HttpClient(app.url, second["token"]).post("/v1/bots", json={"source": "x = 1"}), 201)
+    sam = HttpClient(app.url, second["token"])
+    cup = Cup(sam, entrants=HOUSE)
+    assert (cup.read()["owner"], cup.read(by=app.anonymous)["owner"]) == (second["name"], "Sam Same (2)")
+    bot = ok(sam.post("/v1/bots", json={"source": "x = 1"}), 201)
     assert (bot["name"], ok(app.anonymous.get("/v1/bots/Sam-Same-2"))["owner"]) == (
         "Sam-Same-2",
         "Sam Same (2)",
