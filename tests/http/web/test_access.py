@@ -29,6 +29,7 @@ DOORS = {
     "POST /sign-in token={other.token}": (303,) * 4,
     "POST /sign-up code={invite[code]} name={new_name}": (201,) * 4,
     "POST /sign-out": (303,) * 4,
+    "GET /sign-in/link": ANYONE,
 }
 TABLE = {
     **DOORS,
@@ -65,6 +66,9 @@ TABLE = {
     "POST /tournaments/{finished}/end": (401, 403, 409, 409),
     "POST /tournaments/{finished}/reveal": (401, 403, 409, 409),
     "GET /tournaments/{private}/history/{bot}": (404, 404, 409, 409),
+    "GET /tournaments/{finished}/webhooks": OWNER,
+    "POST /tournaments/{finished}/webhooks url=nowhere": (401, 403, 422, 422),
+    "POST /tournaments/{finished}/webhooks/1/remove": (401, 403, 404, 404),
     "GET /tournaments/{finished}": ANYONE,
     "GET /tournaments/{finished}/projector": ANYONE,
     "GET /tournaments/{finished}/crosstable": ANYONE,
@@ -75,6 +79,8 @@ TABLE = {
     "GET /matches/{match}": ANYONE,
     "GET /games/{game}": ANYONE,
     "GET /games/{game}/rounds/1": ANYONE,
+    "GET /games/{game}/rounds/1/positions/0": ANYONE,
+    "GET /workers": ADMIN,
     "GET /tournaments/{private}": PRIVATE_OWN_PART,
     "GET /tournaments/{private}/rules": PRIVATE_OWN_PART,
     "GET /tournaments/{private}/projector": PRIVATE_OWN_PART,
@@ -85,6 +91,7 @@ TABLE = {
     "GET /matches/{private_match}": PRIVATE_GAMES,
     "GET /games/{private_game}": PRIVATE_GAMES,
     "GET /games/{private_game}/rounds/1": PRIVATE_GAMES,
+    "GET /games/{private_game}/rounds/1/positions/0": PRIVATE_GAMES,
 }
 
 
@@ -106,6 +113,8 @@ def test_every_page_has_a_row():
     covered = {routes.match(row.split()[1].partition("?")[0], row.split()[0])[0] for row in TABLE}
     # It would end the sessions that the other rows use, so test_accounts.py has it.
     covered.add("web.accounts.renew_token")
+    # These are the same for every visitor, and need a link or a mail server: see groups/test_links.py.
+    covered |= {"web.sign_in_links.use", "web.sign_in_links.request_link"}
     assert {endpoint for endpoint in app.view_functions if endpoint.startswith("web.")} == covered
 
 

@@ -285,3 +285,11 @@ def test_every_page_says_which_version_will_play_or_that_none_will(site):
     site.admin.post(f"/v1/tournaments/{cup}/start")
     ready(site, player, bot)
     assert "version 2 plays. Version 3 came after entries closed" in pages()[1]
+
+
+def test_a_bot_that_dials_in_shows_whether_it_is_connected_and_no_address(site):
+    player = site.player()
+    assert player.post("/v1/bots", json={"name": "dials", "connect": True}).status_code == 201
+    page = words_of(Visitor(site.url, player.token).get("/bots/dials"))
+    assert re.search("Not connected.*Waiting for it to connect", page)
+    assert "Endpoint" not in page

@@ -6,6 +6,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from eights import View
 from tests.support.work import RANDOM_BOT, admitted, finished, schedule
 
 pytestmark = pytest.mark.usefixtures("chromium")
@@ -221,3 +222,13 @@ def test_a_replay_without_spoilers_tells_nothing_that_has_not_been_watched(serve
     page.keyboard.press("End")
     expect(page.get_by_role("heading", level=1)).to_contain_text("wins")
     expect(scores).to_have_count(len(game["rounds"]))
+
+
+def test_the_position_on_show_is_offered_as_python(server, open_page, game):
+    page = open_page(server, f"/games/{game['id']}?round=2")
+    expect_at(page, game, 2, 0)
+    page.get_by_role("button", name="Copy this position").click()
+    expect(page.get_by_role("dialog")).to_be_visible()
+    view = eval(page.locator("dialog pre").inner_text(), {"View": View})
+    assert sorted(view.hand) == hands_after(game["rounds"][1], 0)[view.seat]
+    assert (view.round, view.totals) == (2, game["rounds"][0]["totals"])

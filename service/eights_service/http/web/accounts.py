@@ -20,7 +20,7 @@ blueprint = Blueprint("accounts", __name__)
 _OUR_PATH = re.compile(r"/(?![/\\])[^\x00-\x20\x7f]*")
 
 
-TOKEN_PAGES = ("web.accounts.sign_up", "web.accounts.renew_token")
+TOKEN_PAGES = ("web.accounts.sign_up", "web.accounts.renew_token", "web.sign_in_links.use")
 """They show a new token once, in answer to a form."""
 
 

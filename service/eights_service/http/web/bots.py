@@ -1,5 +1,6 @@
 """The list of bots, a bot's pages, and the form that submits one."""
 
+from contextlib import suppress
 from functools import partial
 from io import BytesIO
 from typing import Any
@@ -14,12 +15,14 @@ from eights_service.http.serving import current_context
 from eights_service.http.web import drafts
 from eights_service.http.web.choices import every_item, joinable_tournaments, own_bots
 from eights_service.http.web.forms import Form, idempotency_key, load_form, query_paging, see_other
+from eights_service.http.web.templating import main_file
 from eights_service.http.web.visitors import takes_a_file, visitor
-from eights_service.model.errors import NotFound
+from eights_service.model.errors import Forbidden, NotFound
 from eights_service.model.users import User
-from eights_service.operations.access import MANAGE_BOT, OWN_BOT, may, require_user
+from eights_service.operations.access import MANAGE_BOT, OWN_BOT, READ_BOT, may, require_user
 from eights_service.operations.bots import catalog, submitting
 from eights_service.operations.bots.faults import list_faults
+from eights_service.operations.bots.naming import default_bot_name
 from eights_service.operations.results.appearances import Appearance, list_appearances
 from eights_service.operations.tournaments.viewing import get_visible, sees_results
 
@@ -60,7 +63,8 @@ def versions(name: str) -> str:
 @blueprint.get("/bots/<name>/versions/<int(max=999999999):number>/source")
 def source(name: str, number: int) -> ResponseReturnValue:
     upload = catalog.get_source(current_context(), visitor(), name, number, retired_too=True)
-    filename = upload.filename or ("bot.zip" if upload.content.startswith(b"PK\x03\x04") else "bot.py")
+    kind = catalog.get_bot(current_context(), visitor(), f"{name}@{number}", retired_too=True).kind
+    filename = upload.filename or ("bot.zip" if upload.content.startswith(b"PK\x03\x04") else main_file(kind))
     return send_file(BytesIO(upload.content), "application/octet-stream", True, filename)
 
 
@@ -91,6 +95,11 @@ def submit_form() -> str:
     start = {"way": "source", "source": STARTER, "tournament": request.args.get("tournament", "")}
     if name := request.args.get("revise"):
         start |= _as_last_submitted(user, name)
+    elif user.memberships:
+        # In a course a name must give nobody away, and the bot that has it may be the graded entry.
+        start["name"] = default_bot_name(current_context(), user, start["tournament"] or None)
+        with suppress(NotFound, Forbidden):
+            start |= _as_last_submitted(user, start["name"])
     return _submit_page(Form.blank(start))
 
 
@@ -117,9 +126,9 @@ def _as_last_submitted(user: User, name: str) -> dict[str, str]:
     bot = catalog.get_bot(current_context(), user, name, retired_too=True)
     kept = {"name": bot.name, "move_time_ms": str(bot.version.move_time_ms or "")}
     if bot.endpoint and KINDS[bot.kind].is_remote:
-        return {**kept, "way": "url", "url": bot.endpoint.url}
+        return {**kept, "way": "url", "url": bot.endpoint.url if bot.connected is None else ""}
     upload = catalog.get_source(current_context(), user, bot.name, bot.version.number, retired_too=True)
-    if upload.filename:
+    if upload.filename or b"\0" in upload.content:
         return {**kept, "way": "file"}
     return {**kept, "source": upload.content.decode(errors="replace")}
 
@@ -165,8 +174,9 @@ def _render(template: str, name: str, **values: Any) -> str:
         template,
         bot=bot,
         manages=may(user, MANAGE_BOT, bot) and bot.owner is not None,
+        reads=may(user, READ_BOT, bot) and bot.owner is not None,
         owns=may(user, OWN_BOT, bot),
         entries=_entries(bot),
-        refresh_seconds=1 if bot.version.status == catalog.CHECKING else 15,
+        refresh_seconds=1 if bot.version.status == catalog.CHECKING else 15 if bot.connected is None else 3,
         **values,
     )

@@ -14,6 +14,8 @@ def short_names(names: Iterable[str], width: int) -> dict[str, str]:
     starts = {name: [0] for name in names}
     for _ in range(_MOST_CUTS):
         short = {name: _shorten(name, starts[name], width) for name in starts}
+        if len(set(short.values())) == len(short):
+            break
         alike = defaultdict(list)
         for name, label in short.items():
             alike[label].append(name)

@@ -10,6 +10,7 @@ from flask import Flask, request, url_for
 from jinja2 import StrictUndefined
 from markupsafe import Markup
 
+from eights.arena.uploads import LANGUAGES, PYTHON
 from eights.kinds import KINDS
 from eights.ranking.names import EntrantName
 from eights.references import BotReference
@@ -38,12 +39,24 @@ def configure(app: Flask) -> None:
         reference=reference,
         as_options=as_options,
         kind=KINDS.__getitem__,
+        kind_title=kind_title,
+        main_file=main_file,
     )
 
 
 def may(permission: access.Permission[Any], thing: object = None) -> bool:
     """Whether the visitor has one of the permissions in `access`."""
     return access.may(visitors.visitor(), permission, thing)
+
+
+def kind_title(name: str) -> str:
+    kind = KINDS[name]
+    return f"{kind.title} in {LANGUAGES[kind.language].title}" if kind.language else kind.title
+
+
+def main_file(kind: str) -> str:
+    """What an upload of this kind is called if it came with no name."""
+    return LANGUAGES[KINDS[kind].language or PYTHON.name].main_file
 
 
 def asset(name: str) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from eights_service.operations.context import Context
 from eights_service.operations.tournaments.viewing import Entrant, Overview
 from eights_service.store import pins
-from eights_service.store.bots import CHECKING, REJECTED
+from eights_service.store.bots import CHECKING, READY
 from eights_service.store.pins import Pin
 
 
@@ -20,15 +20,15 @@ class Outlook:
 def outlooks(ctx: Context, overview: Overview) -> dict[int, Outlook]:
     """By the id of each entrant that the overview shows."""
     waiting: dict[int, Pin] = {}
-    if overview.tournament.status == "scheduled":
+    if overview.tournament.status == "scheduled" or overview.tournament.extended:
         with ctx.db.connection() as conn:
             waiting = {pin.entrant_id: pin for pin in pins.at_deadline(conn, overview.tournament.id)}
     return {each.id: _outlook(each, waiting.get(each.id)) for each in overview.everyone}
 
 
 def _outlook(entrant: Entrant, pin: Pin | None) -> Outlook:
-    if pin is None:
+    if pin is None or entrant.version_id or not entrant.plays:
         return Outlook(entrant.version if entrant.version_id and entrant.plays else None)
-    if pin.retired or pin.status == REJECTED:
+    if pin.retired or pin.status not in (READY, CHECKING):
         return Outlook(None)
     return Outlook(pin.version, pin.status == CHECKING)

@@ -60,7 +60,7 @@ class _Narrator:
             return "The discards are shuffled into a new stock."
         before, after = self._frames[index : index + 2]
         sentence = f"{self._names[event.seat]} {self._action(event, event.seat, before, after)}"
-        if index + 1 < len(self._record.events):
+        if index + 1 < len(self._record.events) or not self._record.ending:
             return f"{sentence}."
         if self._record.ending == "out":
             return f"{sentence}, and is out."

@@ -7,18 +7,13 @@ from flask import Blueprint, render_template, request
 from eights_service.http.serving import current_context
 from eights_service.http.web.charts import TotalsChart
 from eights_service.http.web.forms import query_number, query_paging
-from eights_service.http.web.games.captions import captions_of, cause_in_words
-from eights_service.http.web.games.frames import frames_of
-from eights_service.http.web.names import short_names
+from eights_service.http.web.games.rounds import Rounds, seat_names
 from eights_service.http.web.visitors import visitor
-from eights_service.model.errors import NotFound
-from eights_service.operations.results.games import GameRecord, get_game, get_replay, list_games
+from eights_service.operations.results.games import get_game, get_replay, list_games
 from eights_service.operations.results.matches import results_of_match
 from eights_service.operations.tournaments.viewing import get_match, get_visible
 
 blueprint = Blueprint("games", __name__)
-
-_LONGEST_NAME = 30
 
 
 @blueprint.get("/matches/<match_id>")
@@ -50,7 +45,7 @@ def game(game_id: str) -> str:
         t=tournament,
         game=record,
         match=seated.match,
-        names=_seat_names(record),
+        names=seat_names(record.seats),
         refresh_seconds=15,
         spoilers=request.args.get("spoilers") != "no",
         chart=TotalsChart([score.totals for score in record.rounds], tournament.game_rules.target_score),
@@ -59,40 +54,14 @@ def game(game_id: str) -> str:
 
 @blueprint.get("/games/<game_id>/rounds/<int:number>")
 def round_frames(game_id: str, number: int) -> dict[str, Any]:
-    """What the replay's script draws. Its shape may change: programs use the API's replay."""
+    return _rounds(game_id).to_draw(number)
+
+
+@blueprint.get("/games/<game_id>/rounds/<int:number>/positions/<int:done>")
+def position(game_id: str, number: int, done: int) -> dict[str, str]:
+    return _rounds(game_id).position(number, done)
+
+
+def _rounds(game_id: str) -> Rounds:
     replay = get_replay(current_context(), visitor(), game_id)
-    if not 1 <= number <= len(replay.rounds):
-        raise NotFound(f"This game has rounds 1 to {len(replay.rounds)}.")
-    record, faults, names = replay.rounds[number - 1], replay.game.faults, _seat_names(replay.game)
-    positions = frames_of(record, replay.rules)
-    captions = captions_of(record, positions, replay.rules, names)
-    public_captions = captions_of(record, positions, replay.rules, names, public=True)
-    frames = [
-        {
-            **vars(frame),
-            "actor": event.seat if event else None,
-            "laid": event is not None and event.type == "play",
-            "taken": event.card if event and event.type != "play" else None,
-            "caption": captions[done],
-            "public_caption": public_captions[done],
-            "forfeited": [fault.seat for fault in faults if (fault.round, fault.event) <= (number, done)],
-            "faults": [
-                f"Fault: {names[fault.seat]} forfeits ({cause_in_words(fault.cause)})"
-                for fault in faults
-                if (fault.round, fault.event) == (number, done)
-            ],
-        }
-        for done, (event, frame) in enumerate(zip((None, *record.events), positions, strict=True))
-    ]
-    totals = replay.game.rounds[number - 1].totals
-    before = [total - points for total, points in zip(totals, record.points, strict=True)]
-    return {"dealer": record.dealer, "points": record.points, "totals_before": before, "frames": frames}
-
-
-def _seat_names(record: GameRecord) -> list[str]:
-    """Short enough for the table, and with the version only where two of one bot sit at the table."""
-    bots = [seat.bot for seat in record.seats]
-    short = short_names(bots, _LONGEST_NAME if len(bots) == 2 else _LONGEST_NAME // 2)
-    return [
-        short[seat.bot] + (f" v{seat.version}" if bots.count(seat.bot) > 1 else "") for seat in record.seats
-    ]
+    return Rounds(replay.rounds, replay.rules, seat_names(replay.game.seats), replay.game.faults)

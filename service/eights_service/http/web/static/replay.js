@@ -1,6 +1,7 @@
 // The replay's controls: which round and move is on show, and how one gets to another.
 
 import { fetchText } from "./network.js";
+import { showPosition } from "./position.js";
 import { Watched } from "./spoilers.js";
 import { CardTable, captionFor, element } from "./table.js";
 
@@ -178,7 +179,7 @@ document.addEventListener("keydown", (event) => {
   const action = KEYS[event.key];
   const shortcut = event.metaKey || (event.ctrlKey || event.altKey) && !"[]".includes(event.key);
   const focused = event.target.closest(event.key === " " ? "button, select, summary" : "select");
-  if (!action || shortcut || (focused && tabbing)) return;
+  if (!action || shortcut || event.target.closest("dialog") || (focused && tabbing)) return;
   focused?.blur();
   event.preventDefault();
   act(action);
@@ -206,6 +207,13 @@ control("copy").addEventListener("click", async ({ currentTarget: button }) => {
     // A page served over plain HTTP has no clipboard.
     prompt("The link to this move:", link);
   }
+});
+control("copy-position").addEventListener("click", async () => {
+  if (!shown) return;
+  pause();
+  const address = `${replay.dataset.game}/rounds/${shown.number}/positions/${shown.move}`;
+  const answer = await fetchText(address, FETCH_SECONDS).catch(() => null);
+  showPosition(answer?.response.ok ? JSON.parse(answer.text).python : "# It couldn't be fetched. Try again.");
 });
 
 const query = new URLSearchParams(location.search);

@@ -72,7 +72,7 @@ export class CardTable {
 
   drawPlace(place, seat, round, move, viewer) {
     const frame = round.frames[move];
-    const over = move === round.frames.length - 1;
+    const over = round.points !== null && move === round.frames.length - 1;
     const open = viewer === null || viewer === seat || over;
     const cards = frame.hands[seat];
     const hand = this.part("hand", place);

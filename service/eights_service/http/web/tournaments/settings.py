@@ -11,11 +11,15 @@ from eights.formats.settings import Setting, settings_of
 from eights.formats.terms import SETTINGS, Terms, formats_with
 from eights.kinds import KINDS
 from eights_service.model.users import User
-from eights_service.operations.access import OPEN_ENTRIES, may
+from eights_service.operations.access import OPEN_ENTRIES, RUN_A_GROUP, Permission, may
 
 LAID_OUT_BY_HAND = ("name", "format", "ruleset")
 SOURCE = "entrants_from.tournament"
-_NEEDS = {"open": OPEN_ENTRIES, "entries_per_player": OPEN_ENTRIES}
+_NEEDS: dict[str, Permission[None]] = {
+    "open": OPEN_ENTRIES,
+    "entries_per_player": OPEN_ENTRIES,
+    "marking": RUN_A_GROUP,
+}
 _CONTROLS = {bool: "tick", list: "ticks", dict: "json", datetime: "time", int: "numeric", float: "decimal"}
 _MOST_NUMBERS_TO_CHOOSE_FROM = 8
 
@@ -97,7 +101,7 @@ def fields_for(user: User) -> list[Field]:
         each
         for each in FIELDS
         if each.name not in LAID_OUT_BY_HAND
-        and (each.name not in _NEEDS or may(user, _NEEDS[each.name], None))
+        and ((needs := _NEEDS.get(each.name.partition(".")[0])) is None or may(user, needs))
     ]
 
 
