@@ -8,6 +8,7 @@ from itertools import islice
 from psycopg.rows import class_row
 
 from eights.kinds import Queue
+from eights_service.model.outcomes import Outcome
 from eights_service.store.database import Connection
 from eights_service.store.tournaments import UNFINISHED, Status
 
@@ -80,19 +81,39 @@ def of_tournament(
     tournament_id: str,
     *,
     with_any: list[int] | None = None,
+    outcome: Outcome | None = None,
     after: int = 0,
     limit: int | None,
 ) -> list[Match]:
-    """In the order of their ids; `with_any` keeps those in which one of these entrants sits."""
+    """In the order of their ids; `with_any` keeps those in which one of these entrants sits.
+
+    With an `outcome`, it must be that entrant's.
+    """
     query = f"""
         SELECT {_COLUMNS} FROM matches
         WHERE tournament_id = %(id)s AND id > %(after)s
             AND (%(with_any)s::bigint[] IS NULL OR entrant_ids && %(with_any)s::bigint[])
+            {"" if outcome is None else _with_outcome(outcome)}
         ORDER BY id LIMIT %(limit)s
     """
     values = {"id": tournament_id, "after": after, "with_any": with_any, "limit": limit}
     with conn.cursor(row_factory=class_row(Match)) as cursor:
         return cursor.execute(query, values).fetchall()
+
+
+def _with_outcome(outcome: Outcome) -> str:
+    """A match is won, drawn or lost by its games won, once it has finished."""
+    best_other = """(SELECT max(shares) FROM entrant_tallies other
+                     WHERE other.match_id = own.match_id AND other.entrant_id <> own.entrant_id)"""
+    condition = {
+        Outcome.WON: f"status = 'finished' AND own.shares > {best_other}",
+        Outcome.DRAWN: f"status = 'finished' AND own.shares = {best_other}",
+        Outcome.LOST: f"status = 'finished' AND own.shares < {best_other}",
+        Outcome.FORFEITED: "own.faults > 0",
+    }[outcome]
+    return f"""AND EXISTS (
+        SELECT FROM entrant_tallies own
+        WHERE own.match_id = matches.id AND own.entrant_id = ANY(%(with_any)s::bigint[]) AND {condition})"""
 
 
 def seed_of(conn: Connection, match: Match) -> str:

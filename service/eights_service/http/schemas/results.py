@@ -13,6 +13,7 @@ from eights.engine.codes import ENDINGS
 from eights.ranking.duel import Outcome
 from eights.ranking.standings import TieBreak
 from eights_service.http.schemas.fields import Boolean, Choice, Integer, Number, Schema, Text, Time
+from eights_service.http.schemas.logs import log_link
 from eights_service.http.schemas.rules import whole_rules
 from eights_service.http.schemas.tournaments import STATUSES, BotVersionSchema
 
@@ -169,4 +170,5 @@ class FaultSchema(ForfeitSchema):
     message = Text("What went wrong.", required=True)
     view = fields.Dict(metadata={"description": "The position that the bot was asked about."}, required=True)
     answer = Text("What it answered, if anything.", required=True, allow_none=True)
+    log = log_link(lambda fault: (fault.bot, fault.version), "Where to read what that version printed.")
     created_at = Time(required=True)
