@@ -4,6 +4,7 @@ import shlex
 import subprocess
 import sys
 from importlib import metadata
+from itertools import takewhile
 from pathlib import Path
 
 import click
@@ -22,10 +23,11 @@ def test_every_command_has_examples_that_use_its_real_options_and_a_place_in_the
     examples = [line for line in help_text.splitlines() if line.startswith(f"    eights {name}")]
     assert examples
     command = main.eights.get_command(None, name)
-    if isinstance(command, click.Group):
-        (command,) = command.commands.values()
-    flags = {flag for parameter in command.params for flag in parameter.opts}
-    assert {word for line in examples for word in shlex.split(line) if word.startswith("-")} <= {*flags, "--"}
+    for words in map(shlex.split, examples):
+        meant = command.commands[words[2]] if isinstance(command, click.Group) else command
+        flags = {flag for parameter in meant.params for flag in parameter.opts}
+        own = takewhile(lambda word: word != "--", words)
+        assert {word for word in own if word.startswith("-")} <= flags
     assert f"`eights {name}" in DOCS
 
 

@@ -7,11 +7,14 @@ with Client("http://127.0.0.1:8808", token) as client:
         print(row.rank, row.bot, row.win_rate)
 """
 
-from eights.client._api.bots import Bot, BotVersion, LogEntry
+from eights.client._api.bots import Bot, BotVersion, LogEntry, OpenEntry
 from eights.client._api.connecting import MoveRequest, Occasion
 from eights.client._api.games import Fault, Forfeit, GameResult, Match, Replay, ReplayRound, RoundResult
+from eights.client._api.groups import Group, Member, Team
 from eights.client._api.knockouts import Bracket, Pairing, Seeded, Stage
 from eights.client._api.ladders import Comparison, HistoryRow
+from eights.client._api.marks import Extension, FilledExport
+from eights.client._api.rosters import ReadingOptions, RosterPreview, SignInLink, SkippedRow
 from eights.client._api.rulings import Ruling
 from eights.client._api.standings import (
     CatchingUp,
@@ -30,11 +33,12 @@ from eights.client._api.tournaments import (
     TournamentOptions,
     Workload,
 )
-from eights.client._api.users import Credentials, Enrolment, Invite, User
+from eights.client._api.users import Account, Credentials, Enrolment, Invite, InviteStatus, Membership, User
 from eights.client._client import Client
 from eights.client._errors import ApiError, ClientError, Unreachable
 
 __all__ = [
+    "Account",
     "ApiError",
     "Bot",
     "BotVersion",
@@ -47,28 +51,40 @@ __all__ = [
     "CrosstableRow",
     "Enrolment",
     "Entrant",
+    "Extension",
     "Fault",
+    "FilledExport",
     "FirstPlace",
     "Forecast",
     "Forfeit",
     "GameResult",
+    "Group",
     "HeadToHead",
     "HistoryRow",
     "Invite",
+    "InviteStatus",
     "LogEntry",
     "Match",
+    "Member",
+    "Membership",
     "MoveRequest",
     "Occasion",
+    "OpenEntry",
     "Pairing",
     "Progress",
+    "ReadingOptions",
     "Replay",
     "ReplayRound",
+    "RosterPreview",
     "RoundResult",
     "Ruling",
     "Seeded",
+    "SignInLink",
+    "SkippedRow",
     "Stage",
     "Standing",
     "Standings",
+    "Team",
     "Tournament",
     "TournamentOptions",
     "Unreachable",

@@ -6,8 +6,11 @@ from eights.client._api.bots import BotMethods
 from eights.client._api.connecting import ConnectingMethods
 from eights.client._api.downloads import DownloadMethods
 from eights.client._api.games import GameMethods
+from eights.client._api.groups import GroupMethods
 from eights.client._api.knockouts import KnockoutMethods
 from eights.client._api.ladders import LadderMethods
+from eights.client._api.marks import MarkMethods
+from eights.client._api.rosters import RosterMethods
 from eights.client._api.rulings import RulingMethods
 from eights.client._api.standings import StandingsMethods
 from eights.client._api.tournaments import TournamentMethods
@@ -19,6 +22,9 @@ from eights.client._wire import json_body
 
 class Client(
     UserMethods,
+    GroupMethods,
+    RosterMethods,
+    MarkMethods,
     ConnectingMethods,
     BotMethods,
     TournamentMethods,

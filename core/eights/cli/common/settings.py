@@ -31,6 +31,8 @@ _DETAILS: dict[str, dict[str, Any]] = {
     "allowed_kinds": {"help": "Admit only bots of this kind, and house bots; may be repeated."},
     "visibility": {"type": None, "flag_value": "private", "help": "Players see only their own results."},
     "starts_at": {"help": 'When play begins, as in "2031-05-30 17:00" (local time), or +7d.'},
+    "group": {"help": "The name or id of the group whose members alone see it and enter it."},
+    "marking": {"help": "How a win rate becomes a score, as JSON. `eights marking` is shorter."},
     "entrants_from": {
         "type": lambda id: {"tournament": id},
         "metavar": "TOURNAMENT",

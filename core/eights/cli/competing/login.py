@@ -1,34 +1,50 @@
 """`eights login`, `signup` and `logout`."""
 
 import sys
+from urllib.parse import parse_qs, urlsplit
 
 import click
 
 from eights.cli.common import terminal
 from eights.cli.common.options import json_option
-from eights.client import ApiError, Client
+from eights.client import ApiError, Client, Credentials
 from eights.client._login import DEFAULT_URL, Login, current_login, login_path, save_login
 from eights.client._transport import clean_url
+
+_LINK_PATH = "/sign-in/link"
 
 
 @click.command()
 @click.argument("url", default=DEFAULT_URL, envvar="EIGHTS_URL")
 @click.option("--token", envvar="EIGHTS_TOKEN", show_envvar=True, help="If not given, it is asked for.")
+@click.option("--email", help="Don't log in: have a new sign-in link mailed to you.")
 @json_option
-def login(url: str, token: str | None, as_json: bool) -> None:
+def login(url: str, token: str | None, email: str | None, as_json: bool) -> None:
     """Save a server and your token for the other commands.
 
-    URL is by default the server that `eights-server up` starts on this machine.
+    URL is by default the server that `eights-server up` starts on this machine. It may also be your
+    one-time sign-in link, in quotes: that gives you a new token in place of any that you had.
 
     \b
     Examples:
       eights login https://eights.example.org
       eights login < token.txt
     """
+    url, is_link, query = url.partition(_LINK_PATH)
     url = clean_url(url)
+    if email:
+        with Client(url) as client:
+            client.request_link(email)
+        terminal.note("If an account has this email, a link is on its way. Give it to `eights login`.", "")
+        return
+    if is_link:
+        with Client(url) as client:
+            player = client.use_link(parse_qs(urlsplit(query).query).get("code", [""])[0])
+        _welcome(url, player, "Logged in", as_json)
+        return
     token = (token or _ask_for_token()).strip()
     if not token:
-        raise click.UsageError("No token was given. Your organiser has one for you.")
+        raise click.UsageError("No token was given. Your organiser has one for you, or a sign-in link.")
     with Client(url, token) as client:
         try:
             user = client.me()
@@ -68,13 +84,17 @@ def signup(url: str, code: str, name: str, as_json: bool) -> None:
     """
     with Client(url) as client:
         player = client.sign_up(code, name)
+    _welcome(client.url, player, "Signed up", as_json)
+
+
+def _welcome(url: str, player: Credentials, done: str, as_json: bool) -> None:
     # The token is shown before it is saved, since saving may fail and it is never given again.
     if as_json:
-        terminal.say_json({"url": client.url, **player.json})
+        terminal.say_json({"url": url, **player.json})
     else:
-        terminal.say(f"Signed up as {player.name}. Keep this token, for the pages and other machines:")
+        terminal.say(f"{done} as {player.name}. Keep this token, for the pages and other machines:")
         terminal.say(player.token, "bold")
-    _save(Login(client.url, player.token))
+    _save(Login(url, player.token))
 
 
 @click.command()

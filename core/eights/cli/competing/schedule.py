@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 from eights.cli.common import reports, terminal
+from eights.cli.common.groups import group_id
 from eights.cli.common.options import json_option
 from eights.cli.common.server import with_client
 from eights.cli.common.settings import (
@@ -57,7 +58,7 @@ def schedule(
       eights schedule --format knockout --from TOURNAMENT --top 8 --hide-results
       eights schedule --open --dry-run --expected-entrants 25
     """
-    options = chosen_settings(settings)
+    options = chosen_settings({**settings, "group": group_id(client, settings["group"])})
     if dry_run:
         _show_forecast(client.forecast(entrants, expected_entrants=expected_entrants, **options), as_json)
         return

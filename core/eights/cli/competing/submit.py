@@ -76,9 +76,9 @@ def submit(
         terminal.say_json(sent.json)
     else:
         _show_submission(sent, options["tournament"], show_secret=not secret)
-        ladder = options["tournament"]
-        if ladder and sent.status == "ready" and options["wait"] and client.tournament(ladder).ladder:
-            show_placing(client, ladder, sent, min(options["wait"], _PLACING_SECONDS))
+        for entry in sent.plays_in if sent.status == "ready" and options["wait"] else ():
+            if entry.pinned_version is None and client.tournament(entry.tournament).ladder:
+                show_placing(client, entry.tournament, sent, min(options["wait"], _PLACING_SECONDS))
     if sent.status == "rejected" or (sent.status != "ready" and options["wait"]):
         exit_failed()
 
@@ -108,5 +108,22 @@ def _show_submission(bot: Bot, tournament: str | None, *, show_secret: bool) -> 
         terminal.say(f"It was received. `eights bots {bot.name}` will show the verdict.")
     if tournament and bot.status == "rejected":
         terminal.say(f"This version can't play in {tournament}. An earlier good one will, if there is one.")
+    elif "plays_in" in bot.json and bot.status != "rejected":
+        _show_entries(bot)
     elif tournament:
         terminal.say(f"{bot.name} is entered in {tournament}, where its newest good version will play.")
+
+
+def _show_entries(bot: Bot) -> None:
+    proviso = ", if it is admitted" if bot.status == "checking" else ""
+    for entry in bot.plays_in:
+        where = f"{entry.name} ({entry.tournament})"
+        if entry.pinned_version in (None, bot.version):
+            terminal.say(f"This version will play in {where}{proviso}.")
+        else:
+            undo = f"`eights pin {entry.tournament} --undo` lets the newest play."
+            terminal.say(
+                f"In {where}, version {entry.pinned_version} is pinned and plays instead. {undo}", "yellow"
+            )
+    if not bot.plays_in:
+        terminal.say("This version plays in no tournament: --tournament enters it in one that is open.")

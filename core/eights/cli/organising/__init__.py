@@ -3,8 +3,14 @@
 TITLE = "Organise"
 
 COMMANDS = {
+    "group": "groups",
     "roster": "roster",
+    "member": "members",
+    "team": "teams",
+    "links": "links",
     "invite": "invite",
+    "invites": "invite",
+    "user": "users",
     "reschedule": "tournaments",
     "change": "tournaments",
     "start": "tournaments",
@@ -15,6 +21,10 @@ COMMANDS = {
     "disqualify": "rulings",
     "reinstate": "rulings",
     "redeal": "rulings",
+    "extension": "extensions",
+    "release": "extensions",
+    "marking": "marks",
     "gradebook": "marks",
+    "fill": "marks",
     "sources": "marks",
 }

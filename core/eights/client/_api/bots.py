@@ -16,6 +16,15 @@ ADMISSION_SECONDS = 120.0
 
 
 @dataclass(frozen=True)
+class OpenEntry(Record):
+    """A tournament that a version is in time for. If the entry is pinned, only `pinned_version` plays."""
+
+    tournament: str
+    name: str
+    pinned_version: int | None
+
+
+@dataclass(frozen=True)
 class Bot(Record):
     """A bot with one of its versions. `status` is checking, ready or rejected.
 
@@ -37,6 +46,8 @@ class Bot(Record):
     secret: str | None = field(repr=False)
     filename: str | None = None
     connected: bool | None = None
+    team: str | None = None
+    plays_in: tuple[OpenEntry, ...] = ()
 
 
 @dataclass(frozen=True)
