@@ -7,6 +7,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, nullcontext
+from dataclasses import dataclass
 from pathlib import Path
 
 from eights.arena.players import Chair, Player, Sitting, never_abandon
@@ -16,7 +17,7 @@ from eights.arena.uploads.common.compiled import CompiledCode
 from eights.arena.uploads.common.failures import Failure
 from eights.arena.uploads.common.languages import JAVASCRIPT, PYTHON, WASM
 from eights.arena.uploads.common.logs import LoggedBot
-from eights.arena.uploads.guest.json_runtime import JsonRuntime, Surroundings, compact, explain, move_id
+from eights.arena.uploads.guest.json_runtime import JsonRuntime, Surroundings, compact, cut_history, explain, move_id
 from eights.arena.uploads.python.local import PythonGames
 from eights.arena.uploads.reading.bundles import read_path
 from eights.arena.uploads.reading.limits import BundleError
@@ -128,6 +129,17 @@ class LocalGames:
             self._terminal.flush()
 
 
+@dataclass(frozen=True, slots=True)
+class _WrittenTurn:
+    text: str
+
+    def whole(self) -> str:
+        return self.text
+
+    def brief(self) -> str:
+        return cut_history(self.text)
+
+
 class _JsonGames:
     """The runtime is made for the first game, so that what can't be compiled fails as in a sandbox."""
 
@@ -148,7 +160,7 @@ class _JsonGames:
         assert self._runtime
         turn = view.to_json()
         rules = turn.pop("rules")
-        return move_id(self._runtime.move(lane, compact(rules), compact(turn)))
+        return move_id(self._runtime.move(lane, compact(rules), _WrittenTurn(compact(turn))))
 
     def end(self, lane: int) -> None:
         if self._runtime:

@@ -12,6 +12,7 @@ from eights.arena.uploads.common.failures import ON_LOADING, Failed, Failure, Ou
 from eights.arena.uploads.common.limits import MEMORY_LIMIT_MB
 from eights.arena.uploads.guest.meter import Meter
 from eights.engine.cards import MOVE_IDS, parse_move
+from eights.engine.packing import read_history_log
 from eights.engine.rules import Rules
 
 LONGEST_TEXT = 250
@@ -29,6 +30,32 @@ class Surroundings:
     move_time_ms: int
 
 
+class TurnText(Protocol):
+    """A turn of the bot protocol, as compact JSON."""
+
+    def whole(self) -> str: ...
+
+    def brief(self) -> str:
+        """Without the history, and the fields that come after it: most of a turn, which few strategies read."""
+
+
+class _PackedTurn:
+    __slots__ = ("_packed",)
+
+    def __init__(self, packed: bytes) -> None:
+        self._packed = packed
+
+    def whole(self) -> str:
+        return write_turn(self._packed)
+
+    def brief(self) -> str:
+        return cut_history(write_turn(self._packed.removesuffix(read_history_log(self._packed))))
+
+
+def cut_history(turn: str) -> str:
+    return turn[: turn.index(',"history":')] + "}"
+
+
 class JsonRuntime(Protocol):
     """Runs one strategy's games side by side. `begin` and `move` raise `Failed` for what it does wrong."""
 
@@ -37,8 +64,8 @@ class JsonRuntime(Protocol):
     def begin(self, lane: int, seed: bytes) -> None:
         """Starts a new game, which takes the place of the lane's last."""
 
-    def move(self, lane: int, rules: str, turn: str) -> str:
-        """The strategy's answer. The turn is compact JSON, and its history comes last."""
+    def move(self, lane: int, rules: str, turn: TurnText) -> str:
+        """The strategy's answer."""
 
     def end(self, lane: int) -> None: ...
 
@@ -67,7 +94,7 @@ class JsonInterpreter:
         return self._runtime.quickest_load
 
     def move(self, lane: int, packed_view: bytes) -> int:
-        return move_id(self._runtime.move(lane, self._rules, write_turn(packed_view)))
+        return move_id(self._runtime.move(lane, self._rules, _PackedTurn(packed_view)))
 
     def failure(self, lane: int, error: BaseException, *, loading: bool) -> Failure:
         self._runtime.end(lane)

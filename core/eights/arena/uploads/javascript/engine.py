@@ -22,6 +22,7 @@ class Engine:
         if not self.context:
             raise MemoryError
         self.c.JS_SetMemoryLimit(self.runtime, _MOST_BYTES)
+        self.c.JS_SetGCThreshold(self.runtime, MEGABYTE)  # Most games are over by then.
         self._size = c_size_t()
         self._job_context = c_void_p()
 

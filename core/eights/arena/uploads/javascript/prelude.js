@@ -4,9 +4,9 @@
   "use strict";
   const { parse, stringify } = JSON;
   const { defineProperty, keys } = Object;
-  const HISTORY = ',"history":';
   const modules = new Map();
   let play, rules, outcome, extras, startOfTime, a, b, c, d;
+  let turns = 0;
 
   function ask(request) {
     mailbox.request = request;
@@ -64,10 +64,12 @@
     return "~";
   }
 
-  // A property that is worked out when it is first read, and is an ordinary one from then on.
+  // A property that is worked out when it is first read.
   function lazy(owner, name, make) {
-    const set = (value) => defineProperty(owner, name, { value, writable: true })[name];
-    defineProperty(owner, name, { get: () => set(make()), set, enumerable: true, configurable: true });
+    let value;
+    const get = () => (make && set(make(name)), value);
+    const set = (given) => void ((value = given), (make = undefined));
+    defineProperty(owner, name, { get, set, enumerable: true, configurable: true });
   }
 
   // The small fast counter, sfc32. Each game has a seed of its own.
@@ -87,10 +89,12 @@
 
   return function receive(message) {
     if (message[0] === "{") {
-      // Most of a turn is its history, which few strategies read.
-      const split = message.indexOf(HISTORY);
-      const view = parse(message.slice(0, split) + "}");
-      lazy(view, "history", () => parse(message.slice(split + HISTORY.length, -1)));
+      const view = parse(message);
+      const number = turns++;
+      let whole;
+      const rest = (name) => (whole ??= parse(ask("turn " + number)))[name];
+      lazy(view, "history", rest);
+      lazy(view, "discard_pile", rest);
       view.rules = rules;
       return replyWith(play(view));
     }

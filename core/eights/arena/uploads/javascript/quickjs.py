@@ -35,6 +35,7 @@ _SIGNATURES: dict[str, tuple[Any, ...]] = {
     "JS_NewRuntime": (_RUNTIME,),
     "JS_FreeRuntime": (None, _RUNTIME),
     "JS_SetMemoryLimit": (None, _RUNTIME, c_size_t),
+    "JS_SetGCThreshold": (None, _RUNTIME, c_size_t),
     "JS_UpdateStackTop": (None, _RUNTIME),
     "JS_SetInterruptHandler": (None, _RUNTIME, InterruptHandler, c_void_p),
     "JS_SetModuleLoaderFunc": (None, _RUNTIME, ModuleNamer, ModuleLoader, c_void_p),

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from eights.arena.uploads.guest.json_runtime import Surroundings
+from eights.arena.uploads.guest.json_runtime import Surroundings, TurnText
 from eights.arena.uploads.javascript import quickjs
 from eights.arena.uploads.javascript.engine import Engine, compile_source
 from eights.arena.uploads.javascript.errors import Thrown
@@ -24,6 +24,8 @@ class Realm:
         global _running
         _running = self
         self.stop: BaseException | None = None
+        self.turns: list[TurnText] = []
+        """Those that it has been sent in brief. A strategy may keep a view, and read its history later."""
         self._modules = modules
         self._surroundings = surroundings
         self._interrupts = 0
@@ -80,6 +82,8 @@ class Realm:
             self._surroundings.check_clock()
         elif subject == "clock":
             return engine.string(str(self._interrupts * _MS_PER_INTERRUPT))
+        elif subject == "turn":
+            return engine.string(self.turns[int(text)].whole())
         elif subject == "resolve":
             importer, _, wanted = text.partition("\n")
             return engine.string(modules.resolve(importer, wanted))

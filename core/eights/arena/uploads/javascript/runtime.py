@@ -1,6 +1,5 @@
 """Runs one strategy's games side by side in the calling process: in a sandbox, or on its author's machine."""
 
-import json
 import math
 import struct
 from time import perf_counter
@@ -8,7 +7,7 @@ from time import perf_counter
 from eights.arena.records import Cause
 from eights.arena.uploads.common.bundle import Bundle
 from eights.arena.uploads.common.failures import Failed, OutOfTime
-from eights.arena.uploads.guest.json_runtime import LONGEST_TEXT, Surroundings, start_of_time
+from eights.arena.uploads.guest.json_runtime import LONGEST_TEXT, Surroundings, TurnText, start_of_time
 from eights.arena.uploads.javascript.engine import compile_source
 from eights.arena.uploads.javascript.errors import Thrown, explain
 from eights.arena.uploads.javascript.modules import MAIN_FILE, Modules
@@ -33,15 +32,16 @@ class Runtime:
         started = perf_counter()
         self.end(lane)
         realm = self._realms[lane] = Realm(self._modules, self._surroundings)
-        self._ask(realm, f"load {json.dumps([start_of_time(seed) * 1000, *struct.unpack('<4i', seed)])}")
+        self._ask(realm, f"load {[start_of_time(seed) * 1000, *struct.unpack('<4i', seed)]}")
         self.quickest_load = min(self.quickest_load, perf_counter() - started)
 
-    def move(self, lane: int, rules: str, turn: str) -> str:
+    def move(self, lane: int, rules: str, turn: TurnText) -> str:
         realm = self._realms[lane]
         if self._rules.get(lane) != rules:
             self._ask(realm, f"rules {rules}")
             self._rules[lane] = rules
-        return self._ask(realm, turn)
+        realm.turns.append(turn)
+        return self._ask(realm, turn.brief())
 
     def end(self, lane: int) -> None:
         self._rules.pop(lane, None)

@@ -8,7 +8,7 @@ from eights.arena.records import Cause
 from eights.arena.uploads.common.bundle import Bundle
 from eights.arena.uploads.common.failures import Failed
 from eights.arena.uploads.common.limits import INSTANCE_MB, MEGABYTE
-from eights.arena.uploads.guest.json_runtime import LONGEST_TEXT, Surroundings
+from eights.arena.uploads.guest.json_runtime import LONGEST_TEXT, Surroundings, TurnText
 from eights.arena.uploads.wasm import wasi
 from eights.arena.uploads.wasm.engine import load
 from eights.arena.uploads.wasm.errors import explain
@@ -42,10 +42,10 @@ class Runtime:
     def end(self, lane: int) -> None:
         self._games.pop(lane, None)
 
-    def move(self, lane: int, rules: str, turn: str) -> str:
+    def move(self, lane: int, rules: str, turn: TurnText) -> str:
         seed, turns = self._games[lane]
         self._games[lane] = seed, turns + 1
-        request = write_request(self._surroundings.move_time_ms, rules, [turn]) + b"\n"
+        request = write_request(self._surroundings.move_time_ms, rules, [turn.whole()]) + b"\n"
         world = Running.turn = wasi.Turn(
             request, b"%b %d" % (seed, turns), self._surroundings, self._work_done
         )

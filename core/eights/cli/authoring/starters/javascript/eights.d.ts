@@ -39,6 +39,8 @@ declare namespace Eights {
     starter: Card;
     /** This round's events so far. */
     history: Event[];
+    /** The top card is the last. */
+    discard_pile: Card[];
     rules: Rules;
   }
 
