@@ -69,3 +69,15 @@ class Interrupted:
 
 def faults_in(games):
     return [fault for game in games for fault in game.faults]
+
+
+def javascript(source):
+    """The bundle of one file, or of a mapping of files."""
+    if isinstance(source, dict):
+        return bundle_of(source)
+    return read_bundle(textwrap.dedent(source).encode(), "mine.js")
+
+
+def doing_in_javascript(action, setup=""):
+    """As `doing`. The action is on line 3."""
+    return javascript(f"{setup}\nfunction play(view) {{\n{action}\nreturn view.legal_moves[0]\n}}")

@@ -17,7 +17,14 @@ from eights.arena.uploads.common.compiled import CompiledCode
 from eights.arena.uploads.common.failures import Failure
 from eights.arena.uploads.common.languages import JAVASCRIPT, PYTHON, WASM
 from eights.arena.uploads.common.logs import LoggedBot
-from eights.arena.uploads.guest.json_runtime import JsonRuntime, Surroundings, compact, cut_history, explain, move_id
+from eights.arena.uploads.guest.json_runtime import (
+    JsonRuntime,
+    Surroundings,
+    compact,
+    cut_history,
+    explain,
+    move_id,
+)
 from eights.arena.uploads.python.local import PythonGames
 from eights.arena.uploads.reading.bundles import read_path
 from eights.arena.uploads.reading.limits import BundleError

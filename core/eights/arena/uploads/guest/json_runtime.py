@@ -36,7 +36,7 @@ class TurnText(Protocol):
     def whole(self) -> str: ...
 
     def brief(self) -> str:
-        """Without the history, and the fields that come after it: most of a turn, which few strategies read."""
+        """Without the history, and the fields that come after it, which few strategies read."""
 
 
 class _PackedTurn:

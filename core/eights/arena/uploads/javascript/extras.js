@@ -1,13 +1,14 @@
 // What prelude.js loads when a strategy first needs it: the console, the clocks, copying, and data files.
-(function (ask, startOfTime) {
+(function (ask, clock, startOfTime) {
   "use strict";
   const DEEPEST = 4;
   const MOST_ITEMS = 100;
+  const MS_PER_READING = 0.005;
   let readings = 0;
 
   // Milliseconds, reckoned from the work done, so that a game that reads the clock can still be repeated.
   function elapsed() {
-    return Number(ask("clock ")) + ++readings / 1000;
+    return clock(0) + ++readings * MS_PER_READING;
   }
 
   function dateLike(RealDate) {

@@ -16,7 +16,7 @@
   }
 
   function extra() {
-    return (extras ??= ask("load eights:extras")(ask, startOfTime));
+    return (extras ??= ask("load eights:extras")(ask, mailbox.clock, startOfTime));
   }
 
   // Gives nothing for an ES module, which the engine loads itself.

@@ -37,6 +37,9 @@ class Realm:
         engine.put(
             mailbox, b"ring", c.JS_NewCFunction2(context, _ring, b"ring", 1, quickjs.NUMBER_TO_NUMBER, 0)
         )
+        engine.put(
+            mailbox, b"clock", c.JS_NewCFunction2(context, _clock, b"clock", 1, quickjs.NUMBER_TO_NUMBER, 0)
+        )
         self._mailbox = mailbox  # The prelude keeps it alive.
         prelude = engine.run(own_code(compile_source, OWN_FILES[0]).compiled)
         self._receive = engine.call(prelude, mailbox)
@@ -80,8 +83,6 @@ class Realm:
         if subject == "log":
             self._surroundings.log(text)
             self._surroundings.check_clock()
-        elif subject == "clock":
-            return engine.string(str(self._interrupts * _MS_PER_INTERRUPT))
         elif subject == "turn":
             return engine.string(self.turns[int(text)].whole())
         elif subject == "resolve":
@@ -120,6 +121,7 @@ class Realm:
 
 _interrupt = quickjs.InterruptHandler(lambda runtime, _: _running._guarded(_running._interrupt, 1))
 _ring = quickjs.NumberFunction(lambda _: _running._guarded(_running._ring, 0))
+_clock = quickjs.NumberFunction(lambda _: _running._interrupts * _MS_PER_INTERRUPT)
 _name_module = quickjs.ModuleNamer(
     lambda context, importer, wanted, _: _running._guarded(_running._name_module, None, importer, wanted)
 )

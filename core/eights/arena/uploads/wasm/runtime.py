@@ -67,6 +67,8 @@ class Runtime:
             self._memory.find(context, instance)
             self._start.find(context, instance)
             world.memory = self._view_of_memory
+            # Filling the memory uses fuel on some machines, and not on others.
+            c.context_set_fuel(context, _FUEL)
             error = c.func_call(context, self._start.address, None, 0, None, 0, trap)
         if error and isinstance(world.stop, wasi.Finished):
             c.error_delete(error)
