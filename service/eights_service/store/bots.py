@@ -43,6 +43,7 @@ class Version:
     filename: str | None
     move_time_ms: int | None
     submitted_at: datetime
+    kind: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,7 +101,7 @@ class Holdings:
 
 
 _VERSION = """v.id, v.number, v.status, v.rejection, v.warnings, v.note, v.sha256, v.filename, v.move_time_ms,
-              v.submitted_at"""
+              v.submitted_at, v.kind"""
 _BOTS = f"""
     SELECT b.id, b.name, v.kind, b.owner_id, coalesce(u.display_name, u.name), b.retired_at,
            {OF_VERSION},

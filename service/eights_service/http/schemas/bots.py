@@ -6,7 +6,7 @@ from typing import Any
 from marshmallow import ValidationError, fields, post_load, pre_load
 
 from eights.arena.endpoints.addresses import MAX_URL_LENGTH
-from eights.kinds import KINDS, PUBLIC_KINDS
+from eights.kinds import KINDS, PUBLIC_KINDS, UPLOADS
 from eights_service.http.schemas.fields import Boolean, Choice, Integer, Schema, Text, Time
 from eights_service.http.schemas.files import File, Upload
 from eights_service.model.names import MAX_BOT_NAME, clean_bot_name
@@ -32,6 +32,14 @@ class KindName(Choice):
 
     def _serialize(self, value: Any, attr: str | None, obj: Any, **kwargs: Any) -> str:
         return KINDS[value].public_name
+
+
+class _LanguageOfKind(Choice):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(tuple(UPLOADS), "An upload's; null for any other bot.", **options)
+
+    def _serialize(self, value: Any, attr: str | None, obj: Any, **kwargs: Any) -> str | None:
+        return KINDS[value].language
 
 
 class _Url(Text):
@@ -82,7 +90,10 @@ class _SubmissionFields(Schema):
         clean=clean_bot_name,
         load_default=None,
     )
-    source = Text("A strategy in one file of Python.")
+    source = Text("A strategy in one file of Python or JavaScript.")
+    language = Choice(
+        tuple(UPLOADS), "An upload's. Without it, the file's name and content decide.", allow_none=True
+    )
     connect = Boolean("True for a bot with no address, which dials in by polling for its turns.")
     note = Text("For yourself: what is new in this version.", max_length=1000, allow_none=True)
     move_time_ms = _move_time(allow_none=True)
@@ -104,6 +115,8 @@ class SubmissionSchema(_SubmissionFields, _EndpointFields):
             raise ValidationError(f"Give `{ways[0]}` or `{ways[1]}`, not both.", ways[1])
         options = {name: given.pop(name) for name in _EndpointFields._declared_fields if name in given}
         if ways in (["url"], ["connect"]):
+            if given.get("language"):
+                raise ValidationError("Only an upload has a language.", "language")
             return Submission(player=EndpointChange(**options), **given)
         if options:
             raise ValidationError({name: ["Only an HTTP bot has this option."] for name in options})
@@ -118,7 +131,7 @@ class SubmissionSchema(_SubmissionFields, _EndpointFields):
 class SubmissionFormSchema(SubmissionSchema):
     """The same from a multipart form, which may give a `file` instead."""
 
-    file = File("A `.py` file, or a `.zip` with `bot.py` in it.")
+    file = File("A `.py`, `.js` or `.wasm` file, or a `.zip` with `bot.py`, `bot.js` or `bot.wasm` in it.")
 
     @pre_load
     def _file_sent_as_source(self, form: dict[str, Any], **_: Any) -> dict[str, Any]:
@@ -143,6 +156,7 @@ def _version_fields(prefix: str) -> dict[str, Any]:
 
     return {
         "version": Integer(**shown("number", null=False)),
+        "language": _LanguageOfKind(**shown("kind")),
         "status": Choice(STATUSES, **shown("status", null=False)),
         "rejection": Text(f"Why admission failed, and what to mend. {_PRIVATE}", **shown("rejection")),
         "warnings": fields.List(Text(), metadata={"description": _PRIVATE}, **shown("warnings", null=False)),

@@ -1,10 +1,10 @@
 """Submitting a bot, or its next version."""
 
 import threading
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 
-from eights.arena.uploads import BundleError, read_bundle
-from eights.kinds import DIAL_IN, HOUSE, HTTP, KINDS, SANDBOX, UPLOADED, Kind
+from eights.arena.uploads import LANGUAGES, PYTHON, BundleError, read_bundle
+from eights.kinds import DIAL_IN, HOUSE, HTTP, KINDS, SANDBOX, UPLOADS, Kind
 from eights_service.config.limits import Limits, setting_name
 from eights_service.model.errors import Conflict, Forbidden, Invalid, NotFound, TooLarge
 from eights_service.model.users import User
@@ -39,13 +39,15 @@ class Submission:
     note: str | None = None
     move_time_ms: int | None = None
     tournament: str | None = None
+    language: str | None = None
+    """An upload's; None to have it worked out."""
     source_field: str = "file"
     """The field to blame for an upload that can't be unpacked."""
 
     @property
     def kind(self) -> Kind:
         if isinstance(self.player, Source):
-            return UPLOADED
+            return UPLOADS[self.language or PYTHON.name]
         return HTTP if self.player.url is not None else DIAL_IN
 
 
@@ -59,7 +61,7 @@ def submit(ctx: Context, user: User | None, submission: Submission, key: Idempot
     owner = require_user(user)
     limits = ctx.settings.limits
     if isinstance(submission.player, Source):
-        _check_upload(submission.player, submission.source_field, limits)
+        submission = _checked_upload(submission, submission.player, limits)
     else:
         submission.player.check(ctx.settings)
     with ctx.db.transaction() as conn:
@@ -86,7 +88,9 @@ def open_entries(ctx: Context, user: User | None, bot: Bot) -> list[OpenEntry]:
     return [each for each in entries if KINDS[bot.kind].public_name in each.allowed_kinds]
 
 
-def _check_upload(source: Source, field: str, limits: Limits) -> None:
+def _checked_upload(submission: Submission, source: Source, limits: Limits) -> Submission:
+    """The same, with its language."""
+    field, stated = submission.source_field, LANGUAGES.get(submission.language or "")
     if len(source.content) > limits.max_upload_bytes:
         setting = setting_name("max_upload_bytes")
         raise TooLarge(
@@ -94,19 +98,35 @@ def _check_upload(source: Source, field: str, limits: Limits) -> None:
         )
     try:
         with _UNPACKING:
-            read_bundle(source.content, source.filename, limits.bundles)
+            bundle = read_bundle(source.content, source.filename, limits.bundles, stated)
     except BundleError as error:
         raise Invalid({field: str(error)}) from None
+    if field == "source" and bundle.language != PYTHON:  # With no name, it would be downloaded as bot.py.
+        source = replace(source, filename=bundle.language.main_file)
+    return replace(submission, player=source, language=bundle.language.name)
+
+
+def _require_worker_for(conn: Connection, kind: Kind) -> None:
+    """With no worker alive nothing is known, and the version waits for one."""
+    if SANDBOX in kind.needs and (problem := workers.capacity(conn).sandbox_problem):
+        raise Conflict(
+            f"This server can't run uploads, since no worker has a sandbox: {problem.rstrip('.')}. "
+            "Uploads need Linux, which docker compose gives anywhere. HTTP bots work here."
+        )
+    if kind.language:
+        confined = [worker for worker in workers.live(conn) if not worker.sandbox_problem]
+        if confined and all(kind.language in worker.lacks for worker in confined):
+            raise Conflict(
+                f"No worker of this server can run {LANGUAGES[kind.language].title}: "
+                f"{confined[0].language_problems[kind.language].rstrip('.')}. "
+                "The bot can dial in instead, with `eights connect`."
+            )
 
 
 def _store(conn: Connection, limits: Limits, owner: User, submission: Submission) -> str:
     """Gives the reference to the new version, as `name@2`."""
     source = submission.player if isinstance(submission.player, Source) else None
-    if SANDBOX in submission.kind.needs and (problem := workers.capacity(conn).sandbox_problem):
-        raise Conflict(
-            f"This server can't run uploads, since no worker has a sandbox: {problem.rstrip('.')}. "
-            "Uploads need Linux, which docker compose gives anywhere. HTTP bots work here."
-        )
+    _require_worker_for(conn, submission.kind)
     users.lock_user(conn, owner.id)
     name = submission.name or naming.default_name(conn, owner, submission.tournament)
     bot_id = _own_bot(conn, owner, name, submission)

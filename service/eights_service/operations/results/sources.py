@@ -6,14 +6,14 @@ import zipfile
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from eights.arena.uploads import BundleError, read_bundle
+from eights.arena.uploads import LANGUAGES, BundleError, Language, read_bundle
 from eights.kinds import KINDS
 from eights_service.model.errors import Conflict
 from eights_service.model.users import User
 from eights_service.operations.access import MARK, require, require_user
 from eights_service.operations.context import Context
 from eights_service.operations.tournaments.viewing import Entrant, describe
-from eights_service.store import submissions
+from eights_service.store import kinds, submissions
 
 ZIP = "application/zip"
 
@@ -60,7 +60,8 @@ def _zip_chunks(ctx: Context, folders: Mapping[str, int]) -> Iterator[bytes]:
         for folder, version_id in sorted(folders.items()):
             with ctx.db.connection() as conn:
                 content, submitted_at = submissions.source(conn, version_id)
-            for path, data in _files(ctx, content).items():
+                language = LANGUAGES.get(kinds.of_version(conn, version_id).language or "")
+            for path, data in _files(ctx, content, language).items():
                 entry = zipfile.ZipInfo(f"{folder}/{path}", submitted_at.timetuple()[:6])
                 entry.external_attr = 0o644 << 16
                 archive.writestr(entry, data, zipfile.ZIP_DEFLATED)
@@ -68,10 +69,10 @@ def _zip_chunks(ctx: Context, folders: Mapping[str, int]) -> Iterator[bytes]:
     yield outlet.take()
 
 
-def _files(ctx: Context, content: bytes) -> Mapping[str, bytes]:
+def _files(ctx: Context, content: bytes, language: Language | None) -> Mapping[str, bytes]:
     try:
         return read_bundle(
-            content, None, replace(ctx.settings.limits.bundles, upload_bytes=len(content))
+            content, None, replace(ctx.settings.limits.bundles, upload_bytes=len(content)), language
         ).files
     except BundleError:
         # The limit has been lowered since it was accepted.
