@@ -1,12 +1,12 @@
 """Decides whether a new version of a bot, of any kind, is fit to play."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from eights.arena.match import HouseBot, ask, play_deals
 from eights.arena.players import Bot, never_abandon
-from eights.arena.records import Cause, Clock, Fault
+from eights.arena.records import Cause, Clock, Fault, Thinking
 from eights.arena.uploads import ON_LOADING, LoggedBot
 from eights.engine.deals import Dealing
 from eights.engine.rules import Rules
@@ -35,18 +35,25 @@ class Admission:
     ready: bool
     rejection: str | None = None
     warnings: tuple[str, ...] = ()
+    fault: Fault | None = field(default=None, compare=False)
+    """The one that rejected it."""
 
 
 def admit(
-    bot: Bot, clock: Clock, *, slow: bool = False, checkpoint: Callable[[], None] = never_abandon
+    bot: Bot,
+    clock: Clock,
+    *,
+    slow: bool = False,
+    checkpoint: Callable[[], None] = never_abandon,
+    thinking: Thinking | None = None,
 ) -> Admission:
     """A fault under classic rules rejects the bot, and one under another ruleset earns a warning.
 
-    A `slow` bot is asked for four moves and plays no games.
+    A `slow` bot is asked for four moves and plays no games. Its time is added to `thinking`.
     """
-    trial = _Trial(bot, clock, checkpoint)
+    trial = _Trial(bot, clock, checkpoint, thinking or Thinking())
     if fault := next(trial.classic_faults(slow=slow), None):
-        return Admission(ready=False, rejection=_report(fault))
+        return Admission(ready=False, rejection=_report(fault), fault=fault)
     warnings = [] if slow else [*trial.ruleset_warnings()]
     if isinstance(bot, LoggedBot) and bot.load_seconds > SLOW_LOAD_SECONDS:
         warnings.append(
@@ -61,6 +68,7 @@ class _Trial:
     bot: Bot
     clock: Clock
     checkpoint: Callable[[], None]
+    thinking: Thinking
 
     def classic_faults(self, *, slow: bool) -> Iterator[Fault]:
         """The cheapest tests come first, and no more is played than the caller takes."""
@@ -83,14 +91,17 @@ class _Trial:
             yield f"It forfeited a game under {', '.join(names)}. {_report(fault)}"
 
     def _ask(self, views: Sequence[View]) -> Iterator[Fault]:
-        answers = ask(self.bot, views, self.clock, checkpoint=self.checkpoint)
+        answers = ask(self.bot, views, self.clock, checkpoint=self.checkpoint, thinking=self.thinking)
         yield from (answer for answer in answers if isinstance(answer, Fault))
 
     def _play(self, rules: Rules, seats: int, deals: int) -> Iterator[Fault]:
         bots = [self.bot, *[HouseBot("greedy")] * (seats - 1)]
         # Fresh cards for every game: they show more positions, and an endpoint may remember.
         dealing = Dealing(_SEED, [f"seat {seat}" for seat in range(seats)], duplicate=False)
-        games = play_deals(bots, dealing, range(deals), rules, self.clock, checkpoint=self.checkpoint)
+        thinking = [self.thinking, *(Thinking() for _ in bots[1:])]
+        games = play_deals(
+            bots, dealing, range(deals), rules, self.clock, checkpoint=self.checkpoint, thinking=thinking
+        )
         yield from (fault for game in games for fault in game.faults)
 
 

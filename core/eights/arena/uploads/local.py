@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
+from time import perf_counter
 
 from eights.arena.players import Chair, Player, Sitting, never_abandon
 from eights.arena.records import Clock
@@ -57,7 +58,7 @@ class LocalBot(LoggedBot):
 
 class LocalPlayer:
     def __init__(self, bot: LocalBot, sitting: Sitting) -> None:
-        self._games = LocalGames(bot, move_time_ms=sitting.clock.move_time_ms)
+        self._games = LocalGames(bot, sitting=sitting)
         self._sitting = sitting
         self._lanes: set[int] = set()
 
@@ -89,9 +90,10 @@ class LocalGames:
         *,
         any_module: bool = False,
         real_files: bool = False,
-        move_time_ms: int | None = None,
+        sitting: Sitting | None = None,
     ) -> None:
         self._bot = bot
+        self._sitting = sitting
         self._terminal = sys.stderr
         self._games: PythonGames | _JsonGames
         with _one_at_a_time:
@@ -100,7 +102,7 @@ class LocalGames:
                     bot.bundle, bot.path, self._print, any_module=any_module, real_files=real_files
                 )
             else:
-                told = move_time_ms or Clock().move_time_ms
+                told = (sitting.clock if sitting else Clock()).move_time_ms
                 self._games = _JsonGames(bot, Surroundings(self._print, never_abandon, nullcontext, told))
 
     def answer(self, turns: Iterable[tuple[int, bytes | None, View]]) -> list[int | Failure]:
@@ -121,13 +123,21 @@ class LocalGames:
             if seed is not None:
                 self._games.begin(lane, seed)
                 loading = False
-            return self._games.move(lane, view)
+            return self._timed_move(lane, view)
         except KeyboardInterrupt:
             raise
         except bdb.BdbQuit:
             raise KeyboardInterrupt from None
         except BaseException as error:
             return self._games.failure(lane, error, loading=loading)
+
+    def _timed_move(self, lane: int, view: View) -> int:
+        started = perf_counter()
+        try:
+            return self._games.move(lane, view)
+        finally:
+            if self._sitting:
+                self._sitting.add_move(perf_counter() - started)
 
     def _print(self, text: str) -> None:
         self._bot.add_to_log(text)

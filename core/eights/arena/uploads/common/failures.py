@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from eights.arena.players import Chair
 from eights.arena.records import Cause, Clock
+from eights.arena.uploads.common.languages import Language
 
 ON_LOADING = "The strategy failed to load. "
 """Starts the message of a fault that has nothing to do with the position."""
@@ -49,6 +50,10 @@ class Unplayable:
 
     def close(self) -> None:
         """It holds nothing."""
+
+
+def slow_load_advice(language: Language) -> str:
+    return f"Files run afresh for each game, on its clock. {language.load_advice}"
 
 
 def out_of_time(clock: Clock) -> str:

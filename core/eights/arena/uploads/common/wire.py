@@ -11,9 +11,10 @@ import functools
 import marshal
 import mmap
 import os
+import struct
 from typing import IO, Any
 
-from eights.arena.records import Cause
+from eights.arena.records import Cause, Thinking
 from eights.arena.uploads.common.failures import Failure
 from eights.arena.uploads.common.limits import SETUP_SECONDS
 from eights.arena.uploads.common.logs import encode_for_log
@@ -35,10 +36,13 @@ MAX_TURNS = 1024
 _CLOSE_ON_EXEC = 1
 _UNANSWERED = 0xFFFF
 _FAILURE_BYTES = 4096
+_LONGEST_MOVE_SECONDS = 7200
 _CAUSES = {cause.value: cause for cause in Cause if cause is not Cause.UNREACHABLE}
 
 _SETUP_MS, _LOAD_US, _FAILURE_SIZE, _LOG_SIZE = range(4)
-_ANSWERS_AT = 4 * 8
+_THINKING_AT = 4 * 8
+_THINKING = struct.Struct("4d")
+_ANSWERS_AT = _THINKING_AT + _THINKING.size
 _FAILURE_AT = _ANSWERS_AT + 2 * MAX_TURNS
 _LOG_AT = _FAILURE_AT + _FAILURE_BYTES
 
@@ -72,7 +76,7 @@ class Board:
         self._memory = mmap.mmap(descriptor, 0)
         self.size = len(self._memory)
         self._log_bytes = self.size - board_size(0)
-        self._counters = memoryview(self._memory)[:_ANSWERS_AT].cast("Q")
+        self._counters = memoryview(self._memory)[:_THINKING_AT].cast("Q")
         self.answers = memoryview(self._memory)[_ANSWERS_AT:_FAILURE_AT].cast("H")
 
     def close(self) -> None:
@@ -108,6 +112,13 @@ class Board:
     def load_seconds(self) -> float | None:
         return self._counters[_LOAD_US] / 1e6 or None
 
+    def thinking(self, most_moves: int) -> Thinking:
+        """Nothing, unless it is plausible."""
+        moves, seconds, worst, share = _THINKING.unpack_from(self._memory, _THINKING_AT)
+        if 0 <= moves <= most_moves and 0 <= worst <= seconds <= moves * _LONGEST_MOVE_SECONDS and share >= 0:
+            return Thinking(int(moves), seconds, worst, min(share, 1.0))
+        return Thinking()
+
     def _text(self, start: int, size: int, room: int) -> str:
         return self._memory[start : start + min(size, room)].decode(errors="replace")
 
@@ -125,6 +136,9 @@ class Board:
         content = encode_for_log(text, size, self._log_bytes)
         self._memory[_LOG_AT + size : _LOG_AT + size + len(content)] = content
         self._counters[_LOG_SIZE] = size + len(content)
+
+    def post_thinking(self, moves: int, seconds: float, worst_seconds: float, clock_share: float) -> None:
+        _THINKING.pack_into(self._memory, _THINKING_AT, moves, seconds, worst_seconds, clock_share)
 
     def post_setup(self, seconds: float) -> None:
         self._counters[_SETUP_MS] = int(seconds * 1000)

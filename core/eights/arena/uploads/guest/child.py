@@ -83,10 +83,11 @@ class _TimedGames:
                 stop()
                 answers[index] = chosen
         except BaseException as error:
-            meter.running = False
+            meter.stop_failed(loading=loading)
             if isinstance(error, MemoryError):
                 self._reserve.close()
             self._board.post_failure(self._interpreter.failure(lane, error, loading=loading))
+        meter.post_thinking()
 
     def _begin(self, lane: int, seed: bytes) -> None:
         self._collect_garbage()

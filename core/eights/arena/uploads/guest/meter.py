@@ -45,6 +45,8 @@ class Meter:
         self._late_setups_left = LATE_SETUPS
         self._late_setup = 0.0  # The part of `_excused` that the strategy asked for.
         self._charged_for_once = False
+        self._moves = 0
+        self._seconds = self._worst_seconds = self._clock_share = 0.0
 
     def install(self) -> None:
         """Has Python code stopped when its time is up. Other code must call `check` itself."""
@@ -65,8 +67,30 @@ class Meter:
 
     def stop_move(self) -> None:
         self.running = False
-        if perf_counter() - self._started > self._move_time:
+        if self._count_move() > self._move_time:
             self._charge(free=self._move_time)
+
+    def stop_failed(self, *, loading: bool) -> None:
+        was_moving, self.running = self.running and not loading, False
+        if was_moving:
+            self._count_move()
+
+    def post_thinking(self) -> None:
+        self._board.post_thinking(self._moves, self._seconds, self._worst_seconds, self._clock_share)
+
+    def _count_move(self) -> float:
+        """Returns its time by the wall."""
+        seconds = by_the_wall = perf_counter() - self._started
+        if by_the_wall > _RESOLUTION:
+            seconds = max(0.0, self._spent() - self._excused)
+        self._moves += 1
+        self._seconds += seconds
+        if seconds > self._worst_seconds:
+            self._worst_seconds = seconds
+        share = seconds / (self._move_time + self._banks[self._lane])
+        if share > self._clock_share:
+            self._clock_share = share
+        return by_the_wall
 
     def stop_load(self) -> None:
         self.running = False

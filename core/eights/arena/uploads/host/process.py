@@ -12,7 +12,7 @@ from time import monotonic
 from eights.arena.players import Sitting
 from eights.arena.records import Cause
 from eights.arena.uploads.common.bundle import Bundle
-from eights.arena.uploads.common.failures import Failure, out_of_time
+from eights.arena.uploads.common.failures import Failure, out_of_time, slow_load_advice
 from eights.arena.uploads.common.logs import LoggedBot
 from eights.arena.uploads.common.wire import DONE, READY, Board, Turn, board_size, frame, memory_file
 from eights.arena.uploads.host.launcher import SandboxUnavailable
@@ -47,6 +47,8 @@ class Process:
         spawner.start(bundle.language)
         self._sitting = sitting
         self._bot = bot
+        self._asked = 0
+        self._language = bundle.language
         self._end: Callable[[], int | None] | None = None
         self._look_at = monotonic() + _LOOK_EVERY
         self._channel, theirs = socket.socketpair()
@@ -74,6 +76,7 @@ class Process:
 
     def ask(self, turns: list[Turn]) -> Reply:
         count = len(turns)
+        self._asked += count
         self._board.clear(count)
         self._watchdog.expect(count, new_games=len([seed for _, seed, _ in turns if seed]))
         message = self._exchange(frame(turns))
@@ -81,10 +84,12 @@ class Process:
         if message == DONE and len(moves) == count:
             return Reply(moves)
         if message == DONE and (failure := self._board.failure()):
+            self._sitting.thinking.add(0, 0.0, 0.0, float(failure.cause is Cause.TIMEOUT))
             return Reply(moves, failure, fatal=failure.cause is Cause.MEMORY)
         if message:
             return Reply([], _GARBAGE, fatal=True, garbled=True)
-        failure = self._killed() if message is None else self._died()
+        began_a_game = turns[min(len(moves), count - 1)][1] is not None
+        failure = self._killed(began_a_game) if message is None else self._died()
         return Reply(moves[: count - 1], failure, fatal=True)
 
     def _exchange(self, request: bytes) -> bytes | None:
@@ -115,9 +120,14 @@ class Process:
             self._poll.modify(self._channel, select.POLLIN | select.POLLOUT)
         return unsent
 
-    def _killed(self) -> Failure:
+    def _killed(self, began_a_game: bool) -> Failure:
         self._finish()
-        return Failure(Cause.TIMEOUT, f"{out_of_time(self._sitting.clock)}. The process had to be killed.")
+        clock = self._sitting.clock
+        self._sitting.add_move((clock.move_time_ms + clock.time_bank_ms) / 1000)
+        message = f"{out_of_time(clock)}. The process had to be killed."
+        if began_a_game and self._language.load_advice:
+            message += f" It may have been loading. {slow_load_advice(self._language)}"
+        return Failure(Cause.TIMEOUT, message)
 
     def _died(self) -> Failure:
         code = self._finish()
@@ -134,6 +144,7 @@ class Process:
         self._finish()
         self._channel.close()
         self._bot.add_to_log(self._board.log())
+        self._sitting.thinking.merge(self._board.thinking(self._asked))
         if seconds := self._board.load_seconds():
             self._bot.note_load(seconds)
         self._board.close()
