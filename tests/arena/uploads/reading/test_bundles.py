@@ -3,6 +3,7 @@ import random
 import stat
 import struct
 import zipfile
+import zlib
 
 import pytest
 
@@ -115,3 +116,46 @@ def test_a_folder_is_read_as_its_zip_would_be(tmp_path):
         (tmp_path / name).write_text("1")
     assert read_path(tmp_path).files == {"bot.py": b"1", "w.json": b"1"}
     assert read_bundle(zip_folder(tmp_path), None) == read_path(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("code_page", "name"),
+    [("cp850", "højde"), ("cp866", "веса"), ("cp932", "表示"), ("cp936", "权重"), ("cp437", "café")],
+)
+def test_names_in_a_legacy_code_page_are_as_the_source_has_them(code_page, name):
+    blank = "_" * len(name.encode(code_page))
+    archive = zipped({"bot.py": f"open('{name}.txt')", f"{blank}.txt": "1"})
+    archive = archive.replace(f"{blank}.txt".encode(), f"{name}.txt".encode(code_page))
+    assert read_bundle(archive, None).files[f"{name}.txt"] == b"1"
+
+
+def test_a_name_that_is_also_given_in_unicode_is_taken_from_there():
+    entry, name = zipfile.ZipInfo("_.txt"), "ø.txt".encode()
+    entry.extra = struct.pack("<HHBI", 0x7075, 5 + len(name), 1, zlib.crc32(b"\x9b.txt")) + name
+    assert (
+        "ø.txt" in read_bundle(zipped({"bot.py": "", entry: ""}).replace(b"_.txt", b"\x9b.txt"), None).files
+    )
+
+
+def test_installed_packages_are_left_out_whatever_their_folder_is_called(tmp_path):
+    own = {"bot.py", "env/__init__.py"}
+    installed = [
+        "e/pyvenv.cfg",
+        "e/lib/a.py",
+        "c/conda-meta/a",
+        "c/lib/a.py",
+        "venv/a.py",
+        "node_modules/a/bot.js",
+    ]
+    for name in [*own, *installed]:
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).touch()
+    assert set(read_path(tmp_path).files) == own
+    assert set(read_bundle(zipped({f"mine/{name}": "" for name in [*own, *installed]}), None).files) == own
+    assert "bot.py" in read_bundle(zipped({"mine/bot.py": "", "mine/pyvenv.cfg": ""}), None).files
+
+
+def test_a_zip_that_its_packages_make_too_large_is_told_to_leave_them_out():
+    archive = zipped({"bot.py": ""} | {f"env/Lib/site-packages/{number}.py": "" for number in range(40)})
+    with pytest.raises(BundleError, match=r"limit.*Leave out env"):
+        read_bundle(archive, None, SMALL)

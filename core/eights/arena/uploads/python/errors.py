@@ -1,15 +1,18 @@
 """Why a Python strategy gave no move, in words for its author."""
 
 import re
+import sys
 import traceback
 from collections.abc import Callable, Mapping
 
 from eights.arena.records import Cause
-from eights.arena.uploads.common.failures import ON_LOADING, Failure, OutOfTime
+from eights.arena.uploads.common.failures import ON_LOADING, Failure, OutOfTime, slow_load_advice
+from eights.arena.uploads.common.languages import PYTHON
 from eights.arena.uploads.common.limits import MEMORY_LIMIT_MB
 
-_LONGEST_TEXT = 250
+_LONGEST_TEXT = 400
 _FRAMES_LOGGED = 12
+_MAIN_BLOCK = 'under `if __name__ == "__main__":`'
 _NOTEBOOK = re.compile(r'\s*\{\s*"(cells|metadata|nbformat\w*)"\s*:')
 _WEB_PAGE = re.compile(r"\s*<(!doctype|html)", re.IGNORECASE)
 
@@ -37,7 +40,7 @@ def explain(error: BaseException, names: Mapping[str, str], *, loading: bool) ->
     places = _places(error, names)
     where = f" ({places[-1]})" if places else ""
     if isinstance(error, OutOfTime):
-        advice = " Files run afresh for each game: put costly set-up under @eights.once." if loading else ""
+        advice = f" {slow_load_advice(PYTHON)}" if loading else ""
         return Failure(Cause.TIMEOUT, f"{prefix}{error}{where}.{advice}")
     if isinstance(error, MemoryError):
         return Failure(
@@ -51,7 +54,31 @@ def explain(error: BaseException, names: Mapping[str, str], *, loading: bool) ->
         summary += ". It is called as play(view)"
     print("Traceback (most recent call last):", *places[-_FRAMES_LOGGED:], sep="\n  ")
     print(summary)
-    return Failure(Cause.EXCEPTION, f"{prefix}{summary}{where}")
+    return Failure(Cause.EXCEPTION, f"{prefix}{summary}{where}{_advice(error)}")
+
+
+def _advice(error: BaseException) -> str:
+    if isinstance(error, SystemExit):
+        return f". A strategy returns a move, and never exits. A script's code goes {_MAIN_BLOCK}."
+    if isinstance(error, AttributeError) and "__main__'" in _text_of(error, str):
+        return (
+            ". A pickle holds no code: define that class in bot.py, or import it there, before you load it."
+        )
+    return ""
+
+
+def not_offered(module: str) -> str:
+    top = module.partition(".")[0]
+    if top in sys.stdlib_module_names:
+        advice = f"If only your own tests need it, import it {_MAIN_BLOCK}"
+    else:
+        advice = (
+            f"If {top[:40]}.py is yours, send the folder (`eights submit .`), or a zip, with it beside bot.py"
+        )
+    return (
+        f"{module[:40]!r} is not in the upload, and is not among the modules offered to bots (eights, "
+        f"numpy and most of the standard library). {advice}. With `eights connect` it may import anything"
+    )
 
 
 def _places(error: BaseException, names: Mapping[str, str]) -> list[str]:

@@ -10,7 +10,7 @@ from typing import Any
 
 from eights.arena.uploads.common.bundle import Bundle
 from eights.arena.uploads.common.languages import PYTHON
-from eights.arena.uploads.python.errors import NotAStrategy, mistaken_for_source
+from eights.arena.uploads.python.errors import NotAStrategy, mistaken_for_source, not_offered
 from eights.arena.uploads.python.files import path_of
 from eights.arena.uploads.python.offered import OFFERED
 
@@ -41,7 +41,7 @@ class Loader:
         self._code: dict[str, CodeType] = {}
         self._files = _module_files(bundle)
         self._paths = {name: path_of(file) for name, file in self._files.items() if file}
-        self.builtins = {**vars(builtins), "__import__": self._import}
+        self.builtins = {**vars(builtins), "__import__": self._import, "exit": sys.exit, "quit": sys.exit}
 
     @property
     def module_names(self) -> list[str]:
@@ -83,11 +83,7 @@ class Loader:
         # C code imports its helpers through its caller's `__import__`; only it passes an empty list.
         if name in OFFERED or self._also_offered(name) or (fromlist is not None and not fromlist):
             return builtins.__import__(name, None, None, fromlist or ())
-        raise ModuleNotFoundError(
-            f"{name!r} is not in the upload, and is not among the modules offered to bots "
-            "(eights, numpy and the computing parts of the standard library)",
-            name=name,
-        )
+        raise ModuleNotFoundError(not_offered(name), name=name)
 
     def _absolute(self, name: str, level: int, importer: Mapping[str, Any]) -> str:
         # The upload's own folder counts as a package, so `from . import helper` works in bot.py.

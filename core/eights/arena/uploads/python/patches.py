@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+_ABSENT = object()
+
 
 class Patch(NamedTuple):
     owner: object
@@ -11,7 +13,10 @@ class Patch(NamedTuple):
 
 def apply(patches: list[Patch]) -> list[Patch]:
     """Makes the replacements, and returns those that undo them."""
-    undo = [Patch(owner, name, getattr(owner, name)) for owner, name, _ in patches]
+    undo = [Patch(owner, name, getattr(owner, name, _ABSENT)) for owner, name, _ in patches]
     for owner, name, value in patches:
-        setattr(owner, name, value)
+        if value is _ABSENT:
+            delattr(owner, name)
+        else:
+            setattr(owner, name, value)
     return undo

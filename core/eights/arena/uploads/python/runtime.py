@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from eights import _once
 from eights.arena.uploads.common.bundle import Bundle
 from eights.arena.uploads.common.failures import Failure
-from eights.arena.uploads.python import generators
+from eights.arena.uploads.python import classes, generators
 from eights.arena.uploads.python.errors import NotAMove, explain
 from eights.arena.uploads.python.files import MemoryFolder, path_of
 from eights.arena.uploads.python.generators import Generators
@@ -67,6 +67,10 @@ class Runtime:
             self._loader.builtins["open"] = next(each.value for each in file_patches if each.name == "open")
         self.patches = [
             *file_patches,
+            Patch(
+                classes.main_module(), "__getattr__", classes.stand_in_for_main(lambda: self._loader.modules)
+            ),
+            Patch(sys, "argv", [bundle.main_name]),
             Patch(_once, "cache", _once.Cache(self._isolated)),
         ]
         self.module_names = self._loader.module_names
@@ -112,6 +116,7 @@ class Runtime:
         try:
             with self._running_once(arguments):
                 yield
+            classes.match_enums_by_name(self.module_names)
         finally:
             generators.current, self._loader.modules = before
 

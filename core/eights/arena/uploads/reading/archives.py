@@ -4,14 +4,14 @@ import io
 import os
 import re
 import stat
-import unicodedata
 import zipfile
 import zlib
-from collections.abc import Iterable
 from pathlib import Path
 
 from eights.arena.uploads.common.languages import MAIN_FILES
-from eights.arena.uploads.reading.limits import DEFAULT_LIMITS, BundleError, BundleLimits
+from eights.arena.uploads.common.text import decode
+from eights.arena.uploads.reading.limits import DEFAULT_LIMITS, BundleError, BundleLimits, OverLimit
+from eights.arena.uploads.reading.names import USUAL_CODE_PAGE, likeliest_code_page, name_of
 from eights.arena.uploads.reading.recognition import OTHER_MAIN_FILES, refuse_other_language
 
 ZIP_STARTS = (b"PK\x03\x04", b"PK\x05\x06")
@@ -21,10 +21,13 @@ _LITTER_FOLDERS = frozenset(
 )
 _LITTER_FILES = frozenset({".DS_Store", "Thumbs.db", "desktop.ini"})
 _ZIP_ENTRY = b"PK\x01\x02"
-_ENCRYPTED, _UTF8_NAME = 0x1, 0x800
+_ENCRYPTED = 0x1
+_ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
+"""A folder that holds one of these is a Python environment, whatever it is called."""
 _ENTRIES_PER_FILE = 10
 """Folders and litter are entries too, so an archive may list this many for each file allowed."""
 _LONGEST_PATH = 255
+_SOURCE_SUFFIXES = tuple(suffix for each in MAIN_FILES.values() for suffix in each.source_suffixes)
 
 
 def zip_folder(folder: Path, limits: BundleLimits = DEFAULT_LIMITS) -> bytes:
@@ -47,21 +50,33 @@ def zip_folder(folder: Path, limits: BundleLimits = DEFAULT_LIMITS) -> bytes:
 def _files_in(folder: Path) -> list[Path]:
     paths: list[Path] = []
     for parent, folders, names in os.walk(folder):
-        folders[:] = [name for name in folders if name not in _LITTER_FOLDERS and name[0] != "."]
+        folders[:] = [
+            name
+            for name in folders
+            if name not in _LITTER_FOLDERS and name[0] != "." and not _is_environment(Path(parent, name))
+        ]
         paths += [Path(parent, name) for name in names if name not in _LITTER_FILES and name[0] != "."]
     return paths
+
+
+def _is_environment(folder: Path) -> bool:
+    return any((folder / mark).exists() for mark in _ENVIRONMENT_MARKS)
 
 
 def unzip(content: bytes, limits: BundleLimits) -> dict[str, bytes]:
     """An archive's files by path, without litter."""
     # Counted before zipfile builds an object for each entry, which is slow for very many.
     if content.count(_ZIP_ENTRY) > limits.files * _ENTRIES_PER_FILE:
-        raise BundleError(f"The upload has more than the limit of {limits.files} files.")
+        raise OverLimit(f"The upload has more than the limit of {limits.files} files.")
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            entries = _wanted(archive.infolist())
+            entries = _wanted(archive.infolist(), USUAL_CODE_PAGE)
             limits.check_files([entry.file_size for entry in entries.values()])
-            return {path: _extract(archive, entry) for path, entry in entries.items()}
+            files = {path: _extract(archive, entry) for path, entry in entries.items()}
+            sources = (decode(files[path]) for path in files if path.endswith(_SOURCE_SUFFIXES))
+            code_page = likeliest_code_page(entries.values(), sources)
+            contents = dict(zip(entries.values(), files.values(), strict=True))
+            return {path: contents[entry] for path, entry in _wanted(list(contents), code_page).items()}
     except BundleError:
         raise
     except (
@@ -81,14 +96,15 @@ def _extract(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:
         return file.read(entry.file_size)
 
 
-def _wanted(entries: Iterable[zipfile.ZipInfo]) -> dict[str, zipfile.ZipInfo]:
+def _wanted(entries: list[zipfile.ZipInfo], code_page: str) -> dict[str, zipfile.ZipInfo]:
     wanted: dict[str, zipfile.ZipInfo] = {}
-    for entry in entries:
-        name = _name_of(entry)
+    names = [name_of(entry, code_page) for entry in entries]
+    environments = _environments(names)
+    for entry, name in zip(entries, names, strict=True):
         parts = [part for part in name.split("/") if part not in ("", ".")]
         if ".." in parts or (parts and re.match(r"/|[A-Za-z]:", name)):
             raise BundleError(f"The path {name[:80]!r} leads out of the archive.")
-        if name.endswith("/") or not parts or _is_litter(parts):
+        if name.endswith("/") or not parts or _is_litter(parts) or name.startswith(environments):
             continue
         path = "/".join(parts)
         if problem := _problem_with(entry) or (path in wanted and "is in the archive twice"):
@@ -97,15 +113,14 @@ def _wanted(entries: Iterable[zipfile.ZipInfo]) -> dict[str, zipfile.ZipInfo]:
     return wanted
 
 
-def _name_of(entry: zipfile.ZipInfo) -> str:
-    name = entry.filename
-    if not entry.flag_bits & _UTF8_NAME:
-        # Finder writes UTF-8 names without saying so, and zipfile then reads them as code page 437.
-        try:
-            name = name.encode("cp437").decode()
-        except UnicodeError:
-            name = entry.filename
-    return unicodedata.normalize("NFC", name).replace("\\", "/")
+def _environments(names: list[str]) -> tuple[str, ...]:
+    """The first few folders that are one, unless a main file is right in it: `python -m venv .` does that."""
+    marks = "|".join(map(re.escape, _ENVIRONMENT_MARKS))
+    found = {
+        match[1] for name in names if (match := re.match(rf"(.*?/)({marks})(/|$)", name[:_LONGEST_PATH]))
+    }
+    homes = {name.removesuffix(main) for name in names for main in MAIN_FILES if name.endswith(main)}
+    return tuple(sorted(found - homes)[:10])
 
 
 def _is_litter(parts: list[str]) -> bool:

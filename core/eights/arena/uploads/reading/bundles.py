@@ -8,7 +8,7 @@ from eights.arena.uploads.common.bundle import Bundle
 from eights.arena.uploads.common.languages import MAIN_FILES, Language
 from eights.arena.uploads.common.text import clean_source
 from eights.arena.uploads.reading.archives import ZIP_STARTS, unzip, zip_folder
-from eights.arena.uploads.reading.limits import DEFAULT_LIMITS, BundleError, BundleLimits
+from eights.arena.uploads.reading.limits import DEFAULT_LIMITS, BundleError, BundleLimits, OverLimit
 from eights.arena.uploads.reading.recognition import (
     OTHER_MAIN_FILES,
     check_module,
@@ -17,6 +17,11 @@ from eights.arena.uploads.reading.recognition import (
 )
 
 _OTHER_ARCHIVES = {b"\x1f\x8b": "gzip", b"Rar!\x1a": "RAR", b"7z\xbc\xaf": "7-Zip", b"\xfd7zXZ": "xz"}
+_PACKAGE_FOLDERS = (b"site-packages", b"node_modules")
+_LEAVE_PACKAGES_OUT = (
+    "It holds installed packages, which a bot can't use. Leave out env, venv or node_modules, "
+    "as `eights submit FOLDER` does."
+)
 
 
 def read_bundle(
@@ -26,6 +31,15 @@ def read_bundle(
     language: Language | None = None,
 ) -> Bundle:
     """Unpack one file or a zip: the content decides which. Without a `language`, it is worked out."""
+    try:
+        return _read(content, filename, limits, language)
+    except OverLimit as error:
+        if content.startswith(ZIP_STARTS) and any(mark in content for mark in _PACKAGE_FOLDERS):
+            raise OverLimit(f"{error} {_LEAVE_PACKAGES_OUT}") from None
+        raise
+
+
+def _read(content: bytes, filename: str | None, limits: BundleLimits, language: Language | None) -> Bundle:
     limits.check_upload(len(content))
     name = re.split(r"[/\\]", filename or "")[-1]
     if content.startswith(ZIP_STARTS):

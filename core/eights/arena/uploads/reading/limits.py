@@ -9,6 +9,10 @@ class BundleError(ValueError):
     """The upload can't be unpacked, or is past a limit. The message is for whoever sent it."""
 
 
+class OverLimit(BundleError):
+    """It is too large, or has too many files."""
+
+
 @dataclass(frozen=True, slots=True)
 class BundleLimits:
     upload_bytes: int = 20 * MEGABYTE
@@ -17,13 +21,13 @@ class BundleLimits:
 
     def check_upload(self, size: int) -> None:
         if size > self.upload_bytes:
-            raise BundleError(f"The upload is larger than the limit of {_size(self.upload_bytes)}.")
+            raise OverLimit(f"The upload is larger than the limit of {_size(self.upload_bytes)}.")
 
     def check_files(self, sizes: list[int]) -> None:
         if len(sizes) > self.files:
-            raise BundleError(f"The upload has more than the limit of {self.files} files.")
+            raise OverLimit(f"The upload has more than the limit of {self.files} files.")
         if sum(sizes) > self.unpacked_bytes:
-            raise BundleError(f"The upload unpacks to more than the limit of {_size(self.unpacked_bytes)}.")
+            raise OverLimit(f"The upload unpacks to more than the limit of {_size(self.unpacked_bytes)}.")
 
 
 DEFAULT_LIMITS = BundleLimits()
