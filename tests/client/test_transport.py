@@ -1,5 +1,6 @@
 """Busy, restarting and mistaken servers, played by a listener of the test's own."""
 
+import gzip
 import json
 
 import pytest
@@ -144,6 +145,23 @@ def test_the_environments_proxy_is_used_except_for_this_machine(monkeypatch):
         Client("http://eights.invalid").me()
         Client(local.url).me()
     assert [request.target for request in proxy.received] == ["http://eights.invalid/v1/me"]
+
+
+def test_a_server_elsewhere_is_asked_to_compress(monkeypatch):
+    def compressing(exchange):
+        exchange.reply(gzip.compress(json.dumps(ME).encode()), **{"Content-Encoding": "gzip"})
+
+    with StubEndpoint(compressing) as proxy, StubEndpoint(answer(ME)) as local:
+        monkeypatch.setenv("http_proxy", proxy.url)
+        monkeypatch.setenv("no_proxy", "nowhere.invalid")
+        client = Client("http://eights.invalid")
+        assert client.me().name == json.loads(b"".join(client.download("cup", "games")))["name"] == "someone"
+        Client(local.url).me()
+    assert [sent.headers["accept-encoding"] for sent in (*proxy.received, *local.received)] == [
+        "gzip",
+        "gzip",
+        "identity",
+    ]
 
 
 def test_a_saved_token_goes_only_to_its_own_server(tmp_path, monkeypatch):

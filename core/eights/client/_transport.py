@@ -20,6 +20,7 @@ _READ_SECONDS = 120.0  # the longest ?wait= is 60 s
 _PAUSE_SECONDS = 1.0
 _CHUNK_BYTES = 64 * 1024
 _PAGE_SIZE = 250
+_KEPT_CONNECTIONS = 8
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 
@@ -40,6 +41,8 @@ class Transport:
     def __init__(self, url: str, token: str | None, patience: float) -> None:
         self.url = clean_url(url)
         self._headers = {"User-Agent": "eights"}
+        if urlsplit(self.url).hostname not in _LOOPBACK:
+            self._headers["Accept-Encoding"] = "gzip"
         if token := (token or "").strip():
             if not (token.isascii() and token.isprintable()):
                 raise ClientError("The token has a character in it that no token has. Copy it again.")
@@ -183,11 +186,11 @@ def _pool_for(url: str) -> urllib3.PoolManager:
     parts = urlsplit(url)
     proxy = urllib.request.getproxies().get(parts.scheme)
     if not proxy or parts.hostname in _LOOPBACK or urllib.request.proxy_bypass(parts.netloc):
-        return urllib3.PoolManager()
+        return urllib3.PoolManager(maxsize=_KEPT_CONNECTIONS)
     proxy = proxy if "://" in proxy else f"http://{proxy}"
     try:
         credentials = urllib3.util.parse_url(proxy).auth
         headers = urllib3.make_headers(proxy_basic_auth=unquote(credentials) if credentials else None)
-        return urllib3.ProxyManager(proxy, proxy_headers=headers)
+        return urllib3.ProxyManager(proxy, proxy_headers=headers, maxsize=_KEPT_CONNECTIONS)
     except ValueError:
         raise ClientError(f"{parts.scheme}_proxy must be an http:// or https:// URL.") from None

@@ -1,7 +1,7 @@
 from pathlib import Path
 
 from eights.cli.common import terminal
-from eights.cli.local.dialling import polling
+from eights.cli.local.dialling import lines
 from eights.client import Client, Unreachable
 from tests.support.commands import Terminal, rows_by_bot
 from tests.support.endpoints import StubEndpoint
@@ -42,8 +42,8 @@ def test_a_file_plays_and_each_edit_is_a_version_that_answers_for_itself(eights,
 
 def test_a_program_connects_again_as_the_same_version_until_it_has_changed(eights, log_in, write_program):
     me = log_in().name
-    for version, lines in ((1, []), (1, []), (2, ["pass"])):
-        with Terminal("connect", *SLOW, "--", *write_program(*lines)) as author:
+    for version, edits in ((1, []), (1, []), (2, ["pass"])):
+        with Terminal("connect", *SLOW, "--", *write_program(*edits)) as author:
             author.expect(f"{me}@{version} is ready")
             assert faults_of(eights, me) == 0
 
@@ -66,7 +66,7 @@ def test_a_lost_connection_is_made_again_with_the_same_answer(eights, log_in, mo
         return poll(client, name, **fields)
 
     monkeypatch.setattr(Client, "poll", unreliable)
-    monkeypatch.setattr(polling, "_FIRST_PAUSE", 0.001)
+    monkeypatch.setattr(lines, "_FIRST_PAUSE", 0.001)
     with StubEndpoint() as stub:
         run = eights("connect --json", stub.url, *SLOW, code=130)
     assert run.json["name"] == me

@@ -57,14 +57,16 @@ class ConnectingMethods(BotMethods):
         moves: Sequence[str] | None = None,
         error: str | None = None,
         wait: float = 25,
+        poller: str | None = None,
     ) -> MoveRequest | None:
         """The bot's next request, or None if none comes in `wait` seconds (at most 60).
 
         `id` is that of the request before, and comes with its `moves`, or with the `error` that kept the bot
-        from moving. If this raises Unreachable, call it again as it was: a repeat does no harm.
+        from moving. If this raises Unreachable, call it again as it was: a repeat does no harm. Loops
+        that run side by side each have a `poller`, which is any name.
         """
         path, body = (
-            route("bots", bot, "poll", wait=wait),
+            route("bots", bot, "poll", wait=wait, poller=poller),
             json_body(without_none(id=id, moves=moves, error=error)),
         )
         answer = self._transport.call("POST", path, body, seconds=wait + _GRACE_SECONDS)

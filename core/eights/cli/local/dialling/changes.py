@@ -20,11 +20,6 @@ class Watcher:
         self._seen = self._summed = self._stamps()
         self.checksum = _checksum(self._summed)
 
-    @property
-    def is_changing(self) -> bool:
-        """Whether the next look may report a change."""
-        return self._seen != self._summed
-
     def has_changed(self, *, at_once: bool = False) -> bool:
         """True once for each change of content, and only after two looks have found the files at rest."""
         before, self._seen = self._seen, self._stamps()

@@ -1,35 +1,39 @@
-"""The loop that fetches a server's requests and answers them, through any outage."""
+"""The loop that answers a server's requests, and looks after the bot's versions meanwhile."""
 
 import time
-from collections.abc import Callable
 from contextlib import suppress
-from typing import Any, TypeVar
+from queue import Empty, SimpleQueue
+from typing import Any
 
 import click
 
 from eights.arena.endpoints.connection import RequestFailed
 from eights.cli.common import terminal
+from eights.cli.local.dialling.lines import Line, News
 from eights.cli.local.dialling.versions import Versions
-from eights.client import ApiError, Client, ClientError, MoveRequest, Unreachable
+from eights.client import Client, ClientError, MoveRequest
 
-T = TypeVar("T")
-
-# Files and the keyboard are looked at between polls, so even an idle one is short.
-_IDLE_WAIT = 2.0
-_LOOK_SECONDS = 0.5
-_FIRST_PAUSE, _LONGEST_PAUSE = 0.1, 2.0
+_WAIT_SECONDS = 5.0
+_LOOK_SECONDS = 0.25
+_QUICK_SECONDS = 0.1
 _REPORT_SECONDS = 60.0
 _MOST_FAILURES_SHOWN = 100
 
 
 class Poller:
-    """With `quietly`, standard output is left alone."""
+    """With `quietly`, standard output is left alone.
+
+    While the bot is quick, a spare line fetches one request as it thinks about another. A slow bot gets
+    none, since a request's clock runs from when it is fetched.
+    """
 
     def __init__(self, client: Client, versions: Versions, *, quietly: bool) -> None:
-        self._client = client
         self._versions = versions
         self._quietly = quietly
-        self._answer: dict[str, Any] = {}
+        self._news: SimpleQueue[News] = SimpleQueue()
+        self._main_line, self._spare_line = (Line(client, versions.name, self._news) for _ in range(2))
+        self._spare_is_idle, self._spare_is_hanging_up = True, False
+        self._said = ""
         self._occasions: set[tuple[int, str]] = set()
         self._failures: set[str] = set()
         self._moves, self._moves_reported = 0, 0
@@ -38,32 +42,39 @@ class Poller:
     def run(self) -> None:
         """Until Ctrl-C, a refusal that won't pass, or a rejection that no new version can follow."""
         can_renew = self._versions.watcher.paths or terminal.is_interactive()
-        try:
-            while can_renew or not self._versions.all_rejected:
-                self._play_one_request()
-                if time.monotonic() - self._looked_at >= _LOOK_SECONDS:
-                    self._look_around()
-        except KeyboardInterrupt:
-            self._hand_in()
-            raise
+        self._main_line.poll({}, _WAIT_SECONDS)
+        while can_renew or not self._versions.all_rejected:
+            with suppress(Empty):
+                self._take(self._news.get(timeout=_LOOK_SECONDS))
+            if time.monotonic() - self._looked_at >= _LOOK_SECONDS:
+                self._look_around()
 
-    def _hand_in(self) -> None:
-        """Send the answer now. Any request that comes back is handed out again at the next poll."""
-        if self._answer:
-            with suppress(ClientError):
-                self._client.poll(self._versions.name, wait=0, **self._answer)
+    def _take(self, news: News) -> None:
+        if isinstance(news, BaseException):
+            raise news
+        if isinstance(news, str):
+            if news != self._said:  # Both lines notice an outage.
+                terminal.note(news)
+            self._said = news
+        elif news.line is self._spare_line and (self._spare_is_hanging_up or not news.request):
+            # The server offers a request that is dropped here again, once its time is up.
+            self._spare_is_idle, self._spare_is_hanging_up = True, False
+        elif news.request:
+            self._answer(news.line, news.request)
+        else:
+            self._main_line.poll({}, _WAIT_SECONDS)
 
-    def _play_one_request(self) -> None:
-        expects_news = self._versions.awaits_verdict or self._versions.watcher.is_changing
-        wait = _LOOK_SECONDS if expects_news else _IDLE_WAIT
-        asked_at = time.monotonic()
-        request = _persistently(lambda: self._client.poll(self._versions.name, wait=wait, **self._answer))
-        self._answer = {}
-        if request:
-            self._answer = {"id": request.id, **self._play(request)}
-            self._announce(request)
-        else:  # A crowded server doesn't hold its answers.
-            time.sleep(max(asked_at + _LOOK_SECONDS - time.monotonic(), 0))
+    def _answer(self, line: Line, request: MoveRequest) -> None:
+        began = time.monotonic()
+        answer = {"id": request.id, **self._play(request)}
+        is_quick = time.monotonic() - began < min(_QUICK_SECONDS, request.time_limit_ms / 4000)
+        hangs_up = line is self._spare_line and not is_quick
+        self._spare_is_hanging_up |= hangs_up
+        line.poll(answer, 0 if hangs_up else _WAIT_SECONDS)
+        if is_quick and self._spare_is_idle and request.about.tournament:
+            self._spare_is_idle = False
+            self._spare_line.poll({}, _WAIT_SECONDS)
+        self._announce(request)
 
     def _play(self, request: MoveRequest) -> dict[str, Any]:
         try:
@@ -86,7 +97,6 @@ class Poller:
     def _look_around(self) -> None:
         asked = terminal.enter_was_pressed()
         if self._versions.watcher.has_changed(at_once=asked) or asked:
-            self._hand_in()  # Loading may take longer than its clock allows.
             self._add_version()
         with suppress(ClientError):  # The next poll says what is wrong, and waits it out.
             self._versions.report_verdicts(quietly=self._quietly)
@@ -102,22 +112,3 @@ class Poller:
             terminal.note(f"{problem}\nNo new version was made. The earlier code plays on.", "red")
         else:
             terminal.note(f"Made {made.name}@{made.version}.", "")
-
-
-def _persistently(call: Callable[[], T]) -> T:
-    """Its result, however long the server is away."""
-    pause = 0.0
-    while True:
-        try:
-            result = call()
-        except (ApiError, Unreachable) as problem:
-            if isinstance(problem, ApiError) and problem.status < 500 and problem.status != 429:
-                raise
-            if not pause:
-                terminal.note(f"{problem} Trying again until it answers.")
-            pause = min(max(pause * 2, _FIRST_PAUSE), _LONGEST_PAUSE)
-            time.sleep(pause)
-        else:
-            if pause:
-                terminal.note("Connected again.", "green")
-            return result

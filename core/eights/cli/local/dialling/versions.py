@@ -1,6 +1,7 @@
 """A dialled-in bot's versions on the server, and the code here that answers for each."""
 
 import re
+import time
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -11,6 +12,7 @@ from eights.client import Bot, Client
 
 _CHECKSUM_IN_NOTE = re.compile(r"\(files ([0-9a-f]+)\)$")
 _MOST_KEPT = 3
+_VERDICT_SECONDS = 0.5
 
 
 class Versions:
@@ -36,10 +38,7 @@ class Versions:
         self._responders: dict[int, Responder] = {}
         self._unjudged: list[int] = []
         self._rejected: int | None = None
-
-    @property
-    def awaits_verdict(self) -> bool:
-        return bool(self._unjudged)
+        self._next_look = 0.0
 
     @property
     def all_rejected(self) -> bool:
@@ -83,6 +82,9 @@ class Versions:
 
     def report_verdicts(self, *, quietly: bool) -> None:
         """Say which versions have been admitted or rejected since the last time."""
+        if time.monotonic() < self._next_look:
+            return
+        self._next_look = time.monotonic() + _VERDICT_SECONDS
         for version in list(self._unjudged):
             bot = self._client.bot(f"{self.name}@{version}")
             if bot.status == "checking":
