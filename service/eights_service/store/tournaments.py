@@ -9,7 +9,9 @@ from psycopg.rows import dict_row
 from psycopg.types.json import Jsonb
 
 from eights.formats.terms import Terms
-from eights_service.store.access import KNOWS_TOURNAMENT, Viewer
+from eights.references import BotReference
+from eights_service.model.names import name_key
+from eights_service.store.access import KNOWS_TOURNAMENT, SEES_APPEARANCE, Viewer
 from eights_service.store.database import Connection
 from eights_service.store.extensions import EXTENDED
 from eights_service.store.ladders import BEHIND
@@ -119,6 +121,12 @@ _SELECT = f"""
             clock_timestamp() AS read_at
     FROM tournaments t JOIN users u ON u.id = t.owner_id
 """
+_ENTERED = f"""AND EXISTS (
+    SELECT FROM entrants e JOIN bots b ON b.id = e.bot_id
+    LEFT JOIN versions v ON v.id = coalesce(e.version_id, e.asked_version_id)
+    WHERE e.tournament_id = t.id AND b.name_key = %(bot)s AND {SEES_APPEARANCE}
+        AND (%(version)s::integer IS NULL OR v.number = %(version)s)
+)"""
 
 
 def _read(
@@ -154,6 +162,8 @@ def newest_first(
     *,
     statuses: list[str] | None,
     group_id: str | None,
+    owner: str | None = None,
+    bot: BotReference | None = None,
     before: int | None,
     limit: int,
 ) -> list[Tournament]:
@@ -162,10 +172,15 @@ def newest_first(
         WHERE {KNOWS_TOURNAMENT}
             AND (%(statuses)s::text[] IS NULL OR t.status = ANY(%(statuses)s))
             AND (%(group)s::text IS NULL OR t.group_id = %(group)s)
+            AND (%(owner)s::text IS NULL OR u.name_key = %(owner)s)
+            {"" if bot is None else _ENTERED}
             AND (%(before)s::bigint IS NULL OR t.position < %(before)s)
         ORDER BY t.position DESC LIMIT %(limit)s
     """
-    values = {"statuses": statuses, "group": group_id, "before": before, "limit": limit}
+    values: dict[str, Any] = {"statuses": statuses, "group": group_id, "before": before, "limit": limit}
+    values |= {"owner": None if owner is None else name_key(owner)}
+    if bot:
+        values |= {"bot": name_key(bot.name), "version": bot.version}
     return _read(conn, query, values | viewer.values, for_show=True)
 
 

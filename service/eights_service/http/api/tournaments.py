@@ -2,6 +2,7 @@
 
 from flask import jsonify
 
+from eights_service.http.api.outcomes import OutcomeQuery
 from eights_service.http.api.plumbing import Access, Blueprint, PageQuery, WaitQuery, created, hold, page_of
 from eights_service.http.api.plumbing.tidying import SUPERSEDED
 from eights_service.http.schemas.fields import Boolean, Choice, Integer, Text
@@ -17,6 +18,7 @@ from eights_service.http.schemas.tournaments import (
     TournamentSchema,
 )
 from eights_service.model.errors import Invalid
+from eights_service.model.outcomes import Outcome
 from eights_service.model.paging import Page, Paging
 from eights_service.model.users import User
 from eights_service.operations.context import Context
@@ -38,10 +40,8 @@ class CreateQuery(WaitQuery):
 class TournamentsQuery(PageQuery):
     status = Choice(STATUSES, load_default=None)
     group = Text("Only those of the group with this id.", max_length=100, load_default=None)
-
-
-class MatchesQuery(PageQuery):
-    bot = Text("Only this bot's matches: a name, or `name@2`.", max_length=200, load_default=None)
+    owner = Text("Only those that this user scheduled.", max_length=200, load_default=None)
+    bot = Text("Only those that this bot is in: a name, or `name@2`.", max_length=200, load_default=None)
 
 
 def describe_after(ctx: Context, user: User | None, id: str, wait: float) -> Overview:
@@ -84,10 +84,16 @@ def create_tournament(
 
 @blueprint.get("/v1/tournaments", Access.PUBLIC, query=TournamentsQuery, answer=page_of(TournamentSchema))
 def list_tournaments(
-    ctx: Context, user: User | None, paging: Paging, status: str | None, group: str | None
+    ctx: Context,
+    user: User | None,
+    paging: Paging,
+    status: str | None,
+    group: str | None,
+    owner: str | None,
+    bot: str | None,
 ) -> Page[Overview]:
     """List the tournaments, newest first"""
-    return viewing.list_visible(ctx, user, paging, [status] if status else None, group)
+    return viewing.list_visible(ctx, user, paging, [status] if status else None, group, owner=owner, bot=bot)
 
 
 @blueprint.get(ONE, Access.PUBLIC, query=WaitQuery, answer=TournamentSchema)
@@ -206,13 +212,13 @@ def redeal_entrant(ctx: Context, user: User, id: str, body: dict[str, str], wait
 
 
 @blueprint.get(
-    f"{ONE}/matches", Access.PUBLIC, query=MatchesQuery, answer=page_of(MatchSchema), problems=[403]
+    f"{ONE}/matches", Access.PUBLIC, query=OutcomeQuery, answer=page_of(MatchSchema), problems=[403]
 )
 def list_matches(
-    ctx: Context, user: User | None, id: str, paging: Paging, bot: str | None
+    ctx: Context, user: User | None, id: str, paging: Paging, bot: str | None, outcome: str | None
 ) -> Page[SeatedMatch]:
     """List a tournament's matches"""
-    return viewing.list_matches(ctx, user, id, paging, bot)
+    return viewing.list_matches(ctx, user, id, paging, bot, Outcome(outcome) if outcome else None)
 
 
 @blueprint.get("/v1/matches/<id>", Access.PUBLIC, answer=MatchSchema)

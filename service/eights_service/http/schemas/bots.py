@@ -9,6 +9,7 @@ from eights.arena.endpoints.addresses import MAX_URL_LENGTH
 from eights.kinds import KINDS, PUBLIC_KINDS, UPLOADS
 from eights_service.http.schemas.fields import Boolean, Choice, Integer, Schema, Text, Time
 from eights_service.http.schemas.files import File, Upload
+from eights_service.http.schemas.logs import log_link
 from eights_service.model.names import MAX_BOT_NAME, clean_bot_name
 from eights_service.operations.bots.catalog import STATUSES, Source
 from eights_service.operations.bots.endpoints import (
@@ -180,6 +181,11 @@ BotSchema: type[Schema] = type(
         "owner": Text("Null for a house bot. Others see a `display_name`.", required=True, allow_none=True),
         "team": Text("The team whose members all share it.", required=True, allow_none=True),
         **_version_fields("version."),
+        "log": log_link(
+            lambda bot: (bot.name, bot.version.number) if bot.version.rejection else None,
+            "With a `rejection`, where to read what the version printed.",
+            allow_none=True,
+        ),
         "connected": Boolean(
             "Whether it is polling now; null unless it dials in.", required=True, allow_none=True
         ),

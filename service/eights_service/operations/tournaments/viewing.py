@@ -8,8 +8,9 @@ from datetime import datetime
 
 from eights.engine.deals import seed_sha256
 from eights.references import BotReference
-from eights_service.model.errors import NotFound
+from eights_service.model.errors import Invalid, NotFound
 from eights_service.model.names import name_key
+from eights_service.model.outcomes import Outcome
 from eights_service.model.paging import Page, Paging
 from eights_service.model.users import User
 from eights_service.operations.access import (
@@ -173,15 +174,24 @@ def list_visible(
     paging: Paging,
     statuses: Sequence[str] | None = None,
     group: str | None = None,
+    *,
+    owner: str | None = None,
+    bot: str | None = None,
 ) -> Page[Overview]:
-    """Newest first."""
+    """Newest first. `bot` keeps those in which the user can see that it is entered."""
     require_reader(ctx, user)
+    try:
+        entered = None if bot is None else BotReference.parse(bot)
+    except ValueError as error:
+        raise Invalid({"bot": str(error)}) from None
     with ctx.db.connection() as conn:
         rows = tournaments.newest_first(
             conn,
             viewer(user),
             statuses=list(statuses) if statuses else None,
             group_id=group,
+            owner=owner,
+            bot=entered,
             before=paging.cursor,
             limit=paging.fetch,
         )
@@ -190,9 +200,14 @@ def list_visible(
 
 
 def list_matches(
-    ctx: Context, user: User | None, tournament_id: str, paging: Paging, bot: str | None = None
+    ctx: Context,
+    user: User | None,
+    tournament_id: str,
+    paging: Paging,
+    bot: str | None = None,
+    outcome: Outcome | None = None,
 ) -> Page[SeatedMatch]:
-    """In the order in which they were laid out. `bot` is a name, or name@version."""
+    """In the order in which they were laid out. `bot` is a name, or name@version, and `outcome` is its."""
     tournament = get_visible(ctx, user, tournament_id)
     with ctx.db.connection() as conn:
         released = _released_entrants(conn, user, tournament)
@@ -207,7 +222,12 @@ def list_matches(
         if released is not None:
             with_any = [each for each in released if with_any is None or each in with_any]
         rows = matches.of_tournament(
-            conn, tournament.id, with_any=with_any, after=paging.cursor or 0, limit=paging.fetch
+            conn,
+            tournament.id,
+            with_any=with_any,
+            outcome=outcome,
+            after=paging.cursor or 0,
+            limit=paging.fetch,
         )
         page = paging.page(rows, lambda match: match.id)
         return Page(_seated(conn, page.items), page.cursor)
