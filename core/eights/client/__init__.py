@@ -34,6 +34,7 @@ from eights.client._api.tournaments import (
     Workload,
 )
 from eights.client._api.users import Account, Credentials, Enrolment, Invite, InviteStatus, Membership, User
+from eights.client._api.webhooks import Webhook
 from eights.client._client import Client
 from eights.client._errors import ApiError, ClientError, Unreachable
 
@@ -90,5 +91,6 @@ __all__ = [
     "Unreachable",
     "User",
     "Verdict",
+    "Webhook",
     "Workload",
 ]

@@ -15,6 +15,7 @@ from eights.client._api.rulings import RulingMethods
 from eights.client._api.standings import StandingsMethods
 from eights.client._api.tournaments import TournamentMethods
 from eights.client._api.users import UserMethods
+from eights.client._api.webhooks import WebhookMethods
 from eights.client._login import current_login
 from eights.client._transport import Transport
 from eights.client._wire import json_body
@@ -34,6 +35,7 @@ class Client(
     StandingsMethods,
     GameMethods,
     DownloadMethods,
+    WebhookMethods,
 ):
     """One server, as the user whose token is given, or as nobody. Thread-safe, and a context manager.
 

@@ -11,6 +11,6 @@ def test_a_player_deletes_their_own_tournament_once_they_have_agreed(eights, log
     log_in(owner)
     monkeypatch.setattr(terminal, "is_interactive", lambda: True)
     monkeypatch.setattr(terminal, "confirm", lambda question: False)
-    assert "Nothing was deleted" in eights("delete", cup, code=1).err
+    assert "Nothing was changed" in eights("delete", cup, code=1).err
     assert eights("delete --yes --json", cup).json == {"deleted": cup}
     assert "no such tournament" in eights("standings", cup, code=1).err

@@ -39,7 +39,7 @@ def bots(client: Client, name: str | None, mine: bool, as_json: bool) -> None:
 
 def _row(bot: Bot) -> tuple[object, ...]:
     status = terminal.plain(bot.status, reports.style_of(bot.status))
-    kind = {None: bot.kind, True: "connected", False: "not connected"}[bot.connected]
+    kind = {None: bot.language or bot.kind, True: "connected", False: "not connected"}[bot.connected]
     return (bot.name, bot.version, kind, bot.owner, status, terminal.local_time(bot.submitted_at))
 
 

@@ -27,4 +27,5 @@ COMMANDS = {
     "gradebook": "marks",
     "fill": "marks",
     "sources": "marks",
+    "webhooks": "webhooks",
 }

@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from eights.cli.common import reports, terminal
+from eights.cli.common.groups import confirm_or_stop, group_id, yes_option
 from eights.cli.common.options import json_option
 from eights.cli.common.server import with_client
 from eights.cli.common.settings import baseline_option, chosen_settings, setting_options, top_option
@@ -53,7 +54,7 @@ def change(client: Client, tournament: str, as_json: bool, **settings: Any) -> N
       eights change TOURNAMENT --games 400 --ruleset pesten
       eights change TOURNAMENT --cooldown-seconds 60
     """
-    if not (chosen := chosen_settings(settings)):
+    if not (chosen := chosen_settings({**settings, "group": group_id(client, settings["group"])})):
         raise click.UsageError("Give a setting to change.")
     reports.show_tournament(client.change(tournament, **chosen), as_json)
 
@@ -114,7 +115,7 @@ def cancel(client: Client, tournament: str, as_json: bool) -> None:
 
 @click.command()
 @click.argument("tournament")
-@click.option("-y", "--yes", is_flag=True, help="Don't ask first. It is needed in a script.")
+@yes_option
 @json_option
 @with_client
 def delete(client: Client, tournament: str, yes: bool, as_json: bool) -> None:
@@ -128,10 +129,7 @@ def delete(client: Client, tournament: str, yes: bool, as_json: bool) -> None:
     """
     found = client.tournament(tournament)
     described = f"{found.name} ({found.id}), with {terminal.count(found.progress.games_done, 'game')}"
-    if not (yes or terminal.is_interactive()):
-        raise click.UsageError(f"This would delete {described}. Add --yes.")
-    if not (yes or terminal.confirm(f"Delete {described}, for good?")):
-        raise click.ClickException("Nothing was deleted.")
+    confirm_or_stop(f"delete {described}", yes)
     client.delete_tournament(found.id)
     if as_json:
         terminal.say_json({"deleted": found.id})

@@ -29,6 +29,7 @@ class Bot(Record):
     """A bot with one of its versions. `status` is checking, ready or rejected.
 
     `rejection`, `warnings`, `note`, `filename`, `url` and `secret` are shown only to its owner and admins.
+    An upload's `language` is python, javascript or wasm.
     `connected` is None unless the bot dials in.
     """
 
@@ -45,6 +46,7 @@ class Bot(Record):
     url: str | None = field(repr=False)
     secret: str | None = field(repr=False)
     filename: str | None = None
+    language: str | None = None
     connected: bool | None = None
     team: str | None = None
     plays_in: tuple[OpenEntry, ...] = ()
@@ -80,13 +82,16 @@ class BotMethods(BaseClient):
         note: str | None = None,
         tournament: str | None = None,
         move_time_ms: int | None = None,
+        language: str | None = None,
         wait: float = ADMISSION_SECONDS,
     ) -> Bot:
         """Upload a .py, .js or .wasm file, a .zip or a folder as a bot's next version, and await admission.
 
         A rejection is no error: look at the result's `status`. `tournament` is an open one to join.
         """
-        fields = without_none(name=name, note=note, tournament=tournament, move_time_ms=move_time_ms)
+        fields = without_none(
+            name=name, note=note, tournament=tournament, move_time_ms=move_time_ms, language=language
+        )
         return self._submit(form_body((upload_name(Path(path)), _content_of(Path(path))), fields), wait)
 
     def submit_source(
@@ -97,12 +102,14 @@ class BotMethods(BaseClient):
         note: str | None = None,
         tournament: str | None = None,
         move_time_ms: int | None = None,
+        language: str | None = None,
         wait: float = ADMISSION_SECONDS,
     ) -> Bot:
-        """As `submit_file`, from the text of one file."""
+        """As `submit_file`, from the text of one file, in Python unless `language` says otherwise."""
         fields = without_none(
             name=name,
             source=source,
+            language=language,
             note=note,
             tournament=tournament,
             move_time_ms=move_time_ms,
