@@ -17,6 +17,7 @@ from eights.engine.replay import read_replay
 from eights.ranking.scoreboard import Scoreboard
 from eights.ranking.standings import compute_standings
 from eights.ranking.tallies import tally_games
+from eights_service.model.errors import NotFound
 from eights_service.model.paging import Paging
 from eights_service.operations.bots.faults import list_faults
 from eights_service.operations.results import exports, reports
@@ -259,3 +260,18 @@ def test_huge_replays_are_read_a_few_at_a_time_and_all_exported(ctx, monkeypatch
     with ctx.db.connection() as conn:
         assert stored.of_match(conn, cup.match_id, after=-1, limit=20, replays=True) == played[:2]
     assert len(list(exports.games_jsonl(ctx, cup.admin, cup.id))) == 20
+
+
+def test_an_export_fails_rather_than_end_early_when_its_tournament_is_deleted(ctx):
+    cup = Started(ctx, entrants=("counter", "greedy", "random"))
+    for match in range(3):
+        cup.record(
+            play_deals([HouseBot("random")] * 2, Dealing("s", ["a", "b"]), range(1), CLASSIC, Clock()), match
+        )
+    lines = exports.games_jsonl(ctx, cup.admin, cup.id)
+    next(lines)
+
+    scheduling.delete(ctx, cup.admin, cup.id)
+
+    with pytest.raises(NotFound):
+        list(lines)

@@ -11,6 +11,7 @@ from eights_service.operations.results.games import Replay, game_record
 from eights_service.operations.results.standings import Report
 from eights_service.operations.tournaments.viewing import (
     SeatedMatch,
+    get_visible,
     get_with_games,
     list_matches,
 )
@@ -93,3 +94,5 @@ def _stored_games(
                     yield seated, game
                     after = game.number
                 more = bool(some) and after + 1 < seated.match.games_total
+    # Deleted meanwhile, it would seem only to have fewer games. This raises instead.
+    get_visible(ctx, user, tournament_id)

@@ -32,26 +32,32 @@ def advance(
     if tournament.started_at is None:
         return _waits_to_start(tournament) and _start(conn, limits, tournament)
 
-    format = tournament.format
-    if tournament.following and tournament.status == "running" and changed is not None:
-        changed = {*changed, *follow_versions(conn, tournament)}
-    if extended := pinning.pin_extended(conn, tournament):
-        changed = {*(changed or ()), *extended}
-    if changed and format.is_ladder:
-        note_change(conn, tournament)
-
-    more = bool(changed or format.in_stages) and lay_out(conn, tournament, changed)
+    changed = _update_entrants(conn, tournament, changed)
+    more = bool(changed or tournament.format.in_stages) and lay_out(conn, tournament, changed)
     # One that failed stays so until it is retried.
     if more and tournament.status == "finished":
         tournaments.set_running(conn, tournament.id)
     all_played = not matches.any_unfinished(conn, tournament.id)
-    following = format.is_ladder and record_history(conn, tournament.id, all_played=all_played).following
-    entries_closed = not (following or pinning.awaits_extension(conn, tournament))
-    if tournament.status in ("running", "failed") and format.is_over(
+    if tournament.format.is_ladder:
+        tournament = record_history(conn, tournament.id, all_played=all_played)
+    entries_closed = not (tournament.following or pinning.awaits_extension(conn, tournament))
+    if tournament.status in ("running", "failed") and tournament.format.is_over(
         all_played=all_played, entries_closed=entries_closed
     ):
         tournaments.end(conn, tournament.id, "finished")
     return more
+
+
+def _update_entrants(conn: Connection, tournament: Tournament, changed: Collection[int] | None) -> set[int]:
+    """Takes up new versions where the tournament still may, and gives every entry that has changed."""
+    found = set(changed or ())
+    if tournament.status == "running":
+        if tournament.following and changed is not None:
+            found |= follow_versions(conn, tournament)
+        found |= pinning.pin_extended(conn, tournament)
+    if found and tournament.format.is_ladder:
+        note_change(conn, tournament)
+    return found
 
 
 def _start(conn: Connection, limits: Limits, tournament: Tournament) -> bool:
