@@ -6,10 +6,36 @@ from collections.abc import Callable
 
 import click
 
-from benchmarks import classroom, engine, fairness, house_bots, http_bots, ladder, largest, uploads, workers
+from benchmarks import (
+    classroom,
+    dialling,
+    engine,
+    fairness,
+    house_bots,
+    http_bots,
+    ladder,
+    largest,
+    uploads,
+    viewers,
+    workers,
+)
 from eights.engine import round as round_module
 
-NAMES = ("engine", "uploads", "http", "workers", "class", "largest", "ladder", "fairness", "house")
+NAMES = (
+    *(
+        "engine",
+        "uploads",
+        "http",
+        "dialling",
+        "workers",
+        "class",
+        "largest",
+        "ladder",
+        "fairness",
+        "viewers",
+    ),
+    "house",
+)
 
 
 @click.command(context_settings={"show_default": True})
@@ -26,11 +52,13 @@ def main(
         "engine": lambda: engine.run(repeats),
         "uploads": lambda: uploads.run(repeats),
         "http": lambda: http_bots.run(repeats),
+        "dialling": lambda: dialling.run(repeats),
         "workers": lambda: workers.run(repeats),
         "class": lambda: classroom.run(repeats, class_games),
         "largest": lambda: largest.run(repeats),
         "ladder": lambda: ladder.run(repeats, ladder_entrants, ladder_updates),
         "fairness": lambda: fairness.run(repeats),
+        "viewers": viewers.run,
         "house": house_bots.run,
     }
     build = "INTERPRETED" if round_module.__file__.endswith(".py") else "compiled"

@@ -10,7 +10,7 @@ from contextlib import ExitStack, suppress
 from eights.arena.admission import admit
 from eights.arena.match import HouseBot, play_deals
 from eights.arena.players import Bot
-from eights.arena.records import Cause, Clock
+from eights.arena.records import Cause, Clock, Thinking
 from eights.arena.uploads import SandboxUnavailable
 from eights.bots.simple import Reflex
 from eights.engine.deals import Dealing
@@ -19,12 +19,14 @@ from eights.ranking.scoreboard import EntrantName
 from eights_service.config.logs import log_context
 from eights_service.operations.context import Context
 from eights_service.operations.jobs import committing, leases
-from eights_service.operations.jobs.claiming import Check, Piece
+from eights_service.operations.jobs.claiming import Check, Claimed, Piece
 from eights_service.operations.jobs.committing import Played
+from eights_service.operations.jobs.practice import Practice, commit_practice
 from eights_service.operations.jobs.sharing import Idler, Straggler
 from eights_service.store.database import TransientDatabaseError
 from eights_workers.bots import BotMaker, is_down, log_of
 from eights_workers.leases import Abandoned, Lease, LeaseRenewer, Spoiled
+from eights_workers.practice import think
 from eights_workers.stopwatch import Stopwatch
 
 _SIDE_BY_SIDE = 64
@@ -45,7 +47,7 @@ log = logging.getLogger(__name__)
 class Run:
     """One attempt at a claimed job."""
 
-    def __init__(self, ctx: Context, renewer: LeaseRenewer, bots: BotMaker, claimed: Piece | Check) -> None:
+    def __init__(self, ctx: Context, renewer: LeaseRenewer, bots: BotMaker, claimed: Claimed) -> None:
         self.claimed = claimed
         self._ctx = ctx
         self._renewer = renewer
@@ -60,8 +62,10 @@ class Run:
                 with self._renewer.renewing(job) as lease:
                     if isinstance(self.claimed, Piece):
                         self._play(self.claimed, lease)
-                    else:
+                    elif isinstance(self.claimed, Check):
                         self._check(self.claimed, lease)
+                    else:
+                        self._practise(self.claimed, lease)
             except Abandoned as reason:
                 log.info("job given back", extra={"reason": str(reason)})
                 leases.give_back(self._ctx, job, frozen=isinstance(reason, Spoiled))
@@ -111,6 +115,7 @@ class Run:
             lease.down_ids = lambda: [
                 entrant.bot_id for entrant in piece.table if is_down(self._watches[entrant.entrant_id].bot)
             ]
+            thinking = {entrant.entrant_id: Thinking() for entrant in piece.table}
             seated_at = time.perf_counter()
             games = play_deals(
                 [_as_it_sits(watch) for watch in self._watches.values()],
@@ -121,6 +126,7 @@ class Run:
                 attempt=piece.job.attempt,
                 width=max(_SIDE_BY_SIDE, *(entrant.batch_size or 0 for entrant in piece.table)),
                 checkpoint=lease.checkpoint,
+                thinking=list(thinking.values()),
             )
         ended = time.perf_counter()
         if any(fault.cause in (Cause.TIMEOUT, Cause.UNREACHABLE) for game in games for fault in game.faults):
@@ -134,9 +140,8 @@ class Run:
             )
             for place, (entrant_id, watch) in enumerate(self._watches.items())
         }
-        played = Played(
-            games, paces, {entrant: log_of(watch.bot) for entrant, watch in self._watches.items()}
-        )
+        logs = {entrant_id: log_of(watch.bot) for entrant_id, watch in self._watches.items()}
+        played = Played(games, paces, logs, thinking)
         if not _persist(lease, lambda: committing.commit_piece(self._ctx, piece, played)):
             raise Abandoned("its commit was turned away")
         log.debug("piece stored", extra={"games": len(games), "seconds": round(ended - seated_at, 3)})
@@ -151,6 +156,12 @@ class Run:
             _distrust_if_frozen(lease)
         if _persist(lease, lambda: committing.commit_check(self._ctx, check, admission, log_of(bot))):
             log.info("version checked", extra={"bot": check.version.name, "ready": admission.ready})
+
+    def _practise(self, practice: Practice, lease: Lease) -> None:
+        game = think(practice, self._bots, lease.checkpoint)
+        if game.hint_fault or game.forfeits != practice.game.forfeits:
+            _distrust_if_frozen(lease)
+        _persist(lease, lambda: commit_practice(self._ctx, practice.job, game))
 
 
 def dealing_of(piece: Piece) -> Dealing:

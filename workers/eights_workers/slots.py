@@ -9,7 +9,7 @@ from typing import NamedTuple
 from eights.kinds import Queue
 from eights_service.operations.context import Context
 from eights_service.operations.jobs import sweeping
-from eights_service.operations.jobs.claiming import Check, Piece, claim
+from eights_service.operations.jobs.claiming import Check, Claimed, Piece, claim
 from eights_service.operations.jobs.sharing import PLACES, SlotState
 from eights_service.store.database import TransientDatabaseError
 from eights_service.store.jobs import LONG_SECONDS
@@ -75,7 +75,7 @@ class Slots:
                 self._charge(run, time.monotonic() - began)
                 del self._calling[threading.get_ident()]
 
-    def _claim_http(self) -> Piece | Check | None:
+    def _claim_http(self) -> Claimed | None:
         idlers = {idler for run in self._calling.copy().values() for idler in run.idlers()}
         state = SlotState(
             idlers=idlers, seconds_by_owner=self._by_owner.now(), seconds_by_bot=self._by_bot.now()
@@ -111,7 +111,7 @@ class Slots:
                 del self._in_foreground[future]
         self._in_hand = {future: run for future, run in self._in_hand.items() if future not in done}
 
-    def _claim_play(self) -> Piece | Check | None:
+    def _claim_play(self) -> Claimed | None:
         foreground = [self._in_hand[future].claimed.job for future in self._in_foreground]
         if len(self._in_hand) >= PLACES or len(foreground) > 1:
             return None
@@ -127,7 +127,7 @@ class Slots:
         )
         return claim(self._ctx, self._worker, "play", state)
 
-    def _begin(self, claimed: Piece | Check) -> None:
+    def _begin(self, claimed: Claimed) -> None:
         run = self._run_of(claimed)
         future = self._threads.submit(self._do, run)
         future.add_done_callback(_log_failure)
@@ -144,7 +144,7 @@ class Slots:
         if isinstance(run.claimed, Piece) and run.claimed.tournament.format.is_ladder:
             self._by_bot.add([entrant.bot_id for entrant in run.claimed.table], seconds)
 
-    def _run_of(self, claimed: Piece | Check) -> Run:
+    def _run_of(self, claimed: Claimed) -> Run:
         return Run(self._ctx, self._renewer, self._bots, claimed)
 
     def _do(self, run: Run) -> None:

@@ -32,6 +32,8 @@ _URGENCY = f"(2 * ({_HOLDS_UP_A_START})::integer + (NOT {_OVERTAKEN})::integer)"
 
 @dataclass(frozen=True, slots=True)
 class UncheckedVersion:
+    """A version outside any tournament."""
+
     version_id: int
     bot_id: int
     name: str
@@ -52,6 +54,12 @@ def get(conn: Connection, version_id: int) -> UncheckedVersion:
     with conn.cursor(row_factory=class_row(UncheckedVersion)) as cursor:
         [found] = cursor.execute(_SELECT + "WHERE v.id = %s", [version_id])
     return found
+
+
+def by_ids(conn: Connection, version_ids: Collection[int]) -> dict[int, UncheckedVersion]:
+    with conn.cursor(row_factory=class_row(UncheckedVersion)) as cursor:
+        found = cursor.execute(_SELECT + "WHERE v.id = ANY(%s::bigint[])", [list(version_ids)])
+        return {version.version_id: version for version in found}
 
 
 def next_unchecked(

@@ -194,12 +194,14 @@ def get_source(conn: Connection, version_id: int) -> Source | None:
     return Source(*row) if row else None
 
 
-def holdings(conn: Connection, owner_id: int) -> Holdings:
+def holdings_with(conn: Connection, bot_id: int) -> Holdings:
+    """Those of the bot's owner, in which a team-mate's versions of it count too."""
     query = """
         SELECT count(DISTINCT b.id) FILTER (WHERE b.retired_at IS NULL), count(*),
                coalesce(sum(octet_length(v.source)), 0)
-        FROM bots b JOIN versions v ON v.bot_id = b.id WHERE b.owner_id = %s"""
-    [row] = conn.execute(query, (owner_id,))
+        FROM bots b JOIN versions v ON v.bot_id = b.id
+        WHERE b.owner_id = (SELECT owner_id FROM bots WHERE id = %s)"""
+    [row] = conn.execute(query, (bot_id,))
     return Holdings(*row)
 
 

@@ -1,7 +1,7 @@
-"""Jobs and their leases. A job is a piece of a match, or the admission of a version."""
+"""Jobs and their leases. A job is a piece of a match, an admission, or bots' thinking for a practice game."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from uuid import UUID
 
 from psycopg.rows import class_row
@@ -26,7 +26,9 @@ class Job:
     """The bots that it calls."""
     uploads: int
     version_id: int | None
-    """Set for an admission; a piece has the next five instead."""
+    """Set for an admission."""
+    practice_id: str | None = field(repr=False)
+    """Set for a practice game. A piece has the next five instead."""
     tournament_id: str | None
     match_id: int | None
     entrant_ids: list[int]
@@ -59,6 +61,7 @@ class NewJob:
     endpoint_ids: list[int]
     uploads: int
     version_id: int | None = None
+    practice_id: str | None = None
     match: Match | None = None
     deals: range = range(0)
 
@@ -76,20 +79,25 @@ class Backlog:
 _COLUMNS = """
     id, queue, owner_id, endpoint_ids, uploads, version_id, tournament_id, match_id, entrant_ids, first_deal,
     deal_count, lease, worker, attempt, errors, crashes, held_until <= clock_timestamp() AS free,
-    extract(epoch FROM clock_timestamp() - claimed_at)::double precision AS seconds, recalled
+    extract(epoch FROM clock_timestamp() - claimed_at)::double precision AS seconds, recalled, practice_id
 """
 _LATER = "clock_timestamp() + make_interval(secs => %(seconds)s)"
 
 
-def _in_a_tournament_that_is(statuses: str) -> str:
-    return f"""(jobs.match_id IS NULL OR coalesce((
-        SELECT m.status = 'running' AND t.status IN ({statuses})
-        FROM matches m JOIN tournaments t ON t.id = m.tournament_id WHERE m.id = jobs.match_id
-    ), false))"""
+def _wanted(statuses: str) -> str:
+    """SQL about a job. A piece's tournament must have one of the statuses."""
+    return f"""CASE
+        WHEN jobs.practice_id IS NOT NULL THEN EXISTS (SELECT FROM practice_games WHERE id = jobs.practice_id)
+        WHEN jobs.match_id IS NOT NULL THEN coalesce((
+            SELECT m.status = 'running' AND t.status IN ({statuses})
+            FROM matches m JOIN tournaments t ON t.id = m.tournament_id WHERE m.id = jobs.match_id
+        ), false)
+        ELSE true
+    END"""
 
 
-_WANTED_NOW = _in_a_tournament_that_is("'running'")
-_WANTED_EVER = _in_a_tournament_that_is("'running', 'failed'")
+_WANTED_NOW = _wanted("'running'")
+_WANTED_EVER = _wanted("'running', 'failed'")
 
 
 def lock_queue(conn: Connection, queue: Queue) -> None:
@@ -115,15 +123,15 @@ def with_uploads_on(conn: Connection, worker: str) -> list[Job]:
     return _read(conn, "worker = %s AND uploads > 0", worker)
 
 
-def add(conn: Connection, new: NewJob, worker: str, seconds: float) -> Job:
-    """Makes a job, already leased to the worker."""
+def add(conn: Connection, new: NewJob, worker: str, seconds: float) -> Job | None:
+    """Makes a job, already leased to the worker. None if its version or its game has one after all."""
     query = f"""
         INSERT INTO jobs (queue, owner_id, endpoint_ids, uploads, version_id, tournament_id, match_id,
-            entrant_ids, first_deal, deal_count, lease, worker, held_until)
+            entrant_ids, first_deal, deal_count, practice_id, lease, worker, held_until)
         VALUES (%(queue)s, %(owner_id)s, %(endpoint_ids)s::bigint[], %(uploads)s, %(version_id)s,
             %(tournament_id)s, %(match_id)s, %(entrant_ids)s::bigint[], %(first_deal)s, %(deal_count)s,
-            gen_random_uuid(), %(worker)s, {_LATER})
-        RETURNING {_COLUMNS}
+            %(practice_id)s, gen_random_uuid(), %(worker)s, {_LATER})
+        ON CONFLICT DO NOTHING RETURNING {_COLUMNS}
     """
     values = {
         "queue": new.queue,
@@ -131,6 +139,7 @@ def add(conn: Connection, new: NewJob, worker: str, seconds: float) -> Job:
         "endpoint_ids": new.endpoint_ids,
         "uploads": new.uploads,
         "version_id": new.version_id,
+        "practice_id": new.practice_id,
         "tournament_id": new.match.tournament_id if new.match else None,
         "match_id": new.match.id if new.match else None,
         "entrant_ids": new.match.entrant_ids if new.match else [],
@@ -140,8 +149,7 @@ def add(conn: Connection, new: NewJob, worker: str, seconds: float) -> Job:
         "seconds": seconds,
     }
     with conn.cursor(row_factory=class_row(Job)) as cursor:
-        [job] = cursor.execute(query, values)
-    return job
+        return cursor.execute(query, values).fetchone()
 
 
 def lease_again(conn: Connection, job_id: int, worker: str, seconds: float) -> Job | None:
@@ -180,19 +188,19 @@ def is_wanted(conn: Connection, job: Job) -> bool:
 
 
 def _end_attempt(conn: Connection, job: Job, ending: Ending, statement: str, **values: object) -> bool:
-    """Runs a statement that ends the job's lease, and records the attempt if it did."""
+    """Runs a statement that ends the job's lease, and records the attempt if it did, unless at practice."""
     query = f"""
-        WITH ended AS ({statement} RETURNING *)
-        INSERT INTO attempts (worker, version_id, tournament_id, match_id, first_deal, deal_count, number,
-            started_at, outcome, games, timeouts, unreachable)
-        SELECT %(worker)s, version_id, tournament_id, match_id, first_deal, deal_count, attempt,
-            claimed_at, %(outcome)s, %(games)s, %(timeouts)s, %(unreachable)s
-        FROM ended
+        WITH ended AS ({statement} RETURNING *), recorded AS (
+            INSERT INTO attempts (worker, version_id, tournament_id, match_id, first_deal, deal_count, number,
+                started_at, outcome, games, timeouts, unreachable)
+            SELECT %(worker)s, version_id, tournament_id, match_id, first_deal, deal_count, attempt,
+                claimed_at, %(outcome)s, %(games)s, %(timeouts)s, %(unreachable)s
+            FROM ended WHERE practice_id IS NULL
+        )
+        SELECT FROM ended
     """
-    return (
-        conn.execute(query, {"lease": job.lease, "worker": job.worker, **asdict(ending), **values}).rowcount
-        > 0
-    )
+    values |= {"lease": job.lease, "worker": job.worker, **asdict(ending)}
+    return conn.execute(query, values).rowcount > 0
 
 
 def remove(conn: Connection, job: Job, ending: Ending) -> bool:
@@ -222,6 +230,12 @@ def remove_unwanted(conn: Connection) -> None:
 
 def remove_admission(conn: Connection, version_id: int) -> None:
     conn.execute("DELETE FROM jobs WHERE version_id = %s", [version_id])
+
+
+def withdraw_practice(conn: Connection, game_id: str) -> bool:
+    """Drops the game's job, if it has one that waits. False if a slot has it."""
+    conn.execute("DELETE FROM jobs WHERE practice_id = %s AND lease IS NULL", [game_id])
+    return conn.execute("SELECT FROM jobs WHERE practice_id = %s", [game_id]).rowcount == 0
 
 
 def reset_attempts(conn: Connection, tournament_id: str) -> None:

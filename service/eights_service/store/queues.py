@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from psycopg.rows import class_row
 
 from eights.kinds import QUEUES, Queue
+from eights_service.store import practice
 from eights_service.store.admissions import UNCLAIMED
 from eights_service.store.database import Connection
 from eights_service.store.kinds import QUEUE
@@ -13,11 +14,11 @@ from eights_service.store.pauses import TOURNAMENT_PAUSED
 
 @dataclass(frozen=True, slots=True)
 class Contender:
-    """A tournament, or all of one user's admissions, with something to be claimed."""
+    """A tournament, all of one user's admissions, or all practice games, with something to be claimed."""
 
     owner_id: int
     is_admin: bool
-    """Or whether it is a group's tournament, which has an admin's limits."""
+    """Or whether it has an admin's limits, as a group's tournament and the practice games do."""
     tournament_id: str | None
     games_total: int
     games_done: int
@@ -54,6 +55,9 @@ def contenders(conn: Connection, queue: Queue) -> list[Contender]:
         SELECT u.id, u.role = 'admin', NULL, 0, 0, min(v.id), false, false
         FROM versions v JOIN bots b ON b.id = v.bot_id JOIN users u ON u.id = b.owner_id
         WHERE {UNCLAIMED} AND {QUEUE} = %(queue)s GROUP BY u.id
+        UNION ALL
+        SELECT {practice.OWNER_ID}, true, NULL, 0, 0, 0, false, false
+        WHERE EXISTS (SELECT FROM practice_games p WHERE p.queue = %(queue)s AND {practice.UNCLAIMED})
     """
     with conn.cursor(row_factory=class_row(Contender)) as cursor:
         return cursor.execute(query, {"queue": queue}).fetchall()
@@ -63,6 +67,8 @@ def with_work(conn: Connection) -> list[Queue]:
     """Those in which something has still to be claimed."""
     query = f"""
         SELECT {QUEUE} FROM versions v WHERE {UNCLAIMED}
+        UNION
+        SELECT p.queue FROM practice_games p WHERE {practice.UNCLAIMED}
         UNION
         SELECT queues.name FROM tournaments t, unnest(%s::text[]) queues (name)
         WHERE {_waits_in("queues.name")}

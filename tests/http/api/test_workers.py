@@ -47,6 +47,7 @@ def test_an_admin_sees_which_machine_has_the_timeouts_and_in_which_matches(start
         (None, cup, 1),
         ("new", None, 0),
     ]
+    assert listed(ok(app.admin.get("/v1/workers?limit=1"))["next"], "name") == [("overloaded-1",)]
     problem(app.admin.get("/v1/attempts?tournament=nothing"), 404)
     problem(app.player().get("/v1/workers"), 403)
 

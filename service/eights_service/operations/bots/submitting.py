@@ -141,7 +141,7 @@ def _store(conn: Connection, limits: Limits, owner: User, submission: Submission
     if isinstance(submission.player, EndpointChange) and number > 1:
         note_submitted(conn, bot_id, number, submission.player)
     if not may(owner, EXCEED_PLAYER_LIMITS):
-        _check_quotas(store.holdings(conn, owner.id), limits)
+        _check_quotas(store.holdings_with(conn, bot_id), limits)
     if submission.tournament is not None:
         _join(conn, limits, owner, submission.tournament, name)
     elif number == 1:

@@ -14,8 +14,19 @@ from eights_service.config.settings import Settings
 from eights_service.operations.context import Context
 from eights_service.operations.jobs import pacing, sharing
 from eights_service.operations.jobs.memory import Room
+from eights_service.operations.jobs.practice import Practice
 from eights_service.operations.jobs.sharing import HttpShares, SlotState
-from eights_service.store import admissions, jobs, ladder_matches, matches, pieces, queues, tournaments
+from eights_service.operations.practice.playing import versions_in
+from eights_service.store import (
+    admissions,
+    jobs,
+    ladder_matches,
+    matches,
+    pieces,
+    practice,
+    queues,
+    tournaments,
+)
 from eights_service.store.admissions import UncheckedVersion
 from eights_service.store.database import Connection
 from eights_service.store.jobs import Job, NewJob
@@ -51,7 +62,10 @@ class Check:
     version: UncheckedVersion
 
 
-def claim(ctx: Context, worker: Worker, queue: Queue, slot: SlotState | None = None) -> Piece | Check | None:
+Claimed = Piece | Check | Practice
+
+
+def claim(ctx: Context, worker: Worker, queue: Queue, slot: SlotState | None = None) -> Claimed | None:
     """Leases the next job to the worker, or returns None if there is none that it may take now."""
     slot = slot or SlotState()
     with ctx.db.connection() as conn:
@@ -83,7 +97,7 @@ class _Claim:
         self._full_bots = self._http.full_bots() if self._http else set()
         self._tried_matches: set[int] = set()
 
-    def make(self) -> Piece | Check | None:
+    def make(self) -> Claimed | None:
         contenders = queues.contenders(self._conn, self._queue)
         for contender in sharing.in_fair_order(contenders, self._leased, self._slot):
             if self._http:
@@ -96,10 +110,13 @@ class _Claim:
                 has_place = contender.owner_id not in full_authors
             if not has_place:
                 continue
-            if contender.tournament_id is None:
-                claimed: Piece | Check | None = self._check(contender)
-            else:
+            claimed: Claimed | None
+            if contender.tournament_id:
                 claimed = self._piece(contender, contender.tournament_id, full_authors)
+            elif contender.owner_id == practice.OWNER_ID:
+                claimed = self._practice(contender)
+            else:
+                claimed = self._check(contender)
             if claimed:
                 return claimed
         return None
@@ -121,6 +138,19 @@ class _Claim:
         else:
             job = self._add(contender, [version], version_id=version.version_id)
         return Check(job, version) if job else None
+
+    def _practice(self, contender: Contender) -> Practice | None:
+        if not (
+            game := practice.lock_next_unclaimed(self._conn, self._queue, self._cannot_run, self._full_bots)
+        ):
+            return None
+        versions = versions_in(self._conn, game)
+        thinkers = [versions[each] for each in game.thinker_ids]
+        if not self._room.admits(contender, _uploads(thinkers)):
+            return None
+        waiting = next((job for job in self._waiting if job.practice_id == game.id), None)
+        job = self._lease_again(waiting) if waiting else self._add(contender, thinkers, practice_id=game.id)
+        return Practice(job, game, versions) if job else None
 
     def _piece(self, contender: Contender, tournament_id: str, full_authors: set[int]) -> Piece | None:
         absent = contender.waits_for_absent and self._queue == "http"
@@ -182,7 +212,8 @@ class _Claim:
         deals = self._next_deals(contender, match, table, tournament.clock)
         if not deals or not pieces.cut(self._conn, match.id, deals):
             return None
-        return self._assemble(self._add(contender, table, match=match, deals=deals), *found)
+        job = self._add(contender, table, match=match, deals=deals)
+        return self._assemble(job, *found) if job else None
 
     def _next_match_id(self, contender: Contender, barred: set[int]) -> int | None:
         assert contender.tournament_id
@@ -219,15 +250,17 @@ class _Claim:
         versions: Sequence[Seated | UncheckedVersion],
         *,
         version_id: int | None = None,
+        practice_id: str | None = None,
         match: Match | None = None,
         deals: range = range(0),
-    ) -> Job:
+    ) -> Job | None:
         new = NewJob(
             self._queue,
             contender.owner_id,
             endpoint_ids=[version.bot_id for version in versions if KINDS[version.kind].is_remote],
             uploads=_uploads(versions),
             version_id=version_id,
+            practice_id=practice_id,
             match=match,
             deals=deals,
         )

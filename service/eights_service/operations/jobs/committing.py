@@ -2,17 +2,17 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from eights.arena.admission import Admission
-from eights.arena.records import Cause, PlayedGame
+from eights.arena.records import Cause, PlayedGame, Thinking
 from eights_service.operations.context import Context
 from eights_service.operations.jobs import monitoring, pacing, sweeping
 from eights_service.operations.jobs.claiming import Check, Piece
 from eights_service.operations.results.recording import record_games
 from eights_service.operations.tournaments.lifecycle import advance
 from eights_service.operations.tournaments.space import stop_if_out_of_space
-from eights_service.store import admissions, bots, endpoints, jobs, logs, pieces, space, tournaments
+from eights_service.store import admissions, bots, endpoints, jobs, logs, pieces, space, thinking, tournaments
 from eights_service.store.attempts import Ending
 from eights_service.store.database import Connection
 from eights_service.store.pieces import Pace
@@ -25,6 +25,7 @@ class Played:
     games: Sequence[PlayedGame]
     paces: Mapping[int, Pace]
     logs: Mapping[int, str]
+    thinking: Mapping[int, Thinking] = field(default_factory=dict)
 
 
 def commit_piece(ctx: Context, piece: Piece, played: Played) -> bool:
@@ -87,3 +88,4 @@ def _note_entrants(ctx: Context, conn: Connection, piece: Piece, played: Played)
             logs.add_log(conn, entrant.version_id, text, ctx.settings.limits, piece.match.tournament_id)
     if news:
         pieces.set_paces(conn, news)
+    thinking.add(conn, played.thinking)

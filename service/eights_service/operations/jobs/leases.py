@@ -7,9 +7,10 @@ from eights_service.model.errors import Conflict
 from eights_service.model.users import User
 from eights_service.operations.access import RETRY
 from eights_service.operations.context import Context
+from eights_service.operations.jobs.practice import go_on_without_the_bot
 from eights_service.operations.tournaments.space import check_space
 from eights_service.operations.tournaments.viewing import lock_permitted
-from eights_service.store import admissions, jobs, tournaments
+from eights_service.store import admissions, jobs, practice, tournaments
 from eights_service.store.database import Connection
 from eights_service.store.jobs import Job
 
@@ -41,8 +42,8 @@ def report_error(ctx: Context, job: Job, kind: str) -> None:
     """
     with ctx.db.transaction() as conn:
         last = job.errors + 1 >= MOST_ERRORS
-        if last and job.tournament_id:
-            tournaments.lock(conn, job.tournament_id)
+        if last:
+            _lock_what_it_is_for(conn, job)
         if jobs.release(conn, job, "error", pause=_FIRST_PAUSE_SECONDS * 2**job.errors) and last:
             _fail(conn, job, f"ended in an error {MOST_ERRORS} times ({kind})")
 
@@ -51,8 +52,8 @@ def report_crash(ctx: Context, job: Job, *, expired: bool = False) -> bool:
     """The same, for a job that has lost a process of ours. False if the lease is not there to be ended."""
     with ctx.db.transaction() as conn:
         last = job.crashes + 1 >= MOST_CRASHES
-        if last and job.tournament_id:
-            tournaments.lock(conn, job.tournament_id)
+        if last:
+            _lock_what_it_is_for(conn, job)
         pause = 0 if expired else _FIRST_PAUSE_SECONDS
         released = jobs.release(conn, job, "lost" if expired else "crashed", pause=pause)
         if released and last:
@@ -88,7 +89,16 @@ def ids_of(job: Job) -> dict[str, object]:
     """What a log line needs to say which job it is about."""
     if job.version_id:
         return {"version": job.version_id}
+    if job.practice_id:
+        return {"practice_job": job.id}  # A guest's game is anyone's who has its id.
     return {"tournament": job.tournament_id, "match": job.match_id, "first_deal": job.first_deal}
+
+
+def _lock_what_it_is_for(conn: Connection, job: Job) -> None:
+    if job.tournament_id:
+        tournaments.lock(conn, job.tournament_id)
+    elif job.practice_id:
+        practice.get(conn, job.practice_id, lock=True)
 
 
 def _fail(conn: Connection, job: Job, what: str) -> None:
@@ -97,6 +107,8 @@ def _fail(conn: Connection, job: Job, what: str) -> None:
     if job.version_id:
         jobs.remove_admission(conn, job.version_id)
         admissions.set_verdict(conn, job.version_id, f"Its admission {what}. {blame} Ask for a recheck.")
+    elif job.practice_id:
+        go_on_without_the_bot(conn, job.practice_id, f"Its move {what}. {blame}")
     elif job.tournament_id and jobs.is_wanted(conn, job):
         reason = f"A piece of match {job.match_id} {what}. {blame} An admin can retry the tournament."
         tournaments.end(conn, job.tournament_id, "failed", reason)

@@ -8,6 +8,7 @@ from redis import RedisError
 from eights.kinds import QUEUES, Queue
 from eights_service.operations.context import Context
 from eights_service.operations.jobs import leases, waiting
+from eights_service.operations.practice import playing
 from eights_service.operations.tournaments.following import prune_ladders
 from eights_service.operations.tournaments.lifecycle import advance_due
 from eights_service.store import admissions, attempts, chores, jobs, queues, reservations, waits, workers
@@ -47,6 +48,7 @@ def sweep(ctx: Context) -> None:
 def tidy(ctx: Context) -> None:
     """Does the chores that requests have left. It may take minutes, so it has a thread of its own."""
     prune_ladders(ctx)
+    playing.delete_old(ctx)
     with ctx.db.connection() as conn:
         attempts.keep_newest(conn)
         reservations.remove_expired(conn)

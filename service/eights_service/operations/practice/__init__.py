@@ -1,0 +1,1 @@
+"""Games that a person plays against bots. They count in no standings."""
