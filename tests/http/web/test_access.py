@@ -7,6 +7,7 @@ import pytest
 
 from eights_service.config.settings import Settings
 from eights_service.http.app import create_app
+from tests.http.web.groups.test_doors import TABLE as FOR_GROUPS
 from tests.support.apps import serving_app
 from tests.support.pages import Visitor
 
@@ -115,6 +116,7 @@ def test_every_page_has_a_row():
     covered.add("web.accounts.renew_token")
     # These are the same for every visitor, and need a link or a mail server: see groups/test_links.py.
     covered |= {"web.sign_in_links.use", "web.sign_in_links.request_link"}
+    covered |= {routes.match(row.split()[1].partition("?")[0], row.split()[0])[0] for row in FOR_GROUPS}
     assert {endpoint for endpoint in app.view_functions if endpoint.startswith("web.")} == covered
 
 

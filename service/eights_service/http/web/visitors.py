@@ -125,7 +125,8 @@ def _check_form_is_ours() -> None:
 def _read_form_token() -> str:
     limits = current_context().settings.limits
     upload = current_app.view_functions.get(request.endpoint or "") in _UPLOAD_VIEWS and visitor() is not None
-    size = limits.max_body_bytes + (limits.max_upload_bytes if upload else 0)
+    # A spreadsheet comes back from its preview in base64.
+    size = limits.max_body_bytes + (limits.max_upload_bytes * 4 // 3 if upload else 0)
     request.max_content_length = request.max_form_memory_size = size
     request.max_form_parts = limits.max_entrants + _SPARE_FORM_FIELDS
     try:

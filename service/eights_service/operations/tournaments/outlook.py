@@ -20,14 +20,19 @@ class Outlook:
 def outlooks(ctx: Context, overview: Overview) -> dict[int, Outlook]:
     """By the id of each entrant that the overview shows."""
     waiting: dict[int, Pin] = {}
-    if overview.tournament.status == "scheduled" or overview.tournament.extended:
+    tournament = overview.tournament
+    if tournament.status == "scheduled" or tournament.extended:
         with ctx.db.connection() as conn:
-            waiting = {pin.entrant_id: pin for pin in pins.at_deadline(conn, overview.tournament.id)}
+            waiting = {
+                pin.entrant_id: pin
+                for pin in pins.at_deadline(conn, tournament.id)
+                if not tournament.extended or (pin.deadline and pin.deadline > tournament.read_at)
+            }
     return {each.id: _outlook(each, waiting.get(each.id)) for each in overview.everyone}
 
 
 def _outlook(entrant: Entrant, pin: Pin | None) -> Outlook:
-    if pin is None or entrant.version_id or not entrant.plays:
+    if pin is None or entrant.disqualified_reason is not None:
         return Outlook(entrant.version if entrant.version_id and entrant.plays else None)
     if pin.retired or pin.status not in (READY, CHECKING):
         return Outlook(None)

@@ -18,6 +18,7 @@ SOURCE = "entrants_from.tournament"
 _NEEDS: dict[str, Permission[None]] = {
     "open": OPEN_ENTRIES,
     "entries_per_player": OPEN_ENTRIES,
+    "group": RUN_A_GROUP,
     "marking": RUN_A_GROUP,
 }
 _CONTROLS = {bool: "tick", list: "ticks", dict: "json", datetime: "time", int: "numeric", float: "decimal"}
@@ -119,7 +120,7 @@ def in_words(terms: Terms) -> list[tuple[str, object]]:
     values: dict[str, object] = {
         name: _value_in_words(terms.values[name], setting)
         for name, setting in (settings_of(type(terms.format)) | settings_of(Terms)).items()
-        if name not in ("seed", "rules", *LAID_OUT_BY_HAND)
+        if name not in ("seed", "rules", "group", *LAID_OUT_BY_HAND)
         and terms.values[name] is not None
         and terms.values[name] is not False
     }
@@ -128,6 +129,9 @@ def in_words(terms: Terms) -> list[tuple[str, object]]:
             "margin": f"Level within {test.margin:.1%} of an even split",
             "alpha": f"{100 * test.alpha:g}%",
         }
+    if marking := terms.marking:
+        points = (f"{100 * rate:g}% of the games scores {score:g}" for rate, score in marking["scale"])
+        values["marking"] = f"Winning {', '.join(points)}"
     return [
         ("Format", terms.format.title),
         *((SETTINGS[name].label, value) for name, value in values.items()),

@@ -8,7 +8,7 @@ from eights_service.http.serving import current_context
 from eights_service.http.web.forms import Form, load_form
 from eights_service.http.web.visitors import begin_session
 from eights_service.model.errors import Forbidden
-from eights_service.operations.accounts import links
+from eights_service.operations.accounts import links, sessions
 
 blueprint = Blueprint("sign_in_links", __name__)
 
@@ -33,10 +33,9 @@ def use() -> ResponseReturnValue:
         return _request_page(Form.blank({}), notice=refusal.detail), refusal.status
     begin_session(credentials)
     return render_template(
-        "accounts/new_token.html",
+        "accounts/link_used.html",
         credentials=credentials,
-        newcomer=True,
-        onward=None,
+        days=sessions.LIFE.days,
         reload_at=url_for("web.accounts.account"),
     )
 
@@ -52,5 +51,4 @@ def request_link() -> ResponseReturnValue:
 
 
 def _request_page(form: Form, notice: str | None = None) -> str:
-    can_mail = bool(current_context().settings.smtp_url)
-    return render_template("accounts/request_link.html", form=form, notice=notice, can_mail=can_mail)
+    return render_template("accounts/request_link.html", form=form, notice=notice)

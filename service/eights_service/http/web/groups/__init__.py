@@ -1,0 +1,1 @@
+"""The pages of groups: their members, teams, class lists and assignments."""

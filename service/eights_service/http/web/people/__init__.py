@@ -1,0 +1,1 @@
+"""The pages of users, and the ways in: class lists, invites and sign-in links."""
