@@ -48,7 +48,7 @@ def test_every_command_has_examples_that_use_its_real_options_and_a_place_in_the
         ("play greedy --rules {hand_size:7}", 2, "not JSON"),
         ("play greedy --rules [1]", 2, "JSON object"),
         ("play greedy --rules missing.json", 2, "No such file"),
-        ("play greedy --margin 0.1", 2, "--margin goes with --format duel"),
+        ("play greedy --margin 0.1", 2, "--margin: It goes with the format duel"),
         ("play greedy random counter --format duel", 2, "two entrants, not 3"),
         ("play greedy --format duel --table-size 3", 2, "two seats"),
         ("play greedy --format duel --baseline random", 2, "no baselines"),

@@ -25,6 +25,7 @@ from eights.client._api.standings import (
     Standings,
     Verdict,
 )
+from eights.client._api.thinking import ThinkingTime
 from eights.client._api.tournaments import (
     Entrant,
     Forecast,
@@ -86,6 +87,7 @@ __all__ = [
     "Standing",
     "Standings",
     "Team",
+    "ThinkingTime",
     "Tournament",
     "TournamentOptions",
     "Unreachable",

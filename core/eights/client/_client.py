@@ -13,6 +13,7 @@ from eights.client._api.marks import MarkMethods
 from eights.client._api.rosters import RosterMethods
 from eights.client._api.rulings import RulingMethods
 from eights.client._api.standings import StandingsMethods
+from eights.client._api.thinking import ThinkingMethods
 from eights.client._api.tournaments import TournamentMethods
 from eights.client._api.users import UserMethods
 from eights.client._api.webhooks import WebhookMethods
@@ -33,6 +34,7 @@ class Client(
     KnockoutMethods,
     RulingMethods,
     StandingsMethods,
+    ThinkingMethods,
     GameMethods,
     DownloadMethods,
     WebhookMethods,

@@ -13,7 +13,7 @@ from standardwebhooks import Webhook
 
 from eights.arena.endpoints import AddressGuard, Endpoint, HttpBot, sockets
 from eights.arena.match import ask
-from eights.arena.records import Cause, Clock
+from eights.arena.records import Cause, Clock, Thinking
 from tests.support.calls import HURRIED, LOOPBACK, PATIENT, POSITION, SECRET, answer_of, bot_at, causes, play
 from tests.support.endpoints import first_moves, raw
 
@@ -307,3 +307,22 @@ def test_https_checks_the_certificate_against_the_name_in_the_url(serve, tmp_pat
     assert causes(play(bot_at(f"https://bot.example:{port}/"))) == []
     fault = answer_of(bot_at(f"https://other.example:{port}/"))
     assert fault.message == "The endpoint's TLS certificate was refused: it is for another host."
+
+
+def test_thinking_time_is_each_requests_own_and_a_timeout_takes_all_of_the_clock(serve):
+    def thoughtful(exchange):
+        time.sleep(0.04)
+        first_moves(exchange)
+
+    @contextmanager
+    def gate(checkpoint):
+        time.sleep(0.2)
+        yield
+
+    thinking, began = Thinking(), time.monotonic()
+    ask(bot_at(serve(thoughtful).url, gate=gate), [POSITION] * 4, PATIENT, thinking=thinking)
+    assert 0.04 <= thinking.seconds <= time.monotonic() - began - 0.2
+    assert (thinking.moves, thinking.worst_seconds) == (4, thinking.seconds / 4)
+    assert thinking.clock_share == pytest.approx(thinking.seconds / 30.4)
+    ask(bot_at(serve(silence).url), [POSITION], HURRIED, thinking=thinking)
+    assert thinking.clock_share == 1

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from eights.cli.local.tournament import LocalTournament
+from eights.local._tournament import LocalTournament
 from tests.support.commands import rows_by_bot
 from tests.support.endpoints import StubEndpoint
 from tests.support.servers import free_port
@@ -84,3 +84,16 @@ def test_the_tutorials_better_bot_beats_greedy_by_more_than_luck(eights):
     duel = eights("play better.py greedy --format duel --seed 1 --in-process --json").json
     assert duel["verdict"]["winner"]["bot"] == "better"
     assert duel["verdict"]["interval"][0] > 0.5
+
+
+def test_thinking_time_is_shown_apart_from_what_a_seed_repeats(eights, write_bot):
+    write_bot("if view.turn == 1: sum(range(500_000))")
+    command = "play bot.py greedy --games 4 --seed 1"
+    assert re.search(r"Mean ms +Worst ms +Of its clock\n.*\nbot +[\d.]+ +[\d.]+ +\d+%", eights(command).err)
+    assert "thinking" not in eights(command, "--json").json
+    for timed in (command, "check bot.py"):
+        (time,) = eights(timed, "--json", "--thinking").json["thinking"]
+        assert time["bot"] == "bot"
+        assert 0 < time["mean_ms"] < time["worst_ms"]
+        assert time["worst_ms"] > 1
+        assert 0 < time["clock_share"] < 1

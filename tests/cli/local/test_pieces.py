@@ -2,8 +2,8 @@ import multiprocessing
 
 import pytest
 
-from eights.cli.local import tournament
-from eights.cli.local.pieces import PiecePool
+from eights.local import _tournament as tournament
+from eights.local._pieces import PiecePool
 
 
 @pytest.fixture(autouse=True)

@@ -22,6 +22,8 @@ class Answerer(Protocol):
     """A bot that takes requests. Its player lowers `max_request_bytes` when one is too large."""
 
     max_request_bytes: int
+    last_seconds: float
+    """How long it took over the last request that it answered, with no wait of ours and no outage."""
 
     @property
     def batch_size(self) -> int: ...
@@ -69,6 +71,8 @@ class BatchPlayer:
             if isinstance(failure, RequestTooLarge) and len(turns) > 1:
                 self._bot.max_request_bytes = len(body) // 2
                 return False
+            if failure.cause is Cause.TIMEOUT:
+                self._note_time(len(turns), limit_ms / 1000, limit_ms)
             if failure.cause in _STRIKES:
                 strikes.add(failure.cause, failure.message)
             # It has had all its tries, and each further one may take a whole connection timeout.
@@ -78,9 +82,13 @@ class BatchPlayer:
                 chair.forfeit(failure.cause, failure.message, failure.answer)
         else:
             strikes.clear()
+            self._note_time(len(turns), self._bot.last_seconds, limit_ms)
             for chair, move in zip(chairs, moves, strict=True):
                 chair.answer(move)
         return True
+
+    def _note_time(self, turns: int, seconds: float, limit_ms: int) -> None:
+        self._sitting.thinking.add(turns, seconds, seconds / turns, seconds * 1000 / limit_ms)
 
 
 def turns_that_fit(most_bytes: int, limit_ms: int, rules: str, turns: list[str]) -> int:

@@ -7,6 +7,7 @@ import errno
 import http.client
 import socket
 import ssl
+import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -50,6 +51,8 @@ class Reply:
     body: bytes
     """Only its start, unless the status is 200."""
     retry_after: float = 0
+    seconds: float = 0
+    """From sending the request to the reply's last byte."""
 
 
 class _FinalResponse(http.client.HTTPResponse):
@@ -144,14 +147,14 @@ class Connection:
         client.response_class = _FinalResponse
         timed = TimedSocket(connected, Deadline(limit_ms / 1000, checkpoint), MAX_REPLY_BYTES)
         client.sock = cast(socket.socket, timed)
-        reusable = False
+        reusable, sent_at = False, time.monotonic()
         try:
             # A server may send a 413 and hang up before it has read the body.
             with suppress(ConnectionError, ssl.SSLEOFError):
                 client.request("POST", url.target, body, headers)
             response = client.getresponse()
             wait = retry_after_seconds(response.getheader("Retry-After"), response.getheader("Date"))
-            reply = Reply(response.status, _read_body(response), wait or 0)
+            reply = Reply(response.status, _read_body(response), wait or 0, time.monotonic() - sent_at)
             reusable = not response.will_close and response.status == http.client.OK
         except TimeoutError:
             message = f"The whole reply did not arrive within {limit_ms:,} ms."

@@ -45,6 +45,7 @@ class HttpBot:
         self._presumed_dead = presumed_dead
         self._down_since: float | None = None
         self.was_up = False
+        self.last_seconds = 0.0
         self.max_request_bytes = MAX_REQUEST_BYTES
         self._connection = Connection(guard)
         self.endpoint = endpoint()
@@ -78,6 +79,7 @@ class HttpBot:
                     reply = self._connection.post(
                         self.endpoint.url, self._headers(message_id, body), body, limit_ms, checkpoint
                     )
+                self.last_seconds = reply.seconds
                 moves = read_moves(reply, turns, self.endpoint)
             except EndpointDown as down:
                 self._wait(min(max(pause, down.retry_after), self._patience_left(down)), checkpoint)

@@ -3,11 +3,12 @@
 import click
 
 from eights.arena.admission import Admission, admit
-from eights.arena.records import Clock
+from eights.arena.records import Clock, Thinking
 from eights.cli.common import reports, terminal
 from eights.cli.common.exit_codes import exit_failed
 from eights.cli.common.options import json_option, secret_option
-from eights.cli.local.bots import BotLoader, UnreadableBot, in_process_option
+from eights.cli.common.thinking import show_thinking, thinking_option
+from eights.cli.local.bots import BotLoader, UnreadableBot, in_process_option, thinking_times
 from eights.cli.local.program_options import (
     Program,
     TakesProgram,
@@ -27,6 +28,7 @@ from eights.cli.local.program_options import (
 )
 @in_process_option
 @secret_option
+@thinking_option
 @json_option
 def check(
     bot: str | None,
@@ -34,6 +36,7 @@ def check(
     move_time_ms: int | None,
     in_process: bool,
     secret: str | None,
+    with_thinking: bool,
     as_json: bool,
 ) -> None:
     """Run a server's own admission on a bot.
@@ -49,16 +52,24 @@ def check(
     """
     checked = one_bot(bot, programs)
     clock = Clock(move_time_ms) if move_time_ms else Clock()
+    thinking, times = Thinking(), []
     with BotLoader(in_process=in_process, secret=secret) as loader:
         try:
-            verdict = admit(loader.load(checked).bot, clock, slow=clock.move_time_ms > Clock().move_time_ms)
+            named = loader.load(checked)
+            loader.warn_of_breakpoints()
+            verdict = admit(
+                named.bot, clock, slow=clock.move_time_ms > Clock().move_time_ms, thinking=thinking
+            )
+            times = thinking_times({named.name: thinking})
         except UnreadableBot as error:
             verdict = Admission(ready=False, rejection=error.message)
         loader.show_logs()
     status = "ready" if verdict.ready else "rejected"
     if as_json:
-        terminal.say_json({"status": status, "rejection": verdict.rejection, "warnings": verdict.warnings})
+        document = {"status": status, "rejection": verdict.rejection, "warnings": verdict.warnings}
+        terminal.say_json(document | ({"thinking": [time.json for time in times]} if with_thinking else {}))
     else:
         reports.show_admission(as_typed(checked), status, verdict.rejection, verdict.warnings)
+        show_thinking(times)
     if not verdict.ready:
         exit_failed()

@@ -1,8 +1,8 @@
 """`eights play`."""
 
 import json
-from collections.abc import Sequence
-from contextlib import nullcontext
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -15,20 +15,30 @@ from eights.cli.common.bot_files import default_bot
 from eights.cli.common.exit_codes import exit_failed
 from eights.cli.common.files import replacing
 from eights.cli.common.options import json_option, secret_option
-from eights.cli.common.settings import baseline_option, chosen_settings, setting_options
-from eights.cli.local.bots import BotLoader, NamedBot, in_process_option
-from eights.cli.local.conditions import GAMES_PER_MATCH, LOCAL_SETTINGS, conditions_of
+from eights.cli.common.settings import baseline_option, chosen_settings, flags_of, setting_options
+from eights.cli.common.thinking import show_thinking, thinking_option
+from eights.cli.local.bots import BotLoader, in_process_option, thinking_times
 from eights.cli.local.narration import narrate
-from eights.cli.local.pieces import usable_cores
 from eights.cli.local.program_options import (
     Program,
     TakesProgram,
     program_option,
 )
 from eights.cli.local.replays import replay_json
-from eights.cli.local.tournament import LocalTournament
 from eights.client import Standings
-from eights.formats import Format, Table
+from eights.engine.rules import RulesError
+from eights.engine.rulesets import RULESETS
+from eights.formats import Table
+from eights.local._conditions import (
+    GAMES_PER_MATCH,
+    LOCAL_SETTINGS,
+    Conditions,
+    SettingError,
+    conditions_of,
+    fill_table,
+)
+from eights.local._pieces import ProcessDied, usable_cores
+from eights.local._tournament import LocalTournament
 
 
 @click.command(cls=TakesProgram)
@@ -36,8 +46,7 @@ from eights.formats import Format, Table
 @program_option
 @baseline_option
 @setting_options(
-    LOCAL_SETTINGS,
-    bounded=True,
+    (*LOCAL_SETTINGS, "ruleset", "rules"),
     games_per_match=f"Games at each table. By default {GAMES_PER_MATCH}.",
     seed="Any text. The same seed and names give the same cards.",
 )
@@ -53,6 +62,7 @@ from eights.formats import Format, Table
     "--batch-size", type=click.IntRange(1, 256), default=32, help="Most turns in a request. By default 32."
 )
 @secret_option
+@thinking_option
 @json_option
 def play(
     bots: tuple[str, ...],
@@ -63,6 +73,7 @@ def play(
     in_process: bool,
     batch_size: int,
     secret: str | None,
+    with_thinking: bool,
     as_json: bool,
     **settings: Any,
 ) -> None:
@@ -83,52 +94,71 @@ def play(
     """
     if show and export:
         raise click.UsageError("--show doesn't go with --export. With --json it prints its game's replay.")
-    conditions = conditions_of(chosen_settings(settings))
-    with BotLoader(in_process=in_process, secret=secret, batch_size=batch_size) as loader:
-        typed: list[str | Program] = [*bots, *programs]
-        entrants, baselines = _load(
-            loader, conditions.format, typed or [default_bot()], settings["baselines"]
-        )
-        with LocalTournament(conditions, entrants, baselines, jobs=jobs or usable_cores()) as tournament:
+    with (
+        _in_the_commands_words(),
+        BotLoader(in_process=in_process, secret=secret, batch_size=batch_size) as loader,
+    ):
+        conditions = _conditions(chosen_settings(settings))
+        typed: list[str | Program] = [*bots, *programs] or [default_bot()]
+        entrants, baselines = fill_table(conditions.format, typed, settings["baselines"], "greedy")
+        # Baselines take their names first, as the cards follow from those.
+        loaded, cut = loader.load_all([*baselines, *entrants]), len(baselines)
+        loader.warn_of_breakpoints()
+        with LocalTournament(
+            conditions, loaded[cut:], loaded[:cut], jobs=jobs or usable_cores()
+        ) as tournament:
             if show:
                 _show_one_game(tournament, as_json)
             else:
-                _rank(tournament, export, as_json, hide_progress=loader.may_stop_in_debugger)
+                ended = _play_to_the_end(tournament, export, hide_progress=loader.may_stop_in_debugger)
+                _show_results(tournament, as_json, with_thinking, finished=ended and not tournament.broken)
+                if not ended:
+                    raise KeyboardInterrupt
         loader.show_logs(tournament.logs)
+    if tournament.first_faults:
+        _show_faults(tournament)
+        exit_failed()
+
+
+def _show_faults(tournament: LocalTournament) -> None:
     for name, fault in tournament.first_faults.items():
         terminal.note(f"\n{name}'s first fault ({fault.cause}):", "bold red")
         answer = f"\nIts answer: {fault.answer}" if fault.cause is Cause.BAD_REPLY and fault.answer else ""
         terminal.note(f"{fault.message}{answer}\n{reports.position(fault.view)}", "")
         if name in tournament.broken:
             terminal.note(f"{name} forfeited most of its first games, so the rest were not played.")
-    if tournament.first_faults:
-        exit_failed()
 
 
-def _load(
-    loader: BotLoader, format: Format, entrants: Sequence[str | Program], baselines: Sequence[str]
-) -> tuple[list[NamedBot], list[NamedBot]]:
-    if format.has_baselines:
-        baselines = [*baselines, *["greedy"] * (format.table_size - 1 - len(baselines))]
-    else:
-        entrants = [*entrants, *["greedy"] * (format.table_size - len(entrants))]
-    for problem in format.excess(len(entrants)).values():
-        raise click.UsageError(problem)
-    # Baselines take their names first, as the cards follow from those.
-    loaded = loader.load_all([*baselines, *entrants])
-    return loaded[len(baselines) :], loaded[: len(baselines)]
+def _conditions(chosen: dict[str, Any]) -> Conditions:
+    ruleset, options = chosen.pop("ruleset", "classic"), chosen.pop("rules", {})
+    chosen.pop("baselines", None)
+    if "seed" in chosen:
+        chosen["seed"] = terminal.escape_controls(chosen["seed"])
+    return conditions_of(chosen, RULESETS[ruleset].rules.with_options(options))
 
 
-def _rank(tournament: LocalTournament, export: Path | None, as_json: bool, *, hide_progress: bool) -> None:
-    interrupted = False
+@contextmanager
+def _in_the_commands_words() -> Iterator[None]:
+    try:
+        yield
+    except RulesError as error:
+        raise click.BadParameter(str(error), param_hint="--rules") from None
+    except SettingError as error:
+        if error.name not in LOCAL_SETTINGS:
+            raise click.UsageError(error.problem) from None
+        raise click.BadParameter(error.problem, param_hint=flags_of(error.name)[0]) from None
+    except ProcessDied as error:
+        raise click.ClickException(f"{error} Try --jobs 1.") from None
+
+
+def _play_to_the_end(tournament: LocalTournament, export: Path | None, *, hide_progress: bool) -> bool:
+    """False if Ctrl-C ended it. What was played is exported even then."""
     with replacing(export) if export else nullcontext() as file:
         try:
             _play(tournament, file, hide_progress=hide_progress)
         except KeyboardInterrupt:
-            interrupted = True
-    _show_standings(tournament, as_json, finished=not (interrupted or tournament.broken))
-    if interrupted:
-        raise KeyboardInterrupt
+            return False
+    return True
 
 
 def _play(tournament: LocalTournament, file: BinaryIO | None, *, hide_progress: bool) -> None:
@@ -144,20 +174,15 @@ def _play(tournament: LocalTournament, file: BinaryIO | None, *, hide_progress: 
                     file.write(f"{json.dumps(replay, separators=(',', ':'))}\n".encode())
 
 
-def _show_standings(tournament: LocalTournament, as_json: bool, *, finished: bool) -> None:
-    document: dict[str, Any] = {
-        "final": True,
-        "status": "finished" if finished else "cancelled",
-        **tournament.standings(finished=finished).to_json(),
-        "seed": tournament.conditions.seed,
-        "first_faults": [{"bot": name, **asdict(fault)} for name, fault in tournament.first_faults.items()],
-    }
+def _show_results(tournament: LocalTournament, as_json: bool, with_thinking: bool, *, finished: bool) -> None:
+    document, times = tournament.report(finished=finished), thinking_times(tournament.thinking)
     if as_json:
-        terminal.say_json(document)
+        terminal.say_json(document | ({"thinking": [time.json for time in times]} if with_thinking else {}))
     elif any(row["games"] for row in document["items"]):
         in_stages = tournament.conditions.format.in_stages
         terminal.show(reports.standings_table(Standings.from_json(document), in_stages=in_stages))
         terminal.say(f"To repeat: --seed {tournament.conditions.seed}", "dim")
+        show_thinking(times)
 
 
 def _show_one_game(tournament: LocalTournament, as_json: bool) -> None:

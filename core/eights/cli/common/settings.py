@@ -54,12 +54,12 @@ deadline_option = click.option(
 top_option = click.option("--top", type=int, help="With --from, how many qualify. By default all do.")
 
 
-def setting_options(names: Iterable[str], *, bounded: bool = False, **helps: str) -> Decorator:
-    """An option for each of these settings. A server checks the bounds itself, unless they are `bounded`."""
+def setting_options(names: Iterable[str], **helps: str) -> Decorator:
+    """An option for each of these settings. Whatever takes the values checks their bounds."""
 
     def decorate(command: Callable[..., None]) -> Callable[..., None]:
         for name in reversed(list(names)):
-            details = {"help": describe_setting(name), **_reading(SETTINGS[name], bounded)}
+            details = {"help": describe_setting(name), **_reading(SETTINGS[name])}
             details |= _DETAILS.get(name, {}) | ({"help": helps[name]} if name in helps else {})
             command = click.option(*flags_of(name), name, **details)(command)
         return command
@@ -88,7 +88,7 @@ def chosen_settings(options: Mapping[str, Any]) -> dict[str, Any]:
     return chosen
 
 
-def _reading(setting: Setting, bounded: bool) -> dict[str, Any]:
+def _reading(setting: Setting) -> dict[str, Any]:
     if setting.type is bool:
         return {"is_flag": True, "default": None}
     if setting.choices:
@@ -97,7 +97,4 @@ def _reading(setting: Setting, bounded: bool) -> dict[str, Any]:
         return {"type": read_time, "metavar": "TIME"}
     if setting.type is dict or setting.is_group:
         return {"type": read_json_object, "metavar": "JSON|FILE"}
-    if bounded and setting.type in (int, float):
-        limited: Callable[..., object] = click.IntRange if setting.type is int else click.FloatRange
-        return {"type": limited(setting.least, setting.most)}
     return {"type": setting.type}

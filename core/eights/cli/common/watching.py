@@ -10,7 +10,8 @@ from rich.progress_bar import ProgressBar
 
 from eights.cli.common import reports, terminal
 from eights.cli.common.exit_codes import exit_failed
-from eights.client import Client, Standings, Tournament
+from eights.cli.common.thinking import show_thinking
+from eights.client import ApiError, Client, Standings, ThinkingTime, Tournament
 
 _REFRESH_SECONDS = {"scheduled": 2.0, "running": 1.0}
 watch_option = click.option(
@@ -18,24 +19,37 @@ watch_option = click.option(
 )
 
 
-def watch_tournament(client: Client, tournament: Tournament, as_json: bool) -> None:
+def watch_tournament(
+    client: Client, tournament: Tournament, as_json: bool, *, with_thinking: bool = False
+) -> None:
     """Show the standings live on a terminal, and in any case once at the end."""
     if sys.stdout.isatty() and not as_json:
         with Live(console=terminal.console(), auto_refresh=False, transient=True) as live:
             for state in _states(client, tournament):
                 live.update(_render(state, client.standings(state.id)), refresh=True)
     ended = client.tournament(tournament.id, wait=float("inf"))
-    show_standings(client, ended, as_json)
+    show_standings(client, ended, as_json, with_thinking=with_thinking)
     if ended.status != "finished":
         exit_failed()
 
 
-def show_standings(client: Client, tournament: Tournament, as_json: bool) -> None:
+def show_standings(
+    client: Client, tournament: Tournament, as_json: bool, *, with_thinking: bool = False
+) -> None:
     standings = client.standings(tournament.id)
     if as_json:
-        terminal.say_json({"tournament": tournament.id, **standings.json})
+        more = {"thinking": [time.json for time in _thinking(client, tournament)]} if with_thinking else {}
+        terminal.say_json({"tournament": tournament.id, **standings.json, **more})
     else:
         terminal.show(_render(tournament, standings))
+        show_thinking(_thinking(client, tournament))
+
+
+def _thinking(client: Client, tournament: Tournament) -> list[ThinkingTime]:
+    try:
+        return list(client.thinking(tournament.id))
+    except ApiError:  # An earlier release keeps none, and hidden results hide them too.
+        return []
 
 
 def _states(client: Client, tournament: Tournament) -> Iterator[Tournament]:

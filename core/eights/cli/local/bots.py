@@ -4,24 +4,17 @@ import difflib
 import shutil
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from contextlib import ExitStack, closing
-from dataclasses import dataclass
+from contextlib import closing
 from pathlib import Path
 
 import click
 
 from eights.arena.endpoints import AddressGuard, AddressRefused, Endpoint, HttpBot, check_secret, parse_url
-from eights.arena.match import HouseBot
-from eights.arena.players import Bot
+from eights.arena.records import Thinking
 from eights.arena.uploads import (
-    Bundle,
     BundleError,
-    Language,
     LocalBot,
-    Sandbox,
-    SandboxUnavailable,
     UploadedBot,
-    user_cache,
 )
 from eights.bots.house import HOUSE_BOTS
 from eights.cli.common import terminal
@@ -33,7 +26,9 @@ from eights.cli.local.program_options import (
     as_typed,
     main_file,
 )
-from eights.kinds import HOUSE, HTTP, UPLOADED, Kind
+from eights.client import ThinkingTime
+from eights.kinds import HTTP
+from eights.local._loading import Loader, NamedBot, has_breakpoint, read_bot
 
 in_process_option = click.option(
     "--in-process",
@@ -51,42 +46,17 @@ class UnreadableBot(click.ClickException):
     """The file is one that a server would refuse without running it."""
 
 
-@dataclass(frozen=True, slots=True)
-class Recipe:
-    """How to make a copy of a bot in another process. `source` is a house bot's name, or an upload."""
-
-    source: str | Bundle
-    sandboxed: bool = False
-
-    def make(self, sandbox: Sandbox) -> Bot:
-        if isinstance(self.source, str):
-            return HouseBot(self.source)
-        if self.sandboxed:
-            return UploadedBot(sandbox, self.source)
-        return LocalBot(self.source, echo=True, compiled=user_cache())
-
-
-@dataclass(frozen=True, slots=True)
-class NamedBot:
-    name: str
-    bot: Bot
-    kind: Kind
-    recipe: Recipe | None = None
-    """None if it must be asked from this process alone."""
-
-
-class BotLoader(ExitStack):
-    """Loads bots under distinct names, and on exit closes whatever they needed."""
-
+class BotLoader(Loader):
     def __init__(self, *, in_process: bool = False, secret: str | None = None, batch_size: int = 32) -> None:
-        super().__init__()
-        self.may_stop_in_debugger = False
-        self._in_process = in_process
+        super().__init__(terminal.note, in_process=in_process)
         self._secret = secret
         self._batch_size = batch_size
-        self._loaded: list[NamedBot] = []
-        self._sandbox = self.enter_context(Sandbox(user_cache()))
-        self._proved: dict[Language, bool] = {}
+
+    @property
+    def may_stop_in_debugger(self) -> bool:
+        return any(
+            isinstance(named.bot, LocalBot) and has_breakpoint(named.bot.bundle) for named in self.loaded
+        )
 
     def load_all(self, bots: Sequence[str | Program]) -> list[NamedBot]:
         """Different bots that would have one name, as old/bot.py and new/bot.py, are called as typed."""
@@ -97,68 +67,35 @@ class BotLoader(ExitStack):
         ]
 
     def load(self, typed: str | Program, name: str | None = None) -> NamedBot:
-        name = self._free_name(name or _short_name(typed))
+        name = name or _short_name(typed)
         if not isinstance(typed, str):
-            loaded = NamedBot(name, self.enter_context(closing(program_bot(typed, self._batch_size))), HTTP)
-        elif typed.lower() in HOUSE_BOTS:
-            loaded = NamedBot(name, HouseBot(typed.lower()), HOUSE, Recipe(typed.lower()))
-        elif is_url(typed):
-            loaded = NamedBot(
-                name, self.enter_context(closing(url_bot(typed, self._secret, self._batch_size))), HTTP
-            )
-        elif Path(typed).exists():
-            loaded = self._strategy(name, Path(typed))
-        else:
-            files = filter(names_an_upload, map(str, Path().glob("*.*")))
-            close = difflib.get_close_matches(typed, [*HOUSE_BOTS, *files], n=1)
-            hint = f"Did you mean {close[0]}?" if close else f"The house bots are {', '.join(HOUSE_BOTS)}."
-            raise click.UsageError(f"{typed} is not a file, a URL or a house bot. {hint}")
-        self._loaded.append(loaded)
-        return loaded
+            return self.add(name, self.enter_context(closing(program_bot(typed, self._batch_size))), HTTP)
+        if typed.lower() in HOUSE_BOTS:
+            return self.add_house_bot(name, typed.lower())
+        if is_url(typed):
+            endpoint = url_bot(typed, self._secret, self._batch_size)
+            return self.add(name, self.enter_context(closing(endpoint)), HTTP)
+        if Path(typed).exists():
+            return self.add_file(name, local_bot(Path(typed)))
+        files = filter(names_an_upload, map(str, Path().glob("*.*")))
+        close = difflib.get_close_matches(typed, [*HOUSE_BOTS, *files], n=1)
+        hint = f"Did you mean {close[0]}?" if close else f"The house bots are {', '.join(HOUSE_BOTS)}."
+        raise click.UsageError(f"{typed} is not a file, a URL or a house bot. {hint}")
+
+    def warn_of_breakpoints(self) -> None:
+        for named in self.loaded:
+            if isinstance(named.bot, UploadedBot) and has_breakpoint(named.bot.bundle):
+                terminal.note(f"{named.name} seems to have a breakpoint, which stops only with --in-process.")
 
     def show_logs(self, of_copies: Mapping[str, str] | None = None) -> None:
         """Pass on the start of what each sandboxed bot printed, or else what a copy of it did."""
-        for named in self._loaded:
+        for named in self.loaded:
             log = named.bot.log if isinstance(named.bot, UploadedBot) else ""
             if lines := (log or (of_copies or {}).get(named.name, "")).splitlines():
                 terminal.note(f"{named.name} printed:", "bold")
                 terminal.note("\n".join(line[:500] for line in lines[:_LOG_LINES]), "")
                 if len(lines) > _LOG_LINES:
                     terminal.note("... and more. --in-process shows all of it as it is printed.", "dim")
-
-    def _free_name(self, name: str) -> str:
-        taken = {named.name for named in self._loaded}
-        names = (name if number == 1 else f"{name}-{number}" for number in range(1, len(taken) + 2))
-        return next(name for name in names if name not in taken)
-
-    def _strategy(self, name: str, path: Path) -> NamedBot:
-        local = local_bot(path)
-        sources = (content for file, content in local.bundle.files.items() if file.endswith(".py"))
-        has_breakpoint = any(b"breakpoint(" in source or b"set_trace(" in source for source in sources)
-        if not self._can_confine(local.bundle.language):
-            self.may_stop_in_debugger |= has_breakpoint
-            stays_here = self._in_process or has_breakpoint
-            return NamedBot(name, local, UPLOADED, None if stays_here else Recipe(local.bundle))
-        if has_breakpoint:
-            terminal.note(f"{path} seems to have a breakpoint, which stops only with --in-process.")
-        recipe = Recipe(local.bundle, sandboxed=True)
-        return NamedBot(name, recipe.make(self._sandbox), UPLOADED, recipe)
-
-    def _can_confine(self, language: Language) -> bool:
-        if language not in self._proved:
-            self._proved[language] = not self._in_process and self._prove(language)
-        return self._proved[language]
-
-    def _prove(self, language: Language) -> bool:
-        try:
-            self._sandbox.prove(language)
-        except SandboxUnavailable as reason:
-            terminal.note(
-                f"There is no sandbox here ({reason}), so files run in this process, unconfined and "
-                "without a clock. Run only code that you trust."
-            )
-            return False
-        return True
 
 
 def _short_name(typed: str | Program) -> str:
@@ -178,7 +115,7 @@ def _short_name(typed: str | Program) -> str:
 def local_bot(path: Path) -> LocalBot:
     """A file, a zip or a folder, to run in this process."""
     try:
-        return LocalBot(path, echo=True, compiled=user_cache())
+        return read_bot(path)
     except BundleError as error:
         raise UnreadableBot(f"{path}: {error}") from None
 
@@ -210,3 +147,9 @@ def checked_secret(secret: str | None) -> str | None:
     except ValueError as error:
         raise click.BadParameter(str(error), param_hint="--secret") from None
     return secret
+
+
+def thinking_times(thinking: Mapping[str, Thinking]) -> list[ThinkingTime]:
+    """Of those that were measured, by their names."""
+    measured = ({"bot": name, **each.to_json()} for name, each in thinking.items() if each.moves)
+    return [ThinkingTime.from_json(document) for document in measured]

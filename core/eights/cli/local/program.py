@@ -38,6 +38,7 @@ class ProgramBot:
     def __init__(self, command: Sequence[str], batch_size: int = 32) -> None:
         self.batch_size = batch_size
         self.max_request_bytes = MAX_REQUEST_BYTES
+        self.last_seconds = 0.0
         self._command = command
         self._process: _Process | None = _Process(command)
         self._start_seconds = START_SECONDS
@@ -70,9 +71,10 @@ class ProgramBot:
             process = self._process = self._process or _Process(self._command)
         except OSError as error:
             raise RequestFailed(Cause.UNREACHABLE, f"It could not be started: {error.strerror}.") from None
-        is_starting = not process.requests
+        is_starting, sent_at = not process.requests, time.monotonic()
         process.send(body)
         line = process.receive(limit_ms / 1000 + self._start_seconds * is_starting, checkpoint)
+        self.last_seconds = 0 if is_starting else time.monotonic() - sent_at
         if line is None:
             raise RequestFailed(Cause.TIMEOUT, _why_silent(process, limit_ms, checkpoint))
         if not line:

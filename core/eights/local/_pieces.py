@@ -12,13 +12,12 @@ from multiprocessing.connection import Connection
 from queue import SimpleQueue
 from typing import NamedTuple
 
-import click
-
 from eights.arena.match import play_deals
 from eights.arena.players import Bot
-from eights.arena.records import Clock, PlayedGame
+from eights.arena.records import PlayedGame, Thinking
 from eights.arena.uploads import Sandbox, UploadedBot, user_cache
-from eights.cli.local.bots import Recipe
+from eights.local._loading import Recipe
+from eights.local._conditions import Conditions
 from eights.engine.rules import Rules
 from eights.formats import Format, Table
 
@@ -35,23 +34,26 @@ class Piece(NamedTuple):
 class PlayedPiece(NamedTuple):
     games: list[PlayedGame]
     seconds: float
+    thinking: list[Thinking]
+    """By place at the table."""
 
 
-@dataclass(frozen=True)
-class Conditions:
-    """What all of a tournament's pieces are played under."""
+class ProcessDied(RuntimeError):
+    """One that was playing a piece."""
 
-    format: Format
-    rules: Rules
-    clock: Clock
-    seed: str
 
-    def play(self, piece: Piece, bots: Mapping[str, Bot]) -> PlayedPiece:
-        started = time.monotonic()
-        table = [bots[name.bot] for name in piece.table]
-        dealing = self.format.dealing(self.seed, piece.table, duplicate=piece.duplicate)
-        games = play_deals(table, dealing, piece.deals, self.rules, self.clock, rotations=piece.rotations)
-        return PlayedPiece(games, time.monotonic() - started)
+def play_piece(piece: Piece, conditions: Conditions, bots: Mapping[str, Bot]) -> PlayedPiece:
+    started, thinking = time.monotonic(), [Thinking() for _ in piece.table]
+    games = play_deals(
+        [bots[name.bot] for name in piece.table],
+        conditions.format.dealing(conditions.seed, piece.table, duplicate=piece.duplicate),
+        piece.deals,
+        conditions.rules,
+        conditions.clock,
+        rotations=piece.rotations,
+        thinking=thinking,
+    )
+    return PlayedPiece(games, time.monotonic() - started, thinking)
 
 
 def usable_cores() -> int:
@@ -95,7 +97,7 @@ class PiecePool:
             connection.send(piece)
             answer: tuple[PlayedPiece, dict[str, str]] = connection.recv()
         except (EOFError, OSError):
-            raise click.ClickException("A process that was playing games has died. Try --jobs 1.") from None
+            raise ProcessDied("A process that was playing games has died.") from None
         finally:
             self._idle.put(connection)
         played, logs = answer
@@ -104,12 +106,12 @@ class PiecePool:
 
 
 def _serve(connection: Connection, conditions: Conditions, recipes: Mapping[str, Recipe]) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the command, which ends this process.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent, which ends this process.
     with Sandbox(user_cache()) as sandbox, suppress(EOFError, ConnectionError):
         bots = {name: recipe.make(sandbox) for name, recipe in recipes.items()}
         while True:
             piece = connection.recv()
-            played = conditions.play(piece, bots)
+            played = play_piece(piece, conditions, bots)
             connection.send((played, _logs(bots, [name.bot for name in piece.table])))
 
 

@@ -4,11 +4,14 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import ExitStack
+from dataclasses import asdict
+from typing import Any
 
-from eights.arena.records import Fault, PlayedGame
-from eights.cli.local.bots import NamedBot
-from eights.cli.local.match import LocalMatch
-from eights.cli.local.pieces import Conditions, Piece, PiecePool, PlayedPiece
+from eights.arena.records import Fault, PlayedGame, Thinking
+from eights.local._loading import NamedBot
+from eights.local._match import LocalMatch
+from eights.local._conditions import Conditions
+from eights.local._pieces import Piece, PiecePool, PlayedPiece, play_piece
 from eights.formats import Lineup, Results, Table
 from eights.kinds import can_duplicate
 from eights.ranking.scoreboard import EntrantName, Scoreboard
@@ -35,6 +38,7 @@ class LocalTournament(ExitStack):
         self.most_games = conditions.format.size(len(entrants), len(baselines)).games
         self.first_faults: dict[str, Fault] = {}
         self._bots = {named.name: named for named in (*entrants, *baselines)}
+        self.thinking = {name: Thinking() for name in self._bots}
         self._lineup = Lineup(_names(entrants), _names(baselines))
         self._matches: dict[Table, LocalMatch] = {}
         self._jobs = jobs if all(named.recipe for named in self._bots.values()) else 1
@@ -69,12 +73,19 @@ class LocalTournament(ExitStack):
         self._note_faults(table, games)
         return games[0]
 
-    def standings(self, *, finished: bool) -> Standings:
+    def report(self, *, finished: bool) -> dict[str, Any]:
+        """The standings as a server would give them, with the seed and each bot's first fault."""
         format = self.conditions.format
         board = Scoreboard(self._lineup.entrants, format.table_size, self._lineup.baselines)
         for table, match in self._matches.items():
             board.add_match(table, match.tally)
-        return format.rank(board, self._lineup, self._results(), finished=finished)
+        return {
+            "final": True,
+            "status": "finished" if finished else "cancelled",
+            **format.rank(board, self._lineup, self._results(), finished=finished).to_json(),
+            "seed": self.conditions.seed,
+            "first_faults": [{"bot": name, **asdict(fault)} for name, fault in self.first_faults.items()],
+        }
 
     def _play_stage(self, matches: deque[LocalMatch]) -> Iterator[tuple[Table, list[PlayedGame]]]:
         playing: deque[tuple[LocalMatch, Future[PlayedPiece]]] = deque()
@@ -88,7 +99,10 @@ class LocalTournament(ExitStack):
             match, future = playing.popleft()
             if match.is_over:
                 continue
-            games = match.count(future.result())
+            played = future.result()
+            games = match.count(played)
+            for name, thinking in zip(match.table, played.thinking, strict=True):
+                self.thinking[name.bot].merge(thinking)
             self._note_faults(match.table, games)
             if match.is_over:
                 matches.remove(match)
@@ -106,7 +120,7 @@ class LocalTournament(ExitStack):
         return done
 
     def _play_here(self, piece: Piece) -> PlayedPiece:
-        played = self.conditions.play(piece, {name.bot: self._bots[name.bot].bot for name in piece.table})
+        played = play_piece(piece, self.conditions, {name.bot: self._bots[name.bot].bot for name in piece.table})
         self._games += len(played.games)
         self._seconds += played.seconds
         return played
