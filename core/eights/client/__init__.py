@@ -7,6 +7,7 @@ with Client("http://127.0.0.1:8808", token) as client:
         print(row.rank, row.bot, row.win_rate)
 """
 
+from eights.client._api.appearances import Appearance
 from eights.client._api.bots import Bot, BotVersion, LogEntry, OpenEntry
 from eights.client._api.connecting import MoveRequest, Occasion
 from eights.client._api.games import Fault, Forfeit, GameResult, Match, Replay, ReplayRound, RoundResult
@@ -42,6 +43,7 @@ from eights.client._errors import ApiError, ClientError, Unreachable
 __all__ = [
     "Account",
     "ApiError",
+    "Appearance",
     "Bot",
     "BotVersion",
     "Bracket",

@@ -2,6 +2,7 @@
 
 from typing import Any, Self
 
+from eights.client._api.appearances import AppearanceMethods
 from eights.client._api.bots import BotMethods
 from eights.client._api.connecting import ConnectingMethods
 from eights.client._api.downloads import DownloadMethods
@@ -35,6 +36,7 @@ class Client(
     RulingMethods,
     StandingsMethods,
     ThinkingMethods,
+    AppearanceMethods,
     GameMethods,
     DownloadMethods,
     WebhookMethods,

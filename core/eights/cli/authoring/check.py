@@ -2,13 +2,13 @@
 
 import click
 
-from eights.arena.admission import Admission, admit
-from eights.arena.records import Clock, Thinking
+from eights.arena.records import Thinking
 from eights.cli.common import reports, terminal
 from eights.cli.common.exit_codes import exit_failed
 from eights.cli.common.options import json_option, secret_option
 from eights.cli.common.thinking import show_thinking, thinking_option
-from eights.cli.local.bots import BotLoader, UnreadableBot, in_process_option, thinking_times
+from eights.cli.local.admission import admit_here
+from eights.cli.local.bots import BotLoader, in_process_option, thinking_times
 from eights.cli.local.program_options import (
     Program,
     TakesProgram,
@@ -51,19 +51,12 @@ def check(
       eights check -- node bot.js
     """
     checked = one_bot(bot, programs)
-    clock = Clock(move_time_ms) if move_time_ms else Clock()
-    thinking, times = Thinking(), []
+    thinking = Thinking()
     with BotLoader(in_process=in_process, secret=secret) as loader:
-        try:
-            named = loader.load(checked)
-            loader.warn_of_breakpoints()
-            verdict = admit(
-                named.bot, clock, slow=clock.move_time_ms > Clock().move_time_ms, thinking=thinking
-            )
-            times = thinking_times({named.name: thinking})
-        except UnreadableBot as error:
-            verdict = Admission(ready=False, rejection=error.message)
+        verdict = admit_here(loader, checked, move_time_ms, thinking)
+        loader.warn_of_breakpoints()
         loader.show_logs()
+    times = thinking_times({named.name: thinking for named in loader.loaded})
     status = "ready" if verdict.ready else "rejected"
     if as_json:
         document = {"status": status, "rejection": verdict.rejection, "warnings": verdict.warnings}

@@ -14,6 +14,12 @@ secret_option = click.option(
 )
 
 
+def limit_option(default: int) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    return click.option(
+        "--limit", type=click.IntRange(1, 10**9), default=default, show_default=True, help="How many."
+    )
+
+
 def version_options(command: Callable[..., None]) -> Callable[..., None]:
     """What a new version of any kind may be given."""
     options = (

@@ -8,7 +8,7 @@ from rich.text import Text
 
 from eights.cli.common import terminal
 from eights.cli.common.exit_codes import exit_failed
-from eights.client import Standing, Standings, Tournament
+from eights.client import Client, Standing, Standings, Tournament
 from eights.formats import FORMATS
 
 _STATUS_STYLES = {"ready": "green", "finished": "green", "rejected": "red", "failed": "red"}
@@ -31,6 +31,13 @@ def show_admission(
         say(rejection, "")
     for warning in warnings:
         say(f"Warning: {warning}", "yellow")
+
+
+def point_to_log(client: Client, version: str, tournament: str | None = None) -> None:
+    """If that version printed anything in the tournament, or with none in admission."""
+    if any(entry.tournament == tournament for entry in client.logs(version)):
+        where = f" --tournament {tournament}" if tournament else ""
+        terminal.say(f"What it printed: eights logs {version}{where}", "dim")
 
 
 def position(view: Mapping[str, Any]) -> str:

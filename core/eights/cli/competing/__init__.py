@@ -19,6 +19,8 @@ COMMANDS = {
     "pin": "account",
     "leave": "tournaments",
     "standings": "standings",
+    "results": "results",
+    "games": "results",
     "history": "history",
     "bracket": "bracket",
     "export": "export",

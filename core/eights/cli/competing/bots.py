@@ -6,7 +6,7 @@ import click
 
 from eights.cli.common import reports, terminal
 from eights.cli.common.defaults import own_bot
-from eights.cli.common.options import json_option
+from eights.cli.common.options import json_option, limit_option
 from eights.cli.common.server import with_client
 from eights.client import Bot, Client
 
@@ -35,6 +35,8 @@ def bots(client: Client, name: str | None, mine: bool, as_json: bool) -> None:
     if name and not as_json:
         bot = found[0]
         reports.show_admission(f"{bot.name}@{bot.version}", bot.status, bot.rejection, bot.warnings)
+        if bot.rejection:
+            reports.point_to_log(client, f"{bot.name}@{bot.version}")
 
 
 def _row(bot: Bot) -> tuple[object, ...]:
@@ -45,12 +47,11 @@ def _row(bot: Bot) -> tuple[object, ...]:
 
 @click.command()
 @click.argument("bot", required=False)
-@click.option(
-    "--limit", type=click.IntRange(1, 10**6), default=5, show_default=True, help="How many entries."
-)
+@click.option("--tournament", help="Only what it printed in the tournament with this id.")
+@limit_option(5)
 @json_option
 @with_client
-def logs(client: Client, bot: str | None, limit: int, as_json: bool) -> None:
+def logs(client: Client, bot: str | None, tournament: str | None, limit: int, as_json: bool) -> None:
     """Show what your bot printed, the newest last.
 
     BOT may be left out if you have only one.
@@ -61,7 +62,8 @@ def logs(client: Client, bot: str | None, limit: int, as_json: bool) -> None:
       eights logs mine@2 --limit 1
     """
     bot = bot or own_bot(client)
-    entries = list(islice(client.logs(bot), limit))[::-1]
+    wanted = (entry for entry in client.logs(bot) if tournament in (None, entry.tournament))
+    entries = list(islice(wanted, limit))[::-1]
     if as_json:
         terminal.say_json({"items": [entry.json for entry in entries]})
         return

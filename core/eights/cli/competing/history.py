@@ -7,7 +7,7 @@ import click
 from eights.cli.common import terminal
 from eights.cli.common.defaults import named_or_own_tournament
 from eights.cli.common.ladders import comparison_in_words
-from eights.cli.common.options import json_option
+from eights.cli.common.options import json_option, limit_option
 from eights.cli.common.server import with_client
 from eights.client import Client, HistoryRow
 
@@ -16,7 +16,7 @@ from eights.client import Client, HistoryRow
 @click.argument("tournament", required=False)
 @click.argument("bot", required=False)
 @click.option("--all", "everything", is_flag=True, help="Every row that was recorded.")
-@click.option("--limit", type=click.IntRange(1, 10**9), default=30, show_default=True, help="How many rows.")
+@limit_option(30)
 @json_option
 @with_client
 def history(

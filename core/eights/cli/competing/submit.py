@@ -76,6 +76,8 @@ def submit(
         terminal.say_json(sent.json)
     else:
         _show_submission(sent, options["tournament"], show_secret=not secret)
+        if sent.rejection:
+            reports.point_to_log(client, f"{sent.name}@{sent.version}")
         for entry in sent.plays_in if sent.status == "ready" and options["wait"] else ():
             if entry.pinned_version is None and client.tournament(entry.tournament).ladder:
                 show_placing(client, entry.tournament, sent, min(options["wait"], _PLACING_SECONDS))

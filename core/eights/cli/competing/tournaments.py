@@ -6,7 +6,7 @@ import click
 
 from eights.cli.common import reports, terminal
 from eights.cli.common.defaults import own_bot
-from eights.cli.common.options import json_option
+from eights.cli.common.options import json_option, limit_option
 from eights.cli.common.server import with_client
 from eights.client import Client
 
@@ -15,17 +15,22 @@ _STATUSES = ("scheduled", "running", "finished", "cancelled", "failed")
 
 @click.command()
 @click.option("--status", type=click.Choice(_STATUSES), help="Only those with this status.")
-@click.option("--limit", type=click.IntRange(1, 10**6), default=20, show_default=True, help="How many.")
+@click.option("--bot", help="Only those that this bot is in.")
+@click.option("--owner", help="Only those that this user scheduled.")
+@limit_option(20)
 @json_option
 @with_client
-def tournaments(client: Client, status: str | None, limit: int, as_json: bool) -> None:
+def tournaments(
+    client: Client, status: str | None, bot: str | None, owner: str | None, limit: int, as_json: bool
+) -> None:
     """List the tournaments and their ids, newest first.
 
     \b
-    Example:
+    Examples:
       eights tournaments --status scheduled
+      eights tournaments --bot mine
     """
-    found = list(islice(client.tournaments(status=status), limit))
+    found = list(islice(client.tournaments(status=status, bot=bot, owner=owner), limit))
     if as_json:
         terminal.say_json({"items": [tournament.json for tournament in found]})
     elif not found:

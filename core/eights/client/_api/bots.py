@@ -30,7 +30,7 @@ class Bot(Record):
 
     `rejection`, `warnings`, `note`, `filename`, `url` and `secret` are shown only to its owner and admins.
     An upload's `language` is python, javascript or wasm.
-    `connected` is None unless the bot dials in.
+    `connected` is None unless the bot dials in. With a rejection, `log` is the address of what it printed.
     """
 
     name: str
@@ -50,6 +50,7 @@ class Bot(Record):
     connected: bool | None = None
     team: str | None = None
     plays_in: tuple[OpenEntry, ...] = ()
+    log: str | None = None
 
 
 @dataclass(frozen=True)

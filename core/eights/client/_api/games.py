@@ -4,12 +4,14 @@ import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
+from typing import Any, Literal
 
 from eights.client._api.bots import BotVersion
 from eights.client._api.downloads import DownloadMethods
 from eights.client._decoding import Record
 from eights.client._wire import lines_of, route
+
+Outcome = Literal["won", "drawn", "lost", "forfeited"]
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,7 @@ class Fault(Forfeit):
     view: dict[str, Any]
     answer: str | None
     created_at: datetime
+    log: str | None = None
 
 
 @dataclass(frozen=True)
@@ -90,13 +93,17 @@ class Replay(GameResult):
 
 
 class GameMethods(DownloadMethods):
-    def matches(self, tournament: str, *, bot: str | None = None) -> Iterator[Match]:
-        """A tournament's matches, or one bot's."""
-        return self._list(Match, route("tournaments", tournament, "matches", bot=bot))
+    def matches(
+        self, tournament: str, *, bot: str | None = None, outcome: Outcome | None = None
+    ) -> Iterator[Match]:
+        """A tournament's matches, or one bot's, or those that had this `outcome` for it."""
+        return self._list(Match, route("tournaments", tournament, "matches", bot=bot, outcome=outcome))
 
-    def games(self, match: str) -> Iterator[GameResult]:
-        """A match's score sheets, in their order of play."""
-        return self._list(GameResult, route("matches", match, "games"))
+    def games(
+        self, match: str, *, bot: str | None = None, outcome: Outcome | None = None
+    ) -> Iterator[GameResult]:
+        """A match's score sheets, in their order of play, or those that had this `outcome` for `bot`."""
+        return self._list(GameResult, route("matches", match, "games", bot=bot, outcome=outcome))
 
     def replay(self, game: str) -> Replay:
         """One game, card by card."""

@@ -166,6 +166,8 @@ class TournamentMethods(BaseClient):
             Tournament, route("tournaments", id), wait, until=lambda now: now.status not in UNFINISHED
         )
 
-    def tournaments(self, *, status: str | None = None) -> Iterator[Tournament]:
-        """The tournaments, newest first."""
-        return self._list(Tournament, route("tournaments", status=status))
+    def tournaments(
+        self, *, status: str | None = None, bot: str | None = None, owner: str | None = None
+    ) -> Iterator[Tournament]:
+        """The tournaments, newest first; or those that `bot` is in, or that `owner` scheduled."""
+        return self._list(Tournament, route("tournaments", status=status, bot=bot, owner=owner))
