@@ -46,7 +46,7 @@ class Conditions:
 
 
 def conditions_of(chosen: Mapping[str, Any], rules: Rules) -> Conditions:
-    """`chosen` are among LOCAL_SETTINGS. Raises SettingError, or RulesError if the rules don't fit the table."""
+    """`chosen` are among LOCAL_SETTINGS. Raises SettingError, or RulesError for too large a table."""
     for name, value in chosen.items():
         _check(SETTINGS[name], value)
     values = {name: SETTINGS[name].default for name in LOCAL_SETTINGS} | dict(chosen)

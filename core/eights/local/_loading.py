@@ -7,7 +7,15 @@ from pathlib import Path
 
 from eights.arena.match import HouseBot
 from eights.arena.players import Bot
-from eights.arena.uploads import Bundle, Language, LocalBot, Sandbox, SandboxUnavailable, UploadedBot, user_cache
+from eights.arena.uploads import (
+    Bundle,
+    Language,
+    LocalBot,
+    Sandbox,
+    SandboxUnavailable,
+    UploadedBot,
+    user_cache,
+)
 from eights.kinds import HOUSE, UPLOADED, Kind
 
 

@@ -3,8 +3,8 @@
 from collections import Counter
 
 from eights.arena.records import Cause, PlayedGame
-from eights.local._pieces import Piece, PlayedPiece
 from eights.formats import Format, Table
+from eights.local._pieces import Piece, PlayedPiece
 from eights.ranking.duel import NOTHING_TESTED
 from eights.ranking.tallies import tally_games
 

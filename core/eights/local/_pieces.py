@@ -7,7 +7,6 @@ import time
 from collections.abc import Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import dataclass
 from multiprocessing.connection import Connection
 from queue import SimpleQueue
 from typing import NamedTuple
@@ -16,10 +15,9 @@ from eights.arena.match import play_deals
 from eights.arena.players import Bot
 from eights.arena.records import PlayedGame, Thinking
 from eights.arena.uploads import Sandbox, UploadedBot, user_cache
-from eights.local._loading import Recipe
+from eights.formats import Table
 from eights.local._conditions import Conditions
-from eights.engine.rules import Rules
-from eights.formats import Format, Table
+from eights.local._loading import Recipe
 
 _MOST_PROCESSES = 32
 

@@ -86,7 +86,9 @@ def _load(loader: Loader, name: str | None, bot: Strategy) -> NamedBot:
     if isinstance(bot, str) and bot in HOUSE_BOTS:
         return loader.add_house_bot(name or bot, bot)
     if not (path := Path(bot)).exists():
-        raise FileNotFoundError(f"{path} is neither a file nor one of the house bots, {', '.join(HOUSE_BOTS)}")
+        raise FileNotFoundError(
+            f"{path} is neither a file nor one of the house bots, {', '.join(HOUSE_BOTS)}"
+        )
     try:
         return loader.add_file(name or path.resolve().stem, read_bot(path))
     except BundleError as error:

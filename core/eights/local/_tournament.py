@@ -8,14 +8,13 @@ from dataclasses import asdict
 from typing import Any
 
 from eights.arena.records import Fault, PlayedGame, Thinking
-from eights.local._loading import NamedBot
-from eights.local._match import LocalMatch
-from eights.local._conditions import Conditions
-from eights.local._pieces import Piece, PiecePool, PlayedPiece, play_piece
 from eights.formats import Lineup, Results, Table
 from eights.kinds import can_duplicate
+from eights.local._conditions import Conditions
+from eights.local._loading import NamedBot
+from eights.local._match import LocalMatch
+from eights.local._pieces import Piece, PiecePool, PlayedPiece, play_piece
 from eights.ranking.scoreboard import EntrantName, Scoreboard
-from eights.ranking.standings import Standings
 
 # More processes take about a second to start, which only a longer run pays back.
 _SECONDS_TO_MEASURE = 0.3
@@ -120,7 +119,9 @@ class LocalTournament(ExitStack):
         return done
 
     def _play_here(self, piece: Piece) -> PlayedPiece:
-        played = play_piece(piece, self.conditions, {name.bot: self._bots[name.bot].bot for name in piece.table})
+        played = play_piece(
+            piece, self.conditions, {name.bot: self._bots[name.bot].bot for name in piece.table}
+        )
         self._games += len(played.games)
         self._seconds += played.seconds
         return played

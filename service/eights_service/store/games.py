@@ -5,16 +5,25 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from eights.arena.records import Cause, Fault, PlayedGame
+from eights_service.model.outcomes import Outcome
 from eights_service.store.database import Connection
 
 _BEFORE_REPLAY = """
     match_id, number, attempt, first_dealer, seating, winner_seats, rounds_won, endings,
     totals, points, faults
 """
-_LOST = """AND NOT EXISTS (
+_AMONG_WINNERS = """EXISTS (
     SELECT FROM generate_series(0, length(winner_seats) - 1) winner
     WHERE get_byte(seating, get_byte(winner_seats, winner)) = %(place)s
 )"""
+_OUTCOMES = {
+    Outcome.WON: f"{_AMONG_WINNERS} AND length(winner_seats) = 1",
+    Outcome.DRAWN: f"{_AMONG_WINNERS} AND length(winner_seats) > 1",
+    Outcome.LOST: f"NOT {_AMONG_WINNERS}",
+    Outcome.FORFEITED: """EXISTS (
+        SELECT FROM jsonb_array_elements(faults) fault
+        WHERE get_byte(seating, (fault ->> 'seat')::integer) = %(place)s)""",
+}
 _REPLAY_BYTES_PER_READ = 1024 * 1024
 
 
@@ -34,25 +43,31 @@ def add(conn: Connection, match_id: int, games: Iterable[PlayedGame]) -> None:
 
 
 def of_match(
-    conn: Connection, match_id: int, *, after: int, limit: int, replays: bool, lost_by: int | None = None
+    conn: Connection,
+    match_id: int,
+    *,
+    after: int,
+    limit: int,
+    replays: bool,
+    outcome: tuple[int, Outcome] | None = None,
 ) -> list[PlayedGame]:
     """In order, past the game numbered `after`. Without `replays`, each replay is empty.
 
     With them it gives fewer than `limit` where they are large: under some rules one takes megabytes.
-    `lost_by` is a place at the table.
+    `outcome` keeps those that went so for a place at the table.
     """
     query = f"""
         SELECT {_BEFORE_REPLAY}, replay FROM (
             SELECT *, sum(length(replay)) OVER (ORDER BY number) - length(replay) AS bytes_before FROM (
                 SELECT {_BEFORE_REPLAY}, {"replay" if replays else "''::bytea AS replay"} FROM games
                 WHERE match_id = %(match_id)s AND number > %(after)s::bigint
-                    {"" if lost_by is None else _LOST}
+                    {"" if outcome is None else f"AND {_OUTCOMES[outcome[1]]}"}
                 ORDER BY number LIMIT %(limit)s
             ) page
         ) measured
         WHERE bytes_before < {_REPLAY_BYTES_PER_READ} ORDER BY number
     """
-    values = {"match_id": match_id, "after": after, "limit": limit, "place": lost_by}
+    values = {"match_id": match_id, "after": after, "limit": limit, "place": outcome[0] if outcome else None}
     return [_game(*row[1:]) for row in conn.execute(query, values, binary=True)]
 
 

@@ -1,9 +1,7 @@
 import re
 
 
-def test_an_author_finds_their_results_their_losses_and_their_thinking_time(
-    eights, log_in, write_bot, server
-):
+def test_an_author_finds_their_results_and_their_losses(eights, log_in, write_bot, server):
     me = log_in().name
     write_bot(
         "print('hm')", "assert view.rules.hand_size != 6 or random.random() > 0.05", top="import random"
@@ -11,10 +9,8 @@ def test_an_author_finds_their_results_their_losses_and_their_thinking_time(
     eights("submit")
     assert "in no tournament" in eights("results").out
     rules = '{"hand_size": 6}'
-    watched = eights(f"schedule {me} greedy random --games 10 --seed 1 --watch --rules", rules)
-    assert re.search(rf"Of its clock\n.*\n{me}@1 ", watched.err)
-    standings = eights("standings --json --thinking").json
-    assert [time["bot"] for time in standings["thinking"]] == [me]
+    eights(f"schedule {me} greedy random --games 10 --seed 1 --watch --rules", rules)
+    standings = eights("standings --json").json
     cup, (row,) = standings["tournament"], [row for row in standings["items"] if row["bot"] == me]
 
     assert re.search(
@@ -34,3 +30,11 @@ def test_an_author_finds_their_results_their_losses_and_their_thinking_time(
     assert server.anonymous.get(listed.split()[-1]).status_code == 200
     assert f"eights logs {me}@1 --tournament {cup}" in eights("faults").out
     assert "admission" not in eights("logs --tournament", cup).out
+
+
+def test_standings_show_the_thinking_time_of_the_bots_that_were_measured(eights, log_in):
+    log_in()
+    watched = eights("schedule counter greedy --games 2 --watch")
+    assert re.search(r"Of its clock\n.*\ncounter@1 ", watched.err)
+    assert "thinking" not in eights("standings --json").json
+    assert [time["bot"] for time in eights("standings --json --thinking").json["thinking"]] == ["counter"]

@@ -5,6 +5,7 @@ from typing import Any
 
 from flask import Response, jsonify
 
+from eights_service.http.api.outcomes import OutcomeQuery
 from eights_service.http.api.plumbing import Access, Blueprint, PageQuery, WaitQuery, hold, page_of
 from eights_service.http.api.plumbing.downloads import download
 from eights_service.http.api.plumbing.tidying import SUPERSEDED
@@ -16,6 +17,7 @@ from eights_service.http.schemas.results import (
     ReplaySchema,
     StandingsSchema,
 )
+from eights_service.model.outcomes import Outcome
 from eights_service.model.paging import Page, Paging
 from eights_service.model.users import User
 from eights_service.operations.bots import faults
@@ -97,13 +99,18 @@ def export_games(ctx: Context, user: User | None, id: str) -> Response:
     return download(exports.games_jsonl(ctx, user, id), exports.JSON_LINES, f"{id}-games.jsonl")
 
 
-@blueprint.get("/v1/matches/<id>/games", Access.PUBLIC, query=PageQuery, answer=page_of(GameSchema))
-def list_games(ctx: Context, user: User | None, id: str, paging: Paging) -> Response:
+@blueprint.get("/v1/matches/<id>/games", Access.PUBLIC, query=OutcomeQuery, answer=page_of(GameSchema))
+def list_games(
+    ctx: Context, user: User | None, id: str, paging: Paging, bot: str | None, outcome: str | None
+) -> Response:
     """List a match's games
 
     In their order of play.
     """
-    page = games.list_games(ctx, user, id, paging)
+    if bot is None:
+        page = games.list_games(ctx, user, id, paging)
+    else:
+        page = games.list_games_of(ctx, user, id, paging, bot, Outcome(outcome) if outcome else None)
     return _written_page(GameSchema, [game.to_json() for game in page.items], page.cursor)
 
 

@@ -11,11 +11,12 @@ from eights.arena.records import Cause, PlayedGame
 from eights.engine.replay import RoundReplay, read_replay
 from eights.engine.rules import Rules
 from eights.ranking.scoreboard import EntrantName
-from eights_service.model.errors import NotFound
+from eights_service.model.errors import Invalid, NotFound
+from eights_service.model.outcomes import Outcome
 from eights_service.model.paging import Page, Paging
 from eights_service.model.users import User
 from eights_service.operations.context import Context
-from eights_service.operations.tournaments.viewing import SeatedMatch, get_match, get_visible
+from eights_service.operations.tournaments.viewing import SeatedMatch, get_match, get_visible, named
 from eights_service.store import games
 
 ENDINGS = {"o": "out", "b": "blocked", "c": "capped"}
@@ -109,10 +110,31 @@ def list_games(
 ) -> Page[GameRecord]:
     """In their order of play. The cursor is a game's number, and `lost_by` a place at the table."""
     seated = get_match(ctx, user, match_id)
+    return _page(ctx, seated, paging, None if lost_by is None else (lost_by, Outcome.LOST))
+
+
+def list_games_of(
+    ctx: Context, user: User | None, match_id: str, paging: Paging, bot: str, outcome: Outcome | None
+) -> Page[GameRecord]:
+    """As `list_games`, those in which `bot` played, or had this outcome."""
+    seated = get_match(ctx, user, match_id)
+    places = [seated.entrants.index(entrant) for entrant in named(seated.entrants, bot)]
+    if not places:
+        return Page([], None)
+    if outcome and len(places) > 1:
+        raise Invalid(
+            {"bot": f"Several versions of it play here. Name one, as in {seated.entrants[places[0]].name}."}
+        )
+    return _page(ctx, seated, paging, (places[0], outcome) if outcome else None)
+
+
+def _page(
+    ctx: Context, seated: SeatedMatch, paging: Paging, outcome: tuple[int, Outcome] | None
+) -> Page[GameRecord]:
     with ctx.db.connection() as conn:
         after = -1 if paging.cursor is None else paging.cursor
         played = games.of_match(
-            conn, seated.match.id, after=after, limit=paging.fetch, replays=False, lost_by=lost_by
+            conn, seated.match.id, after=after, limit=paging.fetch, replays=False, outcome=outcome
         )
     return paging.page([game_record(seated, game) for game in played], lambda game: game.number)
 
