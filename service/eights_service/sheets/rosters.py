@@ -34,8 +34,8 @@ class Person:
     role: str | None
     """STUDENT, STAFF or ADMIN, if the row says."""
     team: str | None
-    nameless: bool = False
-    """Whether the row has no name, so that an id or the email stands in for one."""
+    makeshift_name: bool = False
+    """Whether an id, the email or a GitHub profile's name stands in for one that the row lacks."""
 
     @property
     def identity(self) -> Identity:
@@ -97,7 +97,7 @@ def read_roster(content: bytes, limits: Limits, options: ReadingOptions | None =
 
 def read_rows(table: Table, limits: Limits) -> Iterator[ReadRow]:
     """Raises Invalid past the limit."""
-    from_github = table.heading_of("student_id") in ("identifier", "rosteridentifier")
+    from_github = _is_from_github(table)
     people = others = 0
     for row, cells in table.rows():
         given = dict.fromkeys(COLUMNS, "")
@@ -152,6 +152,10 @@ def _bare_id(cell: str) -> str:
     return "" if _NO_VALUE.fullmatch(cell) else re.sub(r"^#|^([0-9]+)\.0$", r"\1", cell)
 
 
+def _is_from_github(table: Table) -> bool:
+    return table.heading_of("student_id") in ("identifier", "rosteridentifier")
+
+
 def _sort_identifier(given: dict[str, str]) -> None:
     """GitHub Classroom's identifier is whatever the teacher chose: an id, a login, an email or a name."""
     identifier = given["student_id"]
@@ -180,7 +184,8 @@ def _person(row: int, cells: list[str], given: Mapping[str, str], table: Table) 
     if not (shown := name or next(filter(None, stand_ins), None)):
         raise ValueError("This row has no name.")
     team = None if _NO_VALUE.fullmatch(given["team"]) else clean_team_name(given["team"])
-    return Person(row, clean_user_name(shown), email, ids, _role(given["role"]), team, nameless=not name)
+    makeshift = not name or _is_from_github(table)
+    return Person(row, clean_user_name(shown), email, ids, _role(given["role"]), team, makeshift)
 
 
 def _role(cell: str) -> str | None:

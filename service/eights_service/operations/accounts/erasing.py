@@ -1,7 +1,7 @@
 """Erasing a user."""
 
 from eights_service.model.errors import Conflict
-from eights_service.model.names import random_word
+from eights_service.model.names import name_key, random_word
 from eights_service.model.users import User
 from eights_service.operations.access import require_user
 from eights_service.operations.accounts.users import ADMIN_NAME, find_to_take_over
@@ -19,7 +19,7 @@ def erase_user(ctx: Context, user: User | None, name: str) -> None:
         find_to_take_over(conn, caller, name)
         users.hold_all_users(conn)
         erased = find_to_take_over(conn, caller, name)
-        if erased.id == caller.id or erased.name == ADMIN_NAME:
+        if erased.id == caller.id or name_key(erased.name) == ADMIN_NAME:
             raise Conflict(f"You can't erase yourself, nor the server's own user '{ADMIN_NAME}'.")
         for membership in erased.memberships:
             groups.lock(conn, membership.group_id)

@@ -84,7 +84,7 @@ def _by_ids(person: Person, directory: Directory, near: Collection[int]) -> int 
         account = directory[number]
         shared = {kind for kind, _ in set(own.keys) & set(account.keys)}
         who = f"'{account.name}'" if number in near else "an account outside this group"
-        strangers = not (person.nameless or set(own.name_words) & set(account.name_words))
+        strangers = not (person.makeshift_name or set(own.name_words) & set(account.name_words))
         if kind := own.contradiction(account):
             # Logins are given out again as the years go by.
             if number in near or "email" in shared:

@@ -114,6 +114,7 @@ def create_user(
 ) -> Credentials:
     require_admin(user)
     with ctx.db.transaction() as conn:
+        _require_free_email(conn, email)
         return enrol(conn, name, role, email)
 
 
@@ -175,7 +176,7 @@ def change_account(conn: Connection, caller: User, before: User, changes: Mappin
     if after.id == caller.id and (after.disabled or after.role != before.role):
         raise Conflict("You can't disable or demote yourself; another admin can.")
     if name_key(after.name) != name_key(before.name):
-        if before.name == ADMIN_NAME:
+        if name_key(before.name) == ADMIN_NAME:
             raise Conflict(f"The server's own user keeps the name '{ADMIN_NAME}'.", field="name")
         if store.find_by_name(conn, after.name) or store.is_shown_as(conn, after.name, but=after.id):
             raise Conflict(f"The name '{after.name}' is taken. For a namesake add (2).", field="name")
@@ -183,16 +184,20 @@ def change_account(conn: Connection, caller: User, before: User, changes: Mappin
         after = replace(after, display_name=f"Player {random_word(7)}")
     if after.display_name != before.display_name and store.is_shown_as(conn, after.shown_name, but=after.id):
         raise Conflict(f"Someone else is shown as '{after.shown_name}'.", field="display_name")
-    holders = store.find_by_email(conn, after.email) if after.email and after.email != before.email else []
-    if any(each.id != after.id for each in holders):
-        raise Conflict("Another account has this email.", field="email")
+    if after.email != before.email:
+        _require_free_email(conn, after.email, but=after.id)
     save_account(conn, before, after)
     return after
 
 
+def _require_free_email(conn: Connection, email: str | None, but: int | None = None) -> None:
+    if email and any(each.id != but for each in store.find_by_email(conn, email)):
+        raise Conflict("Another account has this email.", field="email")
+
+
 def save_account(conn: Connection, before: User, after: User) -> None:
     store.save_user(conn, after)
-    if after.email != before.email:
+    if before.email and after.email != before.email:
         # One may have gone to the wrong address.
         links.withdraw_all(conn, after.id)
     if (after.name, after.display_name) != (before.name, before.display_name):

@@ -1,6 +1,6 @@
 """Importing a group's roster."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from eights_service.model.identities import Identity
@@ -71,6 +71,7 @@ def enrol_in_group(
         if may(caller, TAKE_OVER, reach)
     }
     names = Names(conn)
+    emails = {each.email.casefold() for each in accounts.values() if each.email}
 
     items, saved, moves = [], [], {}
     for person in people:
@@ -80,7 +81,7 @@ def enrol_in_group(
             person, before or Member(item.user_id, item.name, STUDENT), keep_role=item.user_id == caller.id
         )
         if item.user_id in ours:
-            account = _mend_account(conn, person, accounts[item.user_id], names)
+            account = _mend_account(conn, person, accounts[item.user_id], names, emails)
             after = replace(after, name=account.name, email=after.email or account.email)
             if renew and after.role == STUDENT and not account.is_admin:
                 item = replace(item, status=RENEWED, token=issue_token(conn, account).token)
@@ -121,14 +122,19 @@ def _as_listed(person: Person, member: Member, *, keep_role: bool) -> Member:
     )
 
 
-def _mend_account(conn: Connection, person: Person, before: User, names: Names) -> User:
-    """One of the server's own users keeps their name and email, which the group's list has no say in."""
-    after = replace(before, email=before.email or person.email, ids=person.identity.ids_over(before.ids))
-    if before.private:
-        if person.email and person.email.casefold() != (after.email or "").casefold():
-            after = replace(after, email=person.email)
-        if not person.nameless and person.identity.name_words != before.identity.name_words:
-            after = replace(after, name=names.take(person.name))
+def _mend_account(
+    conn: Connection, person: Person, before: User, names: Names, emails: Collection[str]
+) -> User:
+    """One of the server's own users keeps their name and email. Nobody gets one of the `emails` in use."""
+    after = replace(before, ids=person.identity.ids_over(before.ids))
+    if person.email and person.email.casefold() not in emails and (before.private or not before.email):
+        after = replace(after, email=person.email)
+    if (
+        before.private
+        and not person.makeshift_name
+        and person.identity.name_words != before.identity.name_words
+    ):
+        after = replace(after, name=names.take(person.name))
     if after != before:
         save_account(conn, before, after)
     return after

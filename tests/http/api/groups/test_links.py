@@ -101,6 +101,14 @@ def test_a_link_survives_a_scanners_visit_and_works_once(app):
     assert issue(course) == []
 
 
+def test_a_link_that_was_handed_out_survives_the_arrival_of_an_email(app):
+    course = Course(app)
+    ok(course.send("name\nNo Email Yet\n"))
+    [issued] = issue(course)
+    ok(course.send("name,email\nNo Email Yet,yet@example.edu\n"))
+    ok(use(app, issued["link"]))
+
+
 def test_without_mail_staff_download_the_links(app):
     course = Course(app, "")
     download = course.staff.post(f"{course.path}/links?format=csv").content.decode("utf-8-sig").splitlines()

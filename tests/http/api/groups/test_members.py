@@ -1,9 +1,11 @@
 import pytest
 
+from eights.verification import verify
 from tests.support.apps import problem
 from tests.support.clients import HttpClient
 from tests.support.courses import LAB, Course, marks
 from tests.support.ladders import play_pieces
+from tests.support.results import published
 from tests.support.tournaments import HOUSE, Cup, ok, propose, ready
 
 
@@ -176,5 +178,24 @@ def test_the_servers_own_admin_keeps_its_name_and_account(app):
     other = HttpClient(
         app.url, ok(app.admin.post("/v1/users", json={"name": "Second", "role": "admin"}), 201)["token"]
     )
+    ok(other.patch("/v1/users/admin", json={"name": "Admin"}))
     problem(other.patch("/v1/users/admin", json={"name": "root"}), 409)
     problem(other.delete("/v1/users/admin"), 409)
+
+
+def test_a_tournament_still_verifies_once_the_author_of_a_default_name_is_erased(app):
+    course = Course(app, "", "")
+    bots = [course.hand_in(each)["name"] for each in course.students]
+    cup = Cup(course.staff, group=course.id, entrants=bots, games_per_match=4)
+    play_pieces(app)
+    ok(course.staff.delete(f"/v1/users/{course.students[0].name}"), 204)
+    assert verify(**published(app.admin, cup.id)).games == 4
+
+
+def test_no_two_accounts_come_to_share_an_email(app):
+    course, [outsider] = Course(app, ""), Course(app, "").students
+    [student] = course.students
+    problem(app.admin.post("/v1/users", json={"name": "Another", "email": outsider.email}), 409)
+    ok(app.admin.patch(f"/v1/users/{outsider.name}", json={"ids": {}}))
+    ok(course.send(f"name,email,student id\n{student.name},{outsider.email},{student.student_id}\n"))
+    assert ok(student.get("/v1/me"))["email"] == student.email

@@ -130,6 +130,13 @@ def test_a_row_in_doubt_stops_the_import_and_tells_nothing_of_outsiders(app):
     assert course.members() == before
 
 
+def test_a_github_profile_renames_nobody(app):
+    course = Course(app, "")
+    [student] = course.students
+    roster = f"identifier,github_username,name\n{student.student_id},codes,Night Owl\n"
+    assert statuses(course.send(roster)) == [(student.name, "existing", ["ids"])]
+
+
 def test_an_id_keeps_its_zeros_when_a_spreadsheet_has_dropped_them(app):
     course = Course(app, "")
     [student] = course.students
