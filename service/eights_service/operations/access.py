@@ -196,6 +196,8 @@ READ_BOT: Permission[Bot] = Permission(
     lambda user, bot: _manages_bot(user, bot) or _runs(user, *bot.entered_in), "'{it.name}' is not your bot."
 )
 """Its source, logs and faults. Staff get only those that bear on their group's tournaments."""
+OPEN_TO_PRACTICE: Permission[Bot] = READ_BOT
+"""Letting others play against it in person."""
 KNOW_OWNER: Permission[Bot] = Permission(
     lambda user, bot: _runs(user, *bot.owners_groups) or (user is not None and user.id == bot.owner_id)
 )

@@ -14,6 +14,8 @@ _STATEMENTS = (
         WHERE entrant_id IN (SELECT id FROM entrants WHERE bot_id IN {_BOTS})""",
     f"DELETE FROM logs WHERE bot_id IN {_BOTS}",
     f"DELETE FROM presence WHERE bot_id IN {_BOTS}",
+    f"DELETE FROM playable_bots WHERE bot_id IN {_BOTS}",
+    f"DELETE FROM pending_endpoints WHERE version_id IN (SELECT id FROM versions WHERE bot_id IN {_BOTS})",
     "DELETE FROM webhooks WHERE owner_id = %(user)s",
     f"DELETE FROM faults WHERE bot_id IN {_BOTS}",
     f"""UPDATE versions SET source = CASE WHEN source IS NOT NULL THEN ''::bytea END, note = NULL,
@@ -26,7 +28,14 @@ _STATEMENTS = (
         WHERE owner_id = %(user)s""",
     *(
         f"DELETE FROM {table} WHERE user_id = %(user)s"
-        for table in ("members", "sessions", "sign_in_links", "idempotency_keys", "releases")
+        for table in (
+            "members",
+            "sessions",
+            "sign_in_links",
+            "idempotency_keys",
+            "releases",
+            "practice_games",
+        )
     ),
     "UPDATE extensions SET deadline = least(deadline, now()) WHERE user_id = %(user)s",
     # No name that a user can choose has a key that begins with a space.

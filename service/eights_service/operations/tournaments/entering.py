@@ -95,21 +95,27 @@ def _entry_error(user: User, terms: Terms, found: NamedVersion, number: int | No
     return kind_error(terms, found.bot, found.kind)
 
 
-def enter(conn: Connection, limits: Limits, user: User, tournament_id: str, bot: str) -> Entrant:
-    """Enters a bot, in the caller's transaction. Entering it again is harmless. Wake a worker afterwards."""
+def enter(
+    conn: Connection, limits: Limits, user: User, tournament_id: str, bot: str, *, repin: bool = False
+) -> Entrant:
+    """Enters a bot, in the caller's transaction. Wake a worker afterwards.
+
+    An entry that it has stays as it is, pinned or not, unless the caller means to `repin` it.
+    """
     tournament = lock_permitted(conn, user, JOIN, tournament_id)
     if not _has_extension(conn, user, tournament):
         _require_entries_open(tournament)
     [newcomer] = look_up_entries(conn, user, tournament, "bot", [bot])
     everyone = entrants.of_tournament(conn, tournament.id)
     same_bot = [each for each in everyone if each.bot_id == newcomer.found.bot_id]
+    is_player = not may(user, MANAGE_TOURNAMENT, tournament)
     for each in same_bot:
-        if each.asked_version_id == newcomer.asked_version_id:
+        if each.asked_version_id == newcomer.asked_version_id or (is_player and not (repin or each.baseline)):
             if each.baseline:
                 raise Conflict(f"'{each.bot}' is a baseline of this gauntlet.", field="bot")
             return each
     replaced = []
-    if not may(user, MANAGE_TOURNAMENT, tournament):
+    if is_player:
         # A player who names another version of their bot has changed their mind, not made a second entry.
         replaced = [each for each in same_bot if not each.baseline]
         everyone = [each for each in everyone if each not in replaced]

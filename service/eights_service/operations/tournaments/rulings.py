@@ -66,7 +66,7 @@ def add_entrant(ctx: Context, user: User | None, tournament_id: str, bot: str) -
         if closed and tournament.format.takes_late_work and may(caller, RULE, tournament):
             entrant = _add_late(conn, ctx.settings.limits, caller, tournament, bot)
         else:
-            entrant = enter(conn, ctx.settings.limits, caller, tournament.id, bot)
+            entrant = enter(conn, ctx.settings.limits, caller, tournament.id, bot, repin=True)
     ctx.wake("play")
     return entrant
 

@@ -110,6 +110,7 @@ def test_a_submission_says_where_it_will_play_and_a_pin_holds_it_back(app):
     assert course.hand_in(student)["plays_in"] == [there | {"pinned_version": None}]
     ok(cup.join(student, f"{bot}@2"), 201)
     assert course.hand_in(student)["plays_in"] == [there | {"pinned_version": 2}]
+    assert course.hand_in(student, cup)["plays_in"] == [there | {"pinned_version": 2}]
     assert played(course, cup)[bot]["version"] == 2
     assert course.hand_in(student)["plays_in"] == []
 

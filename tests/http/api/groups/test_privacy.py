@@ -19,7 +19,7 @@ def world(app):
     course, other = Course(app, "", "", "", "Red"), Course(app, "")
     ida, classmate, dropped, in_team = course.students
     cup = course.lab(name="Xyzzy lab")
-    bot = course.hand_in(ida, cup, note="Xyzzy note")
+    bot = course.hand_in(ida, cup, note="Xyzzy note", source=f"# Xyzzy source\n{FIRST_MOVE}")
     for each in (classmate, dropped, in_team):
         course.hand_in(each, cup)
     practice = Cup(ida, name="Xyzzy practice", entrants=[bot["name"], "greedy"], games_per_match=2)
@@ -108,7 +108,7 @@ def test_an_outsider_reads_nothing_of_the_course(world, who):
 
 def test_a_classmate_reads_the_chosen_name_and_never_the_real_one(world):
     ida, classmate = world.ida, world.clients["classmate"]
-    traces = [*ida.name.split(), ida.email, ida.student_id, "Xyzzy note", "Xyzzy practice", FIRST_MOVE]
+    traces = [*ida.name.split(), ida.email, ida.student_id, "Xyzzy note", "Xyzzy practice", "Xyzzy source"]
     answers = everything_read_by(world, classmate)
     assert {
         path: found for path, (answer, _) in answers.items() if (found := traces_in(answer, path, traces))
