@@ -32,7 +32,6 @@ class Watched:
     """A running tournament."""
 
     id: str
-    public: bool
     paused: bool
     waits_for: str | None
 
@@ -49,7 +48,7 @@ class Awaited:
 
 def running(conn: Connection) -> list[Watched]:
     query = f"""
-        SELECT id, visibility = 'public' AS public, {TOURNAMENT_PAUSED} AS paused, waits_for
+        SELECT id, {TOURNAMENT_PAUSED} AS paused, waits_for
         FROM tournaments t WHERE status = 'running'
     """
     with conn.cursor(row_factory=class_row(Watched)) as cursor:

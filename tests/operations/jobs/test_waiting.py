@@ -47,10 +47,11 @@ def test_a_tournament_says_which_endpoint_it_waits_for_and_its_pace_leaves_the_w
     assert seen(desk, cup)[1] < 3600
 
 
-def test_a_private_tournament_names_no_bot_and_waits_even_with_no_job_of_its_own(desk):
+@pytest.mark.parametrize("terms", [{"visibility": "private"}, {"format": "knockout", "hide_results": True}])
+def test_a_tournament_with_secrets_names_no_bot_and_waits_even_with_no_job_of_its_own(desk, terms):
     desk.start([desk.endpoint("remote", max_concurrency=1), "greedy"])
     job = desk.claim("http").job
-    private, unaffected = desk.start(["remote", "greedy"], visibility="private"), desk.start()
+    private, unaffected = desk.start(["remote", "greedy"], **terms), desk.start()
 
     leases.renew(desk.ctx, job, job.endpoint_ids)
 

@@ -7,7 +7,6 @@ from typing import Any
 from flask import request
 
 from eights_service.http.api.plumbing import Access, Blueprint, PageQuery, WaitQuery, created, hold, page_of
-from eights_service.http.api.plumbing.slicing import page_from
 from eights_service.http.api.plumbing.waiting import MAX_WAIT_SECONDS
 from eights_service.http.schemas.fields import Number, Schema
 from eights_service.http.schemas.practice import (
@@ -65,7 +64,7 @@ def start_practice(ctx: Context, user: User | None, body: NewGame, wait: float) 
 @blueprint.get("/v1/practice", Access.USER, query=PageQuery, answer=page_of(PracticeSchema))
 def list_practice(ctx: Context, user: User, paging: Paging) -> Page[PracticeGame]:
     """List your practice games, the last played first"""
-    return page_from(playing.list_games(ctx, user), paging)
+    return paging.slice(playing.list_games(ctx, user))
 
 
 @blueprint.get("/v1/opponents", Access.PUBLIC, query=PageQuery, answer=page_of(OpponentSchema))

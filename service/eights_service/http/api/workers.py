@@ -1,7 +1,6 @@
 """Routes that show what the workers have done."""
 
 from eights_service.http.api.plumbing import Access, Blueprint, PageQuery, page_of
-from eights_service.http.api.plumbing.slicing import page_from
 from eights_service.http.schemas.fields import Boolean, Text
 from eights_service.http.schemas.workers import AttemptSchema, WorkerSchema
 from eights_service.model.paging import Page, Paging
@@ -30,7 +29,7 @@ def list_workers(
 
     The live ones come first. A machine that causes timeouts stands out from the others.
     """
-    return page_from(attempts.list_workers(ctx, user, tournament), paging)
+    return paging.slice(attempts.list_workers(ctx, user, tournament))
 
 
 @blueprint.get(

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 from eights.kinds import KINDS
 from eights_service.operations.context import Context
-from eights_service.store import waits, workers
+from eights_service.operations.tournaments.viewing import sees_results
+from eights_service.store import tournaments, waits, workers
 from eights_service.store.database import Connection
 from eights_service.store.waits import Awaited, Watched
 from eights_service.store.workers import Worker
@@ -25,7 +26,9 @@ def note_waits(ctx: Context) -> None:
             awaited[entrant.tournament_id].append(entrant)
         slotless = _without_play_slots(conn, live)
         for tournament in running:
-            text = _describe(tournament, awaited[tournament.id], unfit, slotless=tournament.id in slotless)
+            text = _describe(
+                conn, tournament, awaited[tournament.id], unfit, slotless=tournament.id in slotless
+            )
             if text != tournament.waits_for:
                 waits.set_waits_for(conn, tournament.id, text)
 
@@ -39,7 +42,7 @@ def _without_play_slots(conn: Connection, live: Sequence[Worker]) -> set[str]:
 
 
 def _describe(
-    tournament: Watched, awaited: Sequence[Awaited], unfit: set[str], *, slotless: bool
+    conn: Connection, tournament: Watched, awaited: Sequence[Awaited], unfit: set[str], *, slotless: bool
 ) -> str | None:
     if tournament.paused:
         return waits.PAUSED
@@ -50,7 +53,14 @@ def _describe(
         sentences.append(f"Waiting for a worker that can run its bots ({', '.join(titles)}). See /health.")
     if down := list(dict.fromkeys(each.bot for each in awaited if KINDS[each.kind].is_remote)):
         endpoints = "an endpoint that is down" if len(down) == 1 else f"{len(down)} endpoints that are down"
-        # Everyone who knows of a private tournament reads its reason, and they may not know who plays in it.
         named = ", ".join(down[:_MOST_NAMED]) + (" and more" if len(down) > _MOST_NAMED else "")
-        sentences.append(f"Waiting for {endpoints}{f': {named}' if tournament.public else ''}.")
+        sentences.append(
+            f"Waiting for {endpoints}{f': {named}' if _is_open_to_all(conn, tournament.id) else ''}."
+        )
     return " ".join(sentences) or None
+
+
+def _is_open_to_all(conn: Connection, tournament_id: str) -> bool:
+    """All who know of a tournament read its reason, and a name tells who plays, or has gone through."""
+    tournament = tournaments.get(conn, tournament_id)
+    return tournament is not None and sees_results(None, tournament)
