@@ -15,6 +15,7 @@ from eights.client._api.groups import Group, Member, Team
 from eights.client._api.knockouts import Bracket, Pairing, Seeded, Stage
 from eights.client._api.ladders import Comparison, HistoryRow
 from eights.client._api.marks import Extension, FilledExport
+from eights.client._api.practice import Hint, Opponent, PracticeForfeit, PracticeGame
 from eights.client._api.rosters import ReadingOptions, RosterPreview, SignInLink, SkippedRow
 from eights.client._api.rulings import Ruling
 from eights.client._api.standings import (
@@ -37,6 +38,7 @@ from eights.client._api.tournaments import (
 )
 from eights.client._api.users import Account, Credentials, Enrolment, Invite, InviteStatus, Membership, User
 from eights.client._api.webhooks import Webhook
+from eights.client._api.workers import Attempt, Worker
 from eights.client._client import Client
 from eights.client._errors import ApiError, ClientError, Unreachable
 
@@ -44,6 +46,7 @@ __all__ = [
     "Account",
     "ApiError",
     "Appearance",
+    "Attempt",
     "Bot",
     "BotVersion",
     "Bracket",
@@ -64,6 +67,7 @@ __all__ = [
     "GameResult",
     "Group",
     "HeadToHead",
+    "Hint",
     "HistoryRow",
     "Invite",
     "InviteStatus",
@@ -74,7 +78,10 @@ __all__ = [
     "MoveRequest",
     "Occasion",
     "OpenEntry",
+    "Opponent",
     "Pairing",
+    "PracticeForfeit",
+    "PracticeGame",
     "Progress",
     "ReadingOptions",
     "Replay",
@@ -96,5 +103,6 @@ __all__ = [
     "User",
     "Verdict",
     "Webhook",
+    "Worker",
     "Workload",
 ]

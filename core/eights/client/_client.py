@@ -11,6 +11,7 @@ from eights.client._api.groups import GroupMethods
 from eights.client._api.knockouts import KnockoutMethods
 from eights.client._api.ladders import LadderMethods
 from eights.client._api.marks import MarkMethods
+from eights.client._api.practice import PracticeMethods
 from eights.client._api.rosters import RosterMethods
 from eights.client._api.rulings import RulingMethods
 from eights.client._api.standings import StandingsMethods
@@ -18,6 +19,7 @@ from eights.client._api.thinking import ThinkingMethods
 from eights.client._api.tournaments import TournamentMethods
 from eights.client._api.users import UserMethods
 from eights.client._api.webhooks import WebhookMethods
+from eights.client._api.workers import WorkerMethods
 from eights.client._login import current_login
 from eights.client._transport import Transport
 from eights.client._wire import json_body
@@ -39,6 +41,8 @@ class Client(
     AppearanceMethods,
     GameMethods,
     DownloadMethods,
+    PracticeMethods,
+    WorkerMethods,
     WebhookMethods,
 ):
     """One server, as the user whose token is given, or as nobody. Thread-safe, and a context manager.

@@ -13,6 +13,7 @@ COMMANDS = {
     "logs": "bots",
     "faults": "debug",
     "debug": "debug",
+    "practice": "practice",
     "tournaments": "tournaments",
     "schedule": "schedule",
     "join": "tournaments",

@@ -27,5 +27,6 @@ COMMANDS = {
     "gradebook": "marks",
     "fill": "marks",
     "sources": "marks",
+    "workers": "workers",
     "webhooks": "webhooks",
 }
