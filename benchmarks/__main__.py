@@ -8,6 +8,7 @@ import click
 
 from benchmarks import (
     classroom,
+    course,
     dialling,
     engine,
     fairness,
@@ -34,6 +35,7 @@ NAMES = (
         "fairness",
         "viewers",
     ),
+    "course",
     "house",
 )
 
@@ -59,6 +61,7 @@ def main(
         "ladder": lambda: ladder.run(repeats, ladder_entrants, ladder_updates),
         "fairness": lambda: fairness.run(repeats),
         "viewers": viewers.run,
+        "course": lambda: course.run(repeats),
         "house": house_bots.run,
     }
     build = "INTERPRETED" if round_module.__file__.endswith(".py") else "compiled"

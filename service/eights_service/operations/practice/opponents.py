@@ -5,7 +5,7 @@ from eights_service.model.paging import MAX_PAGE_SIZE, Page, Paging
 from eights_service.model.users import User
 from eights_service.operations.access import (
     MANAGE_BOT,
-    READ_BOT,
+    OPEN_TO_PRACTICE,
     may,
     require_reader,
     require_user,
@@ -52,7 +52,7 @@ def find_opponent(conn: Connection, user: User | None, reference: str, field: st
 
 
 def may_open(ctx: Context, user: User | None, bot: Bot) -> bool:
-    return bot.owner_id is not None and may(user, READ_BOT, bot)
+    return bot.owner_id is not None and may(user, OPEN_TO_PRACTICE, bot)
 
 
 def is_playable(ctx: Context, bot_id: int) -> bool:
@@ -64,7 +64,7 @@ def is_playable(ctx: Context, bot_id: int) -> bool:
 def set_playable(ctx: Context, user: User | None, name: str, playable: bool) -> None:
     """For all its versions. Games that have begun go on."""
     with ctx.db.connection() as conn:
-        bot = catalog.find_permitted(conn, require_user(user), READ_BOT, name)
+        bot = catalog.find_permitted(conn, require_user(user), OPEN_TO_PRACTICE, name)
         if bot.owner_id is None:
             raise Conflict(f"'{bot.name}' is a house bot, which anyone may play.")
         if catalog.version_in(name):
