@@ -49,7 +49,7 @@ class Modules:
         self.names = {file: bundle.main_name if file == MAIN_FILE else file for file in bundle.files}
         """The author's name for each file."""
         self._files = bundle.files
-        self._compile = compiler
+        self.compiler = compiler
         self._setting_up = setting_up
         self._code: dict[str, Code] = {}
         self._bridges: dict[tuple[str, str], bytes] = {}
@@ -90,7 +90,7 @@ class Modules:
     def code(self, file: str) -> Code:
         if file not in self._code:
             with self._setting_up():
-                self._code[file] = own_code(self._compile, file) if file in OWN_FILES else self._code_of(file)
+                self._code[file] = own_code(self.compiler, file) if file in OWN_FILES else self._code_of(file)
         return self._code[file]
 
     def _code_of(self, file: str) -> Code:
@@ -99,15 +99,15 @@ class Modules:
             raise Thrown("Error", f"{file[:80]!r} can't be loaded: only JavaScript and JSON files can")
         source = re.sub(r"\A#!", "//", self._files[file].decode())
         try:
-            return Code(self._compile(_AS_SCRIPT % source, file, False), is_module=False)
+            return Code(self.compiler(_AS_SCRIPT % source, file, False), is_module=False)
         except Thrown as error:
             as_script = error
         try:
-            return Code(self._compile(_AS_MODULE % source, file, True), is_module=True)
+            return Code(self.compiler(_AS_MODULE % source, file, True), is_module=True)
         except Thrown:
             # Compiled bare, so that a brace left open is not blamed on our own last line.
             is_module = bool(_MODULE_SYNTAX.search(source))
-            self._compile(source, file, is_module)
+            self.compiler(source, file, is_module)
             raise (Thrown("SyntaxError", "it can't be compiled") if is_module else as_script) from None
 
     def bridge(self, file: str, names: str) -> bytes:
@@ -116,11 +116,11 @@ class Modules:
             lines = [f"const all = require({json.dumps('/' + file)}); export default all;"]
             for number, name in enumerate(map(json.dumps, json.loads(names))):
                 lines.append(f"const _{number} = all[{name}]; export {{ _{number} as {name} }};")
-            self._bridges[file, names] = self._compile("".join(lines), file, True)
+            self._bridges[file, names] = self.compiler("".join(lines), file, True)
         return self._bridges[file, names]
 
 
-@functools.cache
+@functools.lru_cache(len(OWN_FILES))
 def own_code(compiler: Compiler, name: str) -> Code:
     """One of OWN_FILES. A sandbox can read no file, so its fork server calls this first."""
     source = resources.files(__package__).joinpath(f"{name.partition(':')[2]}.js").read_text("utf-8")

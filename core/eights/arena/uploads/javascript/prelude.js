@@ -105,7 +105,7 @@
         [startOfTime, a, b, c, d] = parse(text);
         const main = load("bot.js");
         if (main) return findPlay(main.exports, main.declared);
-        return wait(import("/bot.js"), (all) => findPlay(all, all.eights$play()));
+        return wait(mailbox.importMain?.() ?? import("/bot.js"), (all) => findPlay(all, all.eights$play()));
       }
       case "rules":
         rules = parse(text);

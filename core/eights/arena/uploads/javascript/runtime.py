@@ -8,13 +8,24 @@ from eights.arena.records import Cause
 from eights.arena.uploads.common.bundle import Bundle
 from eights.arena.uploads.common.failures import Failed, OutOfTime
 from eights.arena.uploads.guest.json_runtime import LONGEST_TEXT, Surroundings, TurnText, start_of_time
-from eights.arena.uploads.javascript.engine import compile_source
+from eights.arena.uploads.javascript import quickjs
 from eights.arena.uploads.javascript.errors import Thrown, explain
 from eights.arena.uploads.javascript.modules import MAIN_FILE, Modules
+from eights.arena.uploads.javascript.native_realm import NativeRealm
 from eights.arena.uploads.javascript.realm import Realm
 
 # How the prelude's replies begin.
 _DONE, _WAITING, _NOT_A_STRING, _NO_PLAY = "=", "~", "!", "?"
+
+
+def _sort_of_realm() -> type[Realm]:
+    try:
+        quickjs.load()
+    except AttributeError:
+        from eights.arena.uploads.javascript.plain_realm import PlainRealm
+
+        return PlainRealm
+    return NativeRealm
 
 
 class Runtime:
@@ -23,7 +34,8 @@ class Runtime:
     def __init__(self, bundle: Bundle, surroundings: Surroundings) -> None:
         self.quickest_load = math.inf
         self._surroundings = surroundings
-        self._modules = Modules(bundle, compile_source, surroundings.setting_up)
+        self._new_realm = _sort_of_realm()
+        self._modules = Modules(bundle, self._new_realm.compiler(), surroundings.setting_up)
         self._realms: dict[int, Realm] = {}
         self._rules: dict[int, str] = {}
         """What each lane's game has been told."""
@@ -31,7 +43,7 @@ class Runtime:
     def begin(self, lane: int, seed: bytes) -> None:
         started = perf_counter()
         self.end(lane)
-        realm = self._realms[lane] = Realm(self._modules, self._surroundings)
+        realm = self._realms[lane] = self._new_realm(self._modules, self._surroundings)
         self._ask(realm, f"load {[start_of_time(seed) * 1000, *struct.unpack('<4i', seed)]}")
         self.quickest_load = min(self.quickest_load, perf_counter() - started)
 

@@ -19,6 +19,7 @@ _CODE_PAGES = [
 _UTF8_NAME = 0x800
 _UNICODE_PATH, _UNICODE_PATH_HEAD = 0x7075, 5
 _MOST_NAMES_TRIED, _MOST_CHARACTERS_SEARCHED = 10, 1_000_000
+_MOST_EXTRA_BYTES = 1024
 
 
 def name_of(entry: zipfile.ZipInfo, code_page: str) -> str:
@@ -47,7 +48,7 @@ def likeliest_code_page(entries: Iterable[zipfile.ZipInfo], sources: Iterable[st
 def _stated_name(entry: zipfile.ZipInfo) -> str | None:
     if entry.flag_bits & _UTF8_NAME:
         return entry.filename
-    extra = entry.extra
+    extra = entry.extra[:_MOST_EXTRA_BYTES]
     while len(extra) >= 4:
         sort, size = struct.unpack_from("<HH", extra)
         if sort == _UNICODE_PATH and size > _UNICODE_PATH_HEAD:
