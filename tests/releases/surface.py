@@ -6,13 +6,14 @@ It runs under every release, so it uses nothing private.
 import inspect
 from importlib import import_module
 from importlib.metadata import distribution
+from importlib.util import find_spec
 
 import click
 
-import eights
-import eights.client
-import eights.pettingzoo
-
+_PUBLIC = [
+    "eights",
+    *(f"eights.{name}" for name in ("client", "gymnasium", "learning", "local", "pettingzoo")),
+]
 _BY_POSITION = (inspect.Parameter.POSITIONAL_ONLY, inspect.Parameter.POSITIONAL_OR_KEYWORD)
 
 
@@ -64,5 +65,5 @@ if __name__ == "__main__":
             each for each in vars(import_module(program.module)).values() if isinstance(each, click.Group)
         }
         print(*of_command(program.name, group), sep="\n")
-    for public in (eights, eights.client, eights.pettingzoo):
-        print(*of_module(public), sep="\n")
+    for public in filter(find_spec, _PUBLIC):
+        print(*of_module(import_module(public)), sep="\n")

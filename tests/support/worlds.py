@@ -49,6 +49,7 @@ class World:
         self.fault = made(self.owner.get(f"/v1/bots/{self.bot}/faults"))["items"][0]["id"]
         self.scheduled = self._schedule(self.admin, starts_at="2999-01-01T00:00:00Z", seed=self.seed)
         self.invite = made(self.admin.post("/v1/invites"))
+        self.practice = self.new_practice()
         self.endpoint = None
         self.school = School(server)
 
@@ -102,6 +103,13 @@ class World:
         for earlier in made(self.owner.get(path))["items"]:
             self.owner.delete(f"{path}/{earlier['id']}")
         return made(self.owner.post(path, json={"url": self.url, "secret": self.secret}))["id"]
+
+    def new_practice(self):
+        return made(self.owner.post("/v1/practice", json={"opponents": ["greedy"]}))["id"]
+
+    def legal_move(self):
+        """In the game `practice`."""
+        return made(self.owner.get(f"/v1/practice/{self.practice}"))["view"]["legal_moves"][0]
 
     def new_ladder(self):
         return self._schedule(self.owner, ladder=True)

@@ -22,6 +22,10 @@ def admin(status=200):
     return 401, 403, 403, status
 
 
+def its_player(status=200):
+    return 404, 404, status, 404
+
+
 # In a group: anonymous, a player outside it, a student, one of its staff and an admin.
 def members(status=200):
     return 401, 404, status, status, status
@@ -97,6 +101,7 @@ TABLE = [
     Row("GET /v1/bots/{rejected}/versions", ANYONE),
     Row("GET /v1/bots/{endpoint}/versions", ANYONE),
     Row("GET /v1/bots/{bot}/versions/1/source", owner()),
+    Row("GET /v1/bots/{bot}/results", ANYONE),
     Row("GET /v1/bots/{bot}/logs", owner()),
     Row("GET /v1/bots/{bot}/faults", owner()),
     Row("GET /v1/bots/{bot}/faults/{fault}", owner()),
@@ -172,6 +177,17 @@ TABLE = [
     Row("GET /v1/matches/{private_match}/games", ADMINS_SEE),
     Row("GET /v1/games/{private_game}", ADMINS_SEE),
     Row("GET /v1/games/{private_game}/replay", ADMINS_SEE),
+    # Practice
+    Row("POST /v1/practice", (201,) * 4, {"opponents": ["greedy"]}),
+    Row("GET /v1/practice", players()),
+    Row("GET /v1/opponents", ANYONE),
+    Row("GET /v1/practice/{practice}", its_player()),
+    Row("POST /v1/practice/{practice}/hint", its_player(), {"bot": "greedy"}),
+    Row("POST /v1/practice/{practice}/moves", its_player(), {"move": "{legal_move}"}),
+    Row("GET /v1/practice/{practice}/replay", its_player()),
+    Row("DELETE /v1/practice/{new_practice}", its_player(204)),
+    Row("PUT /v1/bots/{new_bot}/practice", owner(204)),
+    Row("DELETE /v1/bots/{bot}/practice", owner(204)),
     # Groups
     Row("GET /v1/groups", players()),
     Row("POST /v1/groups", (401, 403, 403, 403, 201), NAMED),

@@ -78,6 +78,7 @@ def app(world, stores):
             "/v1/bots", json={"name": "remote", "url": "http://127.0.0.1:9"}
         ).json()["name"]
         world.dialler = app.admin.post("/v1/bots", json={"name": "dialler", "connect": True}).json()["name"]
+        world.practice = app.admin.post("/v1/practice", json={"opponents": ["greedy"]}).json()["id"]
         app.statuses = defaultdict(set)
 
         def watch(_, response):
@@ -93,7 +94,7 @@ def app(world, stores):
 def awkward_requests(document, world):
     """For each place in each route where a value goes, a request with an awkward value there."""
     ids = {"tournaments": world.open, "matches": world.match, "games": world.game, "bots": world.fault}
-    ids["groups"] = world.school.id
+    ids |= {"groups": world.school.id, "practice": world.practice}
     sound_body = {
         "name": "awkward",
         "source": "pass",
@@ -144,7 +145,7 @@ def test_no_awkward_value_in_any_place_gives_a_500(app, world):
 
 def test_schemathesis_finds_nothing(app, world, tmp_path):
     known = ("bot", "endpoint", "finished", "scheduled", "open", "match", "game", "fault")
-    known += ("spare_bot", "spare_tournament", "draft", "ladder", "knockout", "dialler")
+    known += ("spare_bot", "spare_tournament", "draft", "ladder", "knockout", "dialler", "practice")
     variables = {name.upper(): world[name] for name in known} | {"CODE": world.invite["code"]}
     school = world.school
     variables |= {"GROUP": school.id, "STUDENT": school.student.name, "TEAM": school.team, "LAB": school.cup}
