@@ -3,10 +3,11 @@
 import multiprocessing
 import os
 import signal
+import threading
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import ExitStack, contextmanager, suppress
 from multiprocessing.connection import Connection
 from queue import SimpleQueue
 from typing import NamedTuple
@@ -73,7 +74,7 @@ class PiecePool:
         context = multiprocessing.get_context("spawn")
         for _ in range(size):
             ours, theirs = context.Pipe()
-            with theirs:
+            with theirs, _safe_start():
                 process = context.Process(target=_serve, args=(theirs, conditions, recipes), daemon=True)
                 process.start()
             self._processes.append(process)
@@ -101,6 +102,18 @@ class PiecePool:
         played, logs = answer
         self.logs = logs | self.logs
         return played
+
+
+@contextmanager
+def _safe_start() -> Iterator[None]:
+    """A process started in here is deaf to Ctrl-C, and takes no author's random.py for the library's."""
+    with ExitStack() as undo:
+        if threading.current_thread() is threading.main_thread():
+            undo.callback(signal.signal, signal.SIGINT, signal.signal(signal.SIGINT, signal.SIG_IGN))
+        if "PYTHONSAFEPATH" not in os.environ:
+            os.environ["PYTHONSAFEPATH"] = "1"
+            undo.callback(os.environ.pop, "PYTHONSAFEPATH")
+        yield
 
 
 def _serve(connection: Connection, conditions: Conditions, recipes: Mapping[str, Recipe]) -> None:

@@ -1,4 +1,5 @@
 import multiprocessing
+from pathlib import Path
 
 import pytest
 
@@ -19,6 +20,7 @@ def spread(monkeypatch):
 @pytest.mark.parametrize("options", ["counter random --games 30", "random --format duel --margin 0.1"])
 def test_more_processes_change_no_result_and_end_with_the_command(eights, write_bot, spread, options):
     write_bot("if view.turn == 1: print('hello')", file="mine.py")
+    Path("pickle.py").write_text("raise SystemExit('This is not the standard library.')")
     alone = eights(f"play mine.py {options} --seed 1 --json --jobs 1")
     assert spread == []
     together = eights(f"play mine.py {options} --seed 1 --json --jobs 2")
