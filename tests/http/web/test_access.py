@@ -37,6 +37,9 @@ TABLE = {
     "GET /": ANYONE,
     "GET /tournaments?show=finished": ANYONE,
     "GET /rulesets": ANYONE,
+    "GET /play": ANYONE,
+    "POST /play opponents=greedy": (303,) * 4,
+    "POST /bots/{bot}/playable": OWNER_ACTS,
     "GET /account": PLAYERS,
     "GET /bots": ANYONE,
     "GET /bots/{bot}": ANYONE,
@@ -117,6 +120,8 @@ def test_every_page_has_a_row():
     # These are the same for every visitor, and need a link or a mail server: see groups/test_links.py.
     covered |= {"web.sign_in_links.use", "web.sign_in_links.request_link"}
     covered |= {routes.match(row.split()[1].partition("?")[0], row.split()[0])[0] for row in FOR_GROUPS}
+    # A game is its player's alone: see test_practice.py.
+    covered |= {rule.endpoint for rule in app.url_map.iter_rules() if rule.rule.startswith("/play/")}
     assert {endpoint for endpoint in app.view_functions if endpoint.startswith("web.")} == covered
 
 

@@ -23,6 +23,7 @@ from eights_service.operations.access import MANAGE_BOT, OWN_BOT, READ_BOT, may,
 from eights_service.operations.bots import catalog, submitting
 from eights_service.operations.bots.faults import list_faults
 from eights_service.operations.bots.naming import default_bot_name
+from eights_service.operations.practice import opponents
 from eights_service.operations.results.appearances import Appearance, list_appearances
 from eights_service.operations.tournaments.viewing import get_visible, sees_results
 
@@ -177,6 +178,8 @@ def _render(template: str, name: str, **values: Any) -> str:
         reads=may(user, READ_BOT, bot) and bot.owner is not None,
         owns=may(user, OWN_BOT, bot),
         entries=_entries(bot),
+        playable=opponents.is_playable(current_context(), bot.id),
+        may_open=bot.owner is not None and opponents.may_open(current_context(), user, bot),
         refresh_seconds=1 if bot.version.status == catalog.CHECKING else 15 if bot.connected is None else 3,
         **values,
     )

@@ -24,6 +24,15 @@ def card_name(card: str) -> str:
     return "a joker" if card == "XX" else f"the {_RANKS.get(card[0], card[0])} of {_SUITS[card[1]]}"
 
 
+def move_in_words(move: str) -> str:
+    """As it follows "would"."""
+    if move in ("draw", "pass"):
+        return str(move)
+    card, _, suit = move.removesuffix("!").partition(":")
+    naming = f", naming {_SUITS[suit]}" if suit else ""
+    return f"play {card_name(card)}{naming}{', and call the last card' if move.endswith('!') else ''}"
+
+
 def cause_in_words(cause: str) -> str:
     return _CAUSES[cause]
 

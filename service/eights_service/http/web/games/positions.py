@@ -35,7 +35,7 @@ def as_python(view: View) -> str:
     arguments = [
         repr(" ".join(view.hand)),
         repr(str(view.top_card)),
-        f"rules={rules or _over_classic(view.rules)!r}",
+        f"rules={rules or options_over(Rules(), view.rules)!r}",
     ]
     arguments += [
         f"{name}={json.loads(json.dumps(fields[name]))!r}"
@@ -45,11 +45,12 @@ def as_python(view: View) -> str:
     return "View.of(\n" + "".join(f"    {each},\n" for each in arguments) + ")"
 
 
-def _over_classic(rules: Rules) -> dict[str, object]:
-    """The options that turn classic into these rules."""
-    classic, own = Rules().to_json(), rules.to_json()
-    own["effects"] = dict.fromkeys(classic["effects"]) | own["effects"]
-    return {name: value for name, value in own.items() if value != classic[name]}
+def options_over(base: Rules, rules: Rules) -> dict[str, object]:
+    """The options that turn `base` into these rules."""
+    before, after = base.to_json(), rules.to_json()
+    for merged in "effects", "points":
+        after[merged] = dict.fromkeys(before[merged]) | after[merged]
+    return {name: value for name, value in after.items() if value != before[name]}
 
 
 def _view(now: Round, rules: Rules, events: Sequence[Event], **fields: object) -> View:

@@ -46,8 +46,10 @@ document.addEventListener("click", ({ target }) => {
 
 // A button marked data-keys is pressed by those keys too, such as the ones that a presenter's clicker sends.
 document.addEventListener("keydown", (event) => {
-  const button = [...document.querySelectorAll("[data-keys]")].find((each) => each.dataset.keys.split(" ").includes(event.key));
-  if (!button || event.repeat || event.altKey || event.ctrlKey || event.metaKey) return;
+  const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
+  const button = [...document.querySelectorAll("[data-keys]")].find((each) => each.offsetParent && each.dataset.keys.split(" ").includes(key));
+  const typing = event.target.closest("dialog, select, textarea, input:not([type=checkbox])");
+  if (!button || typing || event.repeat || event.altKey || event.ctrlKey || event.metaKey) return;
   event.preventDefault();
   button.click();
 });

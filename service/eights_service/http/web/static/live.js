@@ -43,7 +43,7 @@ function slideRows(before) {
 
 async function refresh(patience) {
   const { dataset } = document.body;
-  const { response, text } = await fetchText(dataset.refresh, patience, { "If-None-Match": `"${dataset.version}"` });
+  const { response, text } = await fetchText(dataset.refresh, patience, { headers: { "If-None-Match": `"${dataset.version}"` } });
   noteServerTime(response);
   if (response.status === 304) return;
   // Deleted, or signed out: show the page that says so.

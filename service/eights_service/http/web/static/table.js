@@ -42,11 +42,11 @@ export class CardTable {
   }
 
   // Keeps the elements of cards that stay, since a browser may blink while it draws a new one.
-  showCards(holder, cards) {
+  showCards(holder, cards, make = (card) => this.card(card)) {
     const spare = [...holder.children];
     holder.replaceChildren(...cards.map((card) => {
       const index = spare.findIndex((held) => held.dataset.card === card);
-      return index < 0 ? this.card(card) : spare.splice(index, 1)[0];
+      return index < 0 ? make(card) : spare.splice(index, 1)[0];
     }));
   }
 

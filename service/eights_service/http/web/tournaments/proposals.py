@@ -74,13 +74,13 @@ def read_field(form: Form, field: settings.Field) -> object:
     if field.control == "ticks":
         return form.values.getlist(field.name)
     if field.control == "json":
-        return _json(field.name, text)
+        return read_json(field.name, text)
     if field.control == "time":
         return read_time(field.name, text, form.values.get("time_zone", "").strip())
     return text
 
 
-def _json(field: str, text: str) -> object:
+def read_json(field: str, text: str) -> object:
     try:
         options = json.loads(text)
         reason = unstorable(json.dumps(options, ensure_ascii=False))
