@@ -1,18 +1,19 @@
 """A person plays against bots."""
 
 import json
+from functools import partial
 from typing import Any
 
 from flask import Blueprint, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from eights.engine.codes import MAX_SEATS
 from eights.engine.rulesets import RULESETS
 from eights.engine.words import describe
 from eights_service.http.schemas.fields import load
 from eights_service.http.schemas.practice import NewPracticeSchema
 from eights_service.http.schemas.tournaments import EntrySchema
 from eights_service.http.serving import current_context
+from eights_service.http.web.choices import every_item
 from eights_service.http.web.forms import Form, load_form, query_number, see_other
 from eights_service.http.web.games import practice_state
 from eights_service.http.web.games.positions import options_over
@@ -57,7 +58,7 @@ def start() -> ResponseReturnValue:
 @blueprint.get("/play/<game_id>")
 def table(game_id: str) -> str:
     game = _game(game_id)
-    advisers = sorted(opponents.list_opponents(current_context(), visitor()), key=lambda each: not each.mine)
+    advisers = sorted(_opponents(), key=lambda each: not each.mine)
     return _render("games/practice.html", game, advisers=advisers, sentences=describe(game.rules))
 
 
@@ -109,6 +110,10 @@ def set_playable(name: str) -> ResponseReturnValue:
     return see_other(url_for("web.bots.show", name=name))
 
 
+def _opponents() -> list[opponents.Opponent]:
+    return list(every_item(partial(opponents.page_of_opponents, current_context(), visitor())))
+
+
 def _game(game_id: str) -> PracticeGame:
     return playing.get(current_context(), visitor(), game_id)
 
@@ -118,8 +123,8 @@ def _form_page(form: Form) -> str:
     return render_template(
         "games/practice_form.html",
         form=form,
-        opponents=opponents.list_opponents(ctx, user),
-        most_opponents=MAX_SEATS - 1,
+        opponents=_opponents(),
+        most_opponents=playing.MAX_OPPONENTS,
         rulesets=RULESETS,
         games=playing.list_games(ctx, user) if user else [],
     )

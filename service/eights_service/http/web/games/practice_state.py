@@ -69,7 +69,7 @@ def _hint(game: PracticeGame) -> dict[str, Any] | None:
 
 
 def _outcome(game: PracticeGame, rounds: Rounds) -> str:
-    winners = game.winners or ()
-    if _PERSON in winners:
-        return "You win!" if len(winners) == 1 else "You share the win."
-    return f"{' and '.join(rounds.names[seat] for seat in winners)} {'wins' if len(winners) == 1 else 'share the win'}."
+    if _PERSON in game.winners:
+        return "You win!" if len(game.winners) == 1 else "You share the win."
+    winners = " and ".join(rounds.names[seat] for seat in game.winners)
+    return f"{winners} wins." if len(game.winners) == 1 else f"{winners} share the win."
