@@ -216,7 +216,9 @@ TABLE = [
     Row("GET /v1/tournaments/{school.cup}", (404, 404, 200, 200, 200)),
     Row("GET /v1/tournaments/{school.cup}/gradebook.csv", staff()),
     Row(
-        "POST /v1/tournaments/{school.cup}/gradebook?column=Lab", staff(), "Name,Lab\n{school.student.name},"
+        "POST /v1/tournaments/{school.cup}/gradebook?column=Lab",
+        staff(409),
+        "Name,Lab\n{school.student.name},",
     ),
     Row("GET /v1/tournaments/{school.cup}/extensions", members()),
     Row("POST /v1/tournaments/{school.cup}/extensions", staff(), STUDENT | {"deadline": FAR_AHEAD}),
