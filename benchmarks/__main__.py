@@ -15,6 +15,7 @@ from benchmarks import (
     house_bots,
     http_bots,
     ladder,
+    languages,
     largest,
     uploads,
     viewers,
@@ -26,6 +27,7 @@ NAMES = (
     *(
         "engine",
         "uploads",
+        "languages",
         "http",
         "dialling",
         "workers",
@@ -53,6 +55,7 @@ def main(
     measures: dict[str, Callable[[], None]] = {
         "engine": lambda: engine.run(repeats),
         "uploads": lambda: uploads.run(repeats),
+        "languages": lambda: languages.run(repeats),
         "http": lambda: http_bots.run(repeats),
         "dialling": lambda: dialling.run(repeats),
         "workers": lambda: workers.run(repeats),

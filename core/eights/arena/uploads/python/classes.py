@@ -4,6 +4,7 @@ import sys
 from collections.abc import Callable, Collection, Iterator, Mapping
 from enum import Enum
 from types import ModuleType
+from typing import Any
 
 
 def stand_in_for_main(modules: Callable[[], Mapping[str, ModuleType]]) -> Callable[[str], object]:
@@ -29,11 +30,11 @@ def match_enums_by_name(module_names: Collection[str]) -> None:
     """Has the members of the enums that are now in these modules equal those of other games."""
     for sort in _descendants(Enum):
         if sort.__module__ in module_names and sort.__eq__ is object.__eq__:
-            sort.__eq__ = _same_member  # type: ignore[assignment, method-assign]
+            sort.__eq__ = _same_member
 
 
-def _descendants(sort: type) -> Iterator[type]:
-    for child in type.__subclasses__(sort):
+def _descendants(sort: Any) -> Iterator[Any]:
+    for child in sort.__subclasses__():
         yield child
         yield from _descendants(child)
 
