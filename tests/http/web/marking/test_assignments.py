@@ -35,9 +35,9 @@ def test_a_team_hands_in_is_told_which_version_plays_and_pins_one(site):
     second.click("Lab 3").press("Hand it in", file=("broken.py", FIRST_MOVE))
     judge(site, bot, "rejected")
     assert "version 1 will play. Version 2 did not pass" in second.click("Your entry").words
-    second.press("Hand it in", file=("experiment.py", FIRST_MOVE))
+    second.press("Pin version 1").press("Hand it in", file=("experiment.py", FIRST_MOVE))
     judge(site, bot, "ready")
-    assert "version 1 will play. It is pinned" in second.press("Pin version 1").words
+    assert "version 1 will play. It is pinned" in second.click("Your entry").words
     assert "version 3 will play" in second.press("Let the newest play").words
 
     play(course, lab)
@@ -150,7 +150,7 @@ def test_the_form_for_changes_alters_only_what_was_altered(site, format):
         **fields,
     )
     before, tab = lab.read(), at(lab, course, course.staff, "Change")
-    assert tab.press("Save the changes", 422, move_time_ms="").errors == {"move_time_ms": "Fill this in."}
+    assert tab.press("Save the changes", 422, name="").errors == {"name": "Fill this in."}
     tab.press(
         "Save the changes",
         name="Renamed",
@@ -161,6 +161,8 @@ def test_the_form_for_changes_alters_only_what_was_altered(site, format):
     changed = {name: value for name, value in lab.read().items() if value != before[name]}
     assert changed.pop("starts_at").startswith("2091-06-01T12:00")
     assert changed == {"name": "Renamed", "move_time_ms": 2500}
+    tab.press("Save the changes", move_time_ms="")
+    assert lab.read()["move_time_ms"] == before["move_time_ms"]
 
 
 def test_a_form_for_changes_that_the_start_overtook_changes_nothing(site):

@@ -5,6 +5,7 @@ from typing import Any
 from flask import Blueprint
 from flask.typing import ResponseReturnValue
 
+from eights.formats.terms import formats_with
 from eights_service.http.schemas.tournaments import TournamentChangeSchema
 from eights_service.http.serving import current_context
 from eights_service.http.web.choices import enterable_bots
@@ -18,7 +19,7 @@ from eights_service.http.web.visitors import visitor
 from eights_service.model.errors import Conflict, Invalid
 from eights_service.operations.access import MANAGE_TOURNAMENT, OWN_BOT, may, require_user
 from eights_service.operations.tournaments import scheduling
-from eights_service.operations.tournaments.viewing import Overview
+from eights_service.operations.tournaments.viewing import Overview, Tournament
 
 blueprint = Blueprint("changes", __name__, url_prefix="/tournaments/<tournament_id>/change")
 
@@ -75,7 +76,7 @@ def _changes(overview: Overview, form: Form) -> Any:
     for field in changeable(overview.tournament):
         if differs(field.name):
             try:
-                given[field.name] = _read(form, field)
+                given[field.name] = _read(form, field, overview.tournament)
             except Invalid as refusal:
                 mistakes |= refusal.errors
     if overview.tournament.started_at is None and differs("baselines"):
@@ -83,12 +84,14 @@ def _changes(overview: Overview, form: Form) -> Any:
     return load_form(TournamentChangeSchema(), given, mistakes)
 
 
-def _read(form: Form, field: Field) -> object:
+def _read(form: Form, field: Field, tournament: Tournament) -> object:
+    """A field that was emptied goes back to its default, if it has one."""
     if form.filled(field.name):
         return read_field(form, field)
-    if field.control not in _EMPTY and not field.setting.nullable:
+    if field.setting.required:
         raise Invalid(form.blanks(field.name))
-    return _EMPTY.get(field.control)
+    setting = formats_with(field.name).get(type(tournament.format), field.setting)
+    return _EMPTY.get(field.control, setting.default)
 
 
 def _baselines(overview: Overview) -> list[str]:

@@ -29,7 +29,7 @@ from eights_service.operations.tournaments.viewing import Overview, Tournament
 blueprint = Blueprint("marking", __name__)
 
 # The marks have a page of their own, and the others make it another tournament.
-_FIXED = ("marking", "format", "group", "open", "entrants_from")
+_FIXED = ("marking", "format", "ladder", "group", "open", "entrants_from")
 
 
 @blueprint.app_template_global()
