@@ -1,4 +1,4 @@
-"""What the pages of a group share."""
+"""What the pages of groups and of people share."""
 
 from collections.abc import Iterable
 from functools import partial
@@ -12,10 +12,12 @@ from eights_service.http.web.choices import every_item
 from eights_service.http.web.forms import Form, query_paging, see_other
 from eights_service.http.web.spreadsheet_forms import ID_LABELS
 from eights_service.http.web.visitors import visitor
+from eights_service.model.errors import Conflict
 from eights_service.model.names import name_key
 from eights_service.model.paging import Page
 from eights_service.model.users import User
 from eights_service.operations.access import RUN_GROUP, require, require_admin
+from eights_service.operations.accounts import erasing
 from eights_service.operations.groups import groups, members
 from eights_service.operations.groups.groups import Group
 from eights_service.operations.groups.members import Member
@@ -61,6 +63,13 @@ def details_given(form: Form) -> dict[str, Any]:
     """For a schema to load. An email that was left empty is taken away."""
     ids = {name.removeprefix("ids."): text for name, text in form.filled(*ID_FIELDS).items()}
     return {"email": None, "ids": ids, **form.filled("name", "email", "role")}
+
+
+def erase_if_sure(name: str) -> None:
+    """A tick is asked for, since a browser without scripts asks no question."""
+    if "sure" not in request.form:
+        raise Conflict("Nobody was erased. Tick the box to say that you mean it.")
+    erasing.erase_user(current_context(), visitor(), name)
 
 
 def render(template: str, group: Group | None, form: Form, **values: Any) -> ResponseReturnValue:

@@ -9,8 +9,7 @@ from eights_service.http.schemas.groups import MemberChangeSchema, NewMemberSche
 from eights_service.http.serving import current_context
 from eights_service.http.web.forms import Form, load_form
 from eights_service.http.web.groups import layout
-from eights_service.http.web.groups.layout import done, group_for_staff, render
-from eights_service.http.web.people.users import erase_if_sure
+from eights_service.http.web.groups.layout import done, erase_if_sure, group_for_staff, render
 from eights_service.http.web.visitors import visitor
 from eights_service.operations.accounts import users
 from eights_service.operations.groups import members

@@ -10,13 +10,12 @@ from eights_service.http.serving import current_context
 from eights_service.http.web.choices import every_item
 from eights_service.http.web.forms import Form, load_form
 from eights_service.http.web.groups import layout
-from eights_service.http.web.groups.layout import done, render
+from eights_service.http.web.groups.layout import done, erase_if_sure, render
 from eights_service.http.web.visitors import visitor
-from eights_service.model.errors import Conflict
 from eights_service.model.names import name_key
 from eights_service.model.users import PLAYER, User
 from eights_service.operations.access import require_admin
-from eights_service.operations.accounts import erasing, users
+from eights_service.operations.accounts import users
 
 blueprint = Blueprint("users", __name__)
 
@@ -63,13 +62,6 @@ def erase() -> ResponseReturnValue:
         erase_if_sure(user.name)
         return done(".index", "erased")
     return render("people/user.html", None, form, user=user)
-
-
-def erase_if_sure(name: str) -> None:
-    """A tick is asked for, since a browser without scripts asks no question."""
-    if "sure" not in request.form:
-        raise Conflict("Nobody was erased. Tick the box to say that you mean it.")
-    erasing.erase_user(current_context(), visitor(), name)
 
 
 def _named() -> User:
