@@ -6,6 +6,7 @@ The kinds of failure come in shuffled rounds, so that every kind is made about e
 
 import itertools
 import random
+import resource
 import shutil
 import tempfile
 import threading
@@ -54,6 +55,9 @@ class Schedule:
 @click.option("--minutes", default=120.0, help="Make no more failures after this long.")
 @click.option("--kind", "kinds", multiple=True, type=click.Choice(SoakSaboteur.FAILURES), help="Only these.")
 def soak(failures, seed, servers, minutes, kinds):
+    # A silenced connection is kept open for good.
+    _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
     dice, kinds = random.Random(seed), kinds or SoakSaboteur.FAILURES
     rounds = itertools.chain.from_iterable(dice.sample(kinds, len(kinds)) for _ in itertools.count())
     schedule = Schedule(list(itertools.islice(rounds, failures)), minutes * 60)
