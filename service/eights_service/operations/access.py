@@ -91,6 +91,15 @@ def owner_as_seen(user: User | None, tournament: Tournament, entrant: Entrant) -
     return entrant.owner_name if known else entrant.owner
 
 
+def final_would_show(source: Terms, final: Terms) -> str | None:
+    """The final's setting, if any, by which its entrants would tell outsiders of the source's results."""
+    if source.visibility == "private" and final.visibility != "private":
+        return "visibility"
+    is_for_all = source.group is None and source.visibility != "private"
+    is_for_its_host = final.group is None and final.visibility == "private"
+    return None if is_for_all or is_for_its_host or final.group == source.group else "group"
+
+
 def _is_admin(user: User | None, _: object = None) -> bool:
     return user is not None and user.is_admin
 

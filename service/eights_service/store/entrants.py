@@ -56,6 +56,7 @@ class Entry:
     bot_id: int
     asked_version_id: int | None
     baseline: bool = False
+    late: bool = False
 
 
 _SELECT = """
@@ -94,19 +95,19 @@ def by_ids(conn: Connection, entrant_ids: Sequence[int]) -> list[Entrant]:
         return cursor.execute(query + " ORDER BY given.place", [list(entrant_ids)]).fetchall()
 
 
-def add(conn: Connection, tournament_id: str, entries: Sequence[Entry], *, late: bool = False) -> list[int]:
+def add(conn: Connection, tournament_id: str, entries: Sequence[Entry]) -> list[int]:
     rows = conn.execute(
         """
-        INSERT INTO entrants (tournament_id, late, bot_id, asked_version_id, baseline)
-        SELECT %s, %s, * FROM unnest(%s::bigint[], %s::bigint[], %s::boolean[])
+        INSERT INTO entrants (tournament_id, bot_id, asked_version_id, baseline, late)
+        SELECT %s, * FROM unnest(%s::bigint[], %s::bigint[], %s::boolean[], %s::boolean[])
         RETURNING id
         """,
         [
             tournament_id,
-            late,
             [entry.bot_id for entry in entries],
             [entry.asked_version_id for entry in entries],
             [entry.baseline for entry in entries],
+            [entry.late for entry in entries],
         ],
     )
     return [entrant_id for (entrant_id,) in rows]

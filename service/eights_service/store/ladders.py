@@ -114,9 +114,10 @@ def replace_entrants(conn: Connection, moves: Sequence[Move]) -> None:
     conn.execute(
         """
         INSERT INTO entrants (tournament_id, bot_id, entry_id, asked_version_id, baseline, previous_rank,
-            followed_version_id, excluded_reason, version_id, pinned_at)
+            disqualified_reason, followed_version_id, excluded_reason, version_id, pinned_at)
         SELECT e.tournament_id, e.bot_id, coalesce(e.entry_id, e.id), e.asked_version_id, e.baseline,
-            e.previous_rank, move.followed, move.reason, CASE WHEN move.reason IS NULL THEN move.followed END,
+            e.previous_rank, e.disqualified_reason, move.followed, move.reason,
+            CASE WHEN move.reason IS NULL THEN move.followed END,
             CASE WHEN move.reason IS NULL THEN statement_timestamp() END
         FROM unnest(%s::bigint[], %s::bigint[], %s::text[]) move (id, followed, reason)
         JOIN entrants e USING (id)
@@ -124,7 +125,7 @@ def replace_entrants(conn: Connection, moves: Sequence[Move]) -> None:
         SET (entry_id, asked_version_id, baseline, previous_rank, followed_version_id, pinned_at) = (
             excluded.entry_id, excluded.asked_version_id, excluded.baseline, excluded.previous_rank,
             excluded.followed_version_id, excluded.pinned_at
-        ), former = false, disqualified_reason = NULL
+        ), former = false, disqualified_reason = excluded.disqualified_reason
         """,
         _columns(moves),
     )

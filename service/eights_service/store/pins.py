@@ -93,10 +93,14 @@ def hold_entered_bots(conn: Connection, tournament_id: str) -> bool:
     return bool(held)
 
 
-def at_deadline(conn: Connection, tournament_id: str) -> list[Pin]:
-    """Baselines first, then those entered as a version, then the rest: the order in which they claim one."""
+def at_deadline(conn: Connection, tournament_id: str, *, qualified: bool = False) -> list[Pin]:
+    """Baselines first, then those entered as a version, then the rest: the order in which they claim one.
+
+    Those who have `qualified` for a final keep their places, though their bots have been retired since.
+    """
     query = f"""
-        SELECT e.id AS entrant_id, coalesce(b.retired_at <= own.deadline, false) AS retired,
+        SELECT e.id AS entrant_id,
+            coalesce(b.retired_at <= own.deadline, false) AND (e.baseline OR NOT %(qualified)s) AS retired,
             v.id AS version_id, v.number AS version, v.status, own.deadline
         FROM entrants e
         JOIN tournaments t ON t.id = e.tournament_id
@@ -108,8 +112,8 @@ def at_deadline(conn: Connection, tournament_id: str) -> list[Pin]:
                 AND {PUBLIC_KIND} = ANY(t.allowed_kinds)
             ORDER BY {_STATUS_AT_DEADLINE} IN ('rejected', 'unchecked'), number DESC LIMIT 1
         ) v ON true
-        WHERE t.id = %s AND NOT e.former
+        WHERE t.id = %(id)s AND NOT e.former
         ORDER BY NOT e.baseline, e.asked_version_id IS NULL, e.id
     """
     with conn.cursor(row_factory=class_row(Pin)) as cursor:
-        return cursor.execute(query, [tournament_id]).fetchall()
+        return cursor.execute(query, {"id": tournament_id, "qualified": qualified}).fetchall()

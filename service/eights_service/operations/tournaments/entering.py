@@ -121,6 +121,13 @@ def enter(
         everyone = [each for each in everyone if each not in replaced]
         _check_own_entry(conn, user, tournament, newcomer.found, everyone)
         _refuse_if_disqualified(replaced)
+    if replaced and tournament.following and newcomer.asked_version_id and newcomer.found.status != "ready":
+        # The entry would have nothing to play, and would lose its row for good if the version were rejected.
+        raise Conflict(
+            f"Version {newcomer.found.version} of '{newcomer.found.bot}' is still being checked. "
+            "Try again shortly.",
+            field="bot",
+        )
     headcount = Headcount.of(tournament.format, [*everyone, newcomer])
     try:
         headcount.check_limits(limits, large=may(user, SCHEDULE_LARGE, tournament))

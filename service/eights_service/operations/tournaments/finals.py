@@ -1,6 +1,7 @@
 """A final: a tournament that takes its entrants from the top of an earlier one."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from eights.formats import FORMATS
 from eights.formats.terms import SETTINGS, EntrantsFrom, Terms
@@ -9,15 +10,34 @@ from eights.ranking.standings import Standing
 from eights_service.config.limits import Limits
 from eights_service.model.errors import Invalid, NotFound
 from eights_service.model.users import User
-from eights_service.operations.access import MANAGE_TOURNAMENT, may
+from eights_service.operations.access import MANAGE_TOURNAMENT, SCHEDULE_LARGE, final_would_show, may
 from eights_service.operations.tournaments.ranking import read_ranking
 from eights_service.operations.tournaments.sizes import Headcount
 from eights_service.operations.tournaments.terms import Proposal, Request
 from eights_service.operations.tournaments.viewing import find_visible
-from eights_service.store import entrants, tournaments
+from eights_service.store import entrants, erasure, tournaments, users
 from eights_service.store.database import Connection
 from eights_service.store.entrants import Entry
 from eights_service.store.tournaments import Tournament
+
+
+class _Exposure(NamedTuple):
+    refusal: str
+    change: str
+    """What must have happened to the source, if it is found only when the final starts."""
+
+
+_WOULD_SHOW = {
+    "visibility": _Exposure(
+        "That tournament is private, and a final's entrants show its results. Make this one private too.",
+        "has been made private",
+    ),
+    "group": _Exposure(
+        "That tournament's results are not for another group. Hold the final where it was, "
+        "or make it private and give it no group.",
+        "has been moved into a group, or out of this one's sight",
+    ),
+}
 
 
 def with_inherited(conn: Connection, user: User, earlier: Request, proposal: Proposal) -> Proposal:
@@ -50,15 +70,8 @@ def check_final(
         )
     if source.status == "cancelled":
         raise Invalid({"entrants_from": "That tournament was cancelled."})
-    if source.visibility == "private" and terms.visibility != "private":
-        reason = (
-            "That tournament is private, and a final's entrants show its results. Make this one private too."
-        )
-        raise Invalid({"visibility": reason})
-    if _would_show(source, terms):
-        raise Invalid(
-            {"group": "That tournament is its group's alone. Hold the final there, or make it private."}
-        )
+    if field := final_would_show(source, terms):
+        raise Invalid({field: _WOULD_SHOW[field].refusal})
     present = sum(each.plays and not each.baseline for each in entrants.of_tournament(conn, source.id))
     if source.status == "finished":
         return min(present, wanted.top or present)
@@ -78,31 +91,26 @@ def take_entrants(conn: Connection, limits: Limits, final: Tournament, wanted: E
         tournaments.set_reason(conn, final.id, f"Waiting for the tournament {source.id} to finish.")
     elif source.results_hidden:
         tournaments.set_reason(conn, final.id, f"Waiting for the results of {source.id} to be revealed.")
-    elif source.visibility == "private" and final.visibility != "private":
-        _fail(conn, final, "The tournament that it takes its entrants from has been made private.")
-    elif _would_show(source, final):
-        _fail(conn, final, "The tournament that it takes its entrants from has been moved into a group.")
+    elif field := final_would_show(source, final):
+        _fail(conn, final, f"The tournament that it takes its entrants from {_WOULD_SHOW[field].change}.")
     elif (source := tournaments.lock(conn, source.id, wait=False)) and source.status == "finished":
         everyone = entrants.of_tournament(conn, source.id, former_too=True)
         by_name = {each.name: each for each in everyone if each.plays}
-        rows = read_ranking(conn, source, everyone).standings().items
+        erased = erasure.erased_entrants(conn, source.id)
+        ranked = read_ranking(conn, source, everyone).standings().items
+        rows = [row for row in ranked if by_name[row.name].id not in erased]
         chosen = [by_name[name] for name in _qualifiers(source, rows, wanted.top or len(rows))]
         headcount = Headcount.of(final.format, [*entrants.of_tournament(conn, final.id), *chosen])
         try:
-            headcount.check_limits(limits, large=True)
+            headcount.check_limits(limits, large=may(users.get(conn, final.owner_id), SCHEDULE_LARGE, final))
             if not chosen:
                 raise Invalid({"entrants": "Nobody has qualified."})
         except Invalid as refusal:
             _fail(conn, final, " ".join(refusal.errors.values()))
         else:
-            entrants.add(conn, final.id, [Entry(each.bot_id, each.version_id) for each in chosen])
-
-
-def _would_show(source: Tournament, final: Terms) -> bool:
-    """Whether a group's results would reach those outside it."""
-    return source.group not in (None, final.group) and (
-        final.group is not None or final.visibility != "private"
-    )
+            entrants.add(
+                conn, final.id, [Entry(each.bot_id, each.version_id, late=each.late) for each in chosen]
+            )
 
 
 def _qualifiers(source: Tournament, rows: Sequence[Standing], top: int) -> list[EntrantName]:

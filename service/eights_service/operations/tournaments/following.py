@@ -1,6 +1,6 @@
 """Keeping a ladder's entrants on their newest admitted versions, until its end pins them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from datetime import timedelta
 
 from eights_service.operations.context import Context
@@ -44,8 +44,9 @@ def prune_ladders(ctx: Context) -> None:
 
 def _moves(ladder: Tournament, states: Sequence[EntryState]) -> Iterator[Move]:
     taken = set()
+    held = {state.version_id for state in states}
     for state in states:
-        waits = _must_wait(ladder, state)
+        waits = _must_wait(ladder, state, held)
         version_id = state.followed_version_id if waits else state.admitted_id
         if version_id is None:
             yield Move(state.entrant_id, None, _why_absent(state))
@@ -56,9 +57,10 @@ def _moves(ladder: Tournament, states: Sequence[EntryState]) -> Iterator[Move]:
             yield Move(state.entrant_id, version_id)
 
 
-def _must_wait(ladder: Tournament, state: EntryState) -> bool:
+def _must_wait(ladder: Tournament, state: EntryState, held: Container[int | None]) -> bool:
     if state.disqualified:
-        return True
+        # The end pins it like any other, since it may be reinstated afterwards.
+        return not ladder.past_its_end or state.admitted_id is None or state.admitted_id in held
     if state.admitted_id is None:
         return False
     # While an earlier version holds its row, one that is overtaken before it has played is never laid out.

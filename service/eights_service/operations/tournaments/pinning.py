@@ -15,7 +15,7 @@ def pin_at_start(conn: Connection, tournament: Tournament) -> bool:
     """False if it has to wait, or has failed for want of entrants. Its `reason` then says which."""
     if not pins.hold_entered_bots(conn, tournament.id):
         return False
-    everyone = pins.at_deadline(conn, tournament.id)
+    everyone = pins.at_deadline(conn, tournament.id, qualified=tournament.entrants_from is not None)
     found = [pin for pin in everyone if _is_due(pin, tournament)]
     if checking := _count_checking(found):
         tournaments.set_reason(conn, tournament.id, waiting_for_admissions(checking))

@@ -58,7 +58,7 @@ def read_ranking(conn: Connection, tournament: Tournament, everyone: Sequence[En
         return replace(
             ranking, match_ids=ids, results={table: sums[at] for table, at in ids.items() if at in sums}
         )
-    if tournament.format.is_ladder and tournament.status in ("running", "failed"):
+    if tournament.format.is_ladder and tournament.status in ("running", "failed", "cancelled"):
         return replace(ranking, catching_up=read_catching_up(conn, tournament, everyone))
     return ranking
 

@@ -1,5 +1,7 @@
 """Rulings on a tournament that has started: disqualify, reinstate, redeal, mark late work."""
 
+from dataclasses import replace
+
 from eights.engine.deals import new_seed
 from eights_service.config.limits import Limits
 from eights_service.model.errors import Conflict, Invalid, NotFound
@@ -88,7 +90,7 @@ def _add_late(conn: Connection, limits: Limits, admin: User, tournament: Tournam
     headcount.check_limits(limits, large=True)
 
     late = extensions.came_late(conn, tournament.id, found.version_id)
-    [entrant_id] = entrants.add(conn, tournament.id, [newcomer.entry], late=late)
+    [entrant_id] = entrants.add(conn, tournament.id, [replace(newcomer.entry, late=late)])
     entrants.pin(conn, {entrant_id: found.version_id})
     advance(conn, tournament.id, limits=limits, changed=[entrant_id])
     return entrants.by_ids(conn, [entrant_id])[0]

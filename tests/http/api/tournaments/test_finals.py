@@ -166,3 +166,34 @@ def test_settings_that_do_not_fit_are_named(app):
         ]
     query, wanted = "?dry_run=true", {"tournament": source.id, "top": 8}
     assert ok(propose(app.admin, query, format="knockout", entrants_from=wanted))["matches"] == 7
+
+
+def test_marking_on_fresh_cards_keeps_late_work_late_and_a_retired_bot_in(app):
+    retiring = app.player()
+    punctual, retired = ready(app, app.player()), ready(app, retiring)
+    source = finished(app, [punctual, retired], format="gauntlet", baselines=["random"])
+    late = ready(app, app.player())
+    ok(source.join(app.admin, late), 201)
+    play_pieces(app)
+    assert retiring.delete(f"/v1/bots/{retired}").status_code < 300
+    final = final_of(app, source, format="gauntlet")
+    play_pieces(app)
+    before, after = (
+        {row["bot"]: (row["status"], row["late"]) for row in each.gradebook() if row["bot"]}
+        for each in (source, final)
+    )
+    assert all(after[bot] == before[bot] for bot in (punctual, retired, late))
+    assert after[late] != after[punctual] == after[retired]
+
+
+def test_a_players_final_keeps_to_a_players_limit_though_its_source_has_grown(app):
+    player = app.player()
+    source = Cup(player, entrants=HOUSE, starts_at=later(days=1), **QUICK)
+    most = app.ctx.settings.limits.max_games_per_player_tournament
+    final = Cup(player, entrants_from={"tournament": source.id}, games_per_match=most)
+    ok(source.change(entrants=[*HOUSE, ready(app, player)]))
+    ok(source.post("/start"))
+    play_pieces(app, most=3)
+    play_pieces(app, most=0)
+    assert final.read()["status"] == "failed"
+    assert f"{most:,}" in final.read()["reason"]

@@ -367,3 +367,40 @@ def test_a_plain_tournament_has_no_history_or_end_and_a_ladder_has_a_dry_run(app
 
     forecast = ok(propose(app.admin, "?dry_run=true&expected_entrants=60", ladder=True, open=True))
     assert forecast["games"] == 177_000
+
+
+def test_an_entry_is_not_given_up_for_a_version_that_is_still_being_checked(app):
+    player = app.player()
+    bot = ready(app, player)
+    ladder = Ladder(app, entrants=HOUSE, open=True)
+    ok(ladder.join(player, bot), 201)
+    submit(player, bot)
+    assert "still being checked" in problem(ladder.join(player, f"{bot}@2"), 409)["detail"]
+    judge(app, bot, "rejected")
+    assert ladder.catch_up()[bot]["version"] == 1
+
+
+def test_one_reinstated_after_the_end_plays_the_version_that_the_end_pinned(app):
+    bot = ready(app, app.admin)
+    ladder = Ladder(app, entrants=[*HOUSE, bot])
+    ladder.catch_up()
+    assert ladder.post("/disqualifications", bot=bot, reason="Copied.").status_code < 300
+    ready(app, app.admin, bot)
+    ok(ladder.post("/end"))
+    play_pieces(app)
+    assert bot not in ladder.rows()
+    ready(app, app.admin, bot)
+    ladder.reinstate(bot)
+    play_pieces(app)
+    assert (ladder.rows()[bot]["version"], ladder.read()["status"]) == (2, "finished")
+    assert verify(**published(app.admin, ladder.id)).games == 4 * 3
+
+
+def test_a_cancelled_one_still_marks_a_row_that_an_earlier_version_stands_in_for(app):
+    bot = ready(app, app.admin)
+    ladder = Ladder(app, entrants=[*HOUSE, bot])
+    ladder.catch_up()
+    ready(app, app.admin, bot)
+    play_pieces(app, most=0)
+    ok(ladder.post("/cancel"))
+    assert {name for name, row in ladder.rows().items() if row["catching_up"]} == {bot}
