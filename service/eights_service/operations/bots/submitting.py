@@ -138,8 +138,11 @@ def _store(conn: Connection, limits: Limits, owner: User, submission: Submission
         source=source,
         move_time_ms=submission.move_time_ms,
     )
-    if isinstance(submission.player, EndpointChange) and number > 1:
-        note_submitted(conn, bot_id, number, submission.player)
+    if number > 1:
+        if isinstance(submission.player, EndpointChange):
+            note_submitted(conn, bot_id, number, submission.player)
+        # Only now, since an HTTP bot is never stored without its endpoint.
+        store.set_kind(conn, bot_id, submission.kind)
     if not may(owner, EXCEED_PLAYER_LIMITS):
         _check_quotas(store.holdings_with(conn, bot_id), limits)
     if submission.tournament is not None:
@@ -181,8 +184,6 @@ def _own_bot(conn: Connection, owner: User, name: str, submission: Submission) -
             f"The name '{bot.name if bot else name}' is taken by {holder}. Choose another.", field="name"
         )
     store.lock_bot(conn, bot.id)
-    if bot.kind != submission.kind.name:
-        store.set_kind(conn, bot.id, submission.kind)
     if bot.retired_at:
         store.set_retired(conn, bot.id, False)
     return bot.id

@@ -393,7 +393,7 @@ def test_one_reinstated_after_the_end_plays_the_version_that_the_end_pinned(app)
     ladder.reinstate(bot)
     play_pieces(app)
     assert (ladder.rows()[bot]["version"], ladder.read()["status"]) == (2, "finished")
-    assert verify(**published(app.admin, ladder.id)).games == 4 * 3
+    assert verify(**published(app.admin, ladder.id)).games == 4 * (3 + 2)
 
 
 def test_a_cancelled_one_still_marks_a_row_that_an_earlier_version_stands_in_for(app):
