@@ -2,7 +2,7 @@
 
 import errno
 import os
-import select
+import selectors
 import socket
 import subprocess
 import threading
@@ -70,15 +70,18 @@ class Relay:
                     threading.Thread(target=self._carry, args=[client, self._era], daemon=True).start()
 
     def _carry(self, client, era):
+        # select() fails once the process has over 1,024 descriptors, as it does in a long soak.
+        selector = selectors.PollSelector()
         with socket.socket(socket.AF_UNIX) as store, suppress(OSError, ValueError):
             store.connect(self._socket_path)
-            other = {client: store, store: client}
+            selector.register(client, selectors.EVENT_READ, store)
+            selector.register(store, selectors.EVENT_READ, client)
             while era == self._era:
-                for ready in select.select(other, [], [], 0.05)[0]:
-                    if not (data := ready.recv(65536)):
+                for ready, _ in selector.select(1):
+                    if not (data := ready.fileobj.recv(65536)):
                         raise ConnectionResetError
                     if era == self._era:
-                        other[ready].sendall(data)
+                        ready.data.sendall(data)
         if era == self._era:
             _hang_up(client)
 
