@@ -52,4 +52,4 @@ def test_no_page_overflows_a_phone_or_has_a_serious_fault_of_accessibility(world
         if not any(part in row for part in skipped):
             page.goto(world.server.url + row.split()[1].format_map(world))
             found[row] = troubles(page)
-    assert {path: each for path, each in found.items() if each} == {}
+    assert [f"{path}: {each}" for path, some in found.items() for each in some] == []

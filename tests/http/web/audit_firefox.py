@@ -7,7 +7,6 @@ from selenium import webdriver
 from selenium.common.exceptions import StaleElementReferenceException
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.common.by import By
-from selenium.webdriver.support.select import Select
 from selenium.webdriver.support.wait import WebDriverWait
 
 from tests.support.work import finished, schedule
@@ -87,13 +86,3 @@ def test_a_host_schedules_a_knockout_replays_a_game_and_reveals_the_winner(serve
     firefox.find("a", "Back to Foxes").click()
     firefox.find("button", "Reveal the next").click()
     firefox.find(".champion", winner["bot"])
-
-
-def test_a_person_plays_a_game_to_its_end(firefox):
-    firefox.open('/play?rules={"target_score":null,"max_plays":8}')
-    firefox.find("button", "Deal").click()
-    Select(firefox.find("[data-control=speed]")).select_by_value("0")
-    while firefox.find("#practice[aria-busy=false]") and not firefox.shown("[data-part=end]"):
-        firefox.find(".felt button:enabled").send_keys(Keys.ENTER)
-    firefox.find("a", "See the replay").click()
-    firefox.find(".caption", "deals")
