@@ -153,3 +153,14 @@ def test_extensions_releases_and_a_scale_lead_to_a_filled_export(app, eights, ac
     )
     assert Path("filled.csv").read_text() == export.format(prompt.email, "7,5", slow.email, 1)
     assert "Row 4 (other@example.edu)" in run.err
+
+
+def test_a_file_for_one_course_never_becomes_the_entry_in_another(app, eights, act_as, write_bot):
+    first, second = Course(app, ""), Course(app)
+    [student] = first.students
+    ok(second.send(f"name,email\n{student.name},{student.email}\n"))
+    act_as(student)
+    write_bot()
+    for lab in first.lab(), second.lab():
+        sent = eights("submit --wait 0 --json --tournament", lab.id).json
+        assert [each["tournament"] for each in sent["plays_in"]] == [lab.id]

@@ -22,6 +22,9 @@ def name_to_submit(client: Client, tournament: str | None) -> str:
     """
     user = client.me()
     entered = own_entries(client, user, client.tournament(tournament)) if tournament else []
+    if tournament and user.groups:
+        # Each group has a name of its own, so that one course's file never replaces another's entry.
+        user = client.me(tournament=tournament)
     return entered[0] if len(entered) == 1 else user.default_bot_name or _bot_name_of(user.name)
 
 

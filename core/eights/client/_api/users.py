@@ -99,9 +99,9 @@ class _UserChanges(TypedDict, total=False):
 
 
 class UserMethods(BaseClient):
-    def me(self) -> Account:
-        """Whose token this is."""
-        return self._get(Account, route("me"))
+    def me(self, *, tournament: str | None = None) -> Account:
+        """Whose token this is. With a `tournament`, `default_bot_name` is the one for a submission to it."""
+        return self._get(Account, route("me", tournament=tournament))
 
     def choose_display_name(self, display_name: str) -> Account:
         """Choose the name that other players see in place of yours."""

@@ -4,6 +4,7 @@ from dataclasses import fields
 from typing import Any
 
 from eights_service.http.api.plumbing import Access, Blueprint, PageQuery, created, page_of
+from eights_service.http.schemas.fields import Schema, Text
 from eights_service.http.schemas.users import (
     CredentialsSchema,
     DisplayNameSchema,
@@ -22,11 +23,15 @@ from eights_service.operations.context import Context
 blueprint = Blueprint("users", "People and their tokens.")
 
 
-@blueprint.get("/v1/me", Access.USER, answer=MeSchema)
-def get_me(ctx: Context, user: User) -> object:
+class MeQuery(Schema):
+    tournament = Text("Give the `default_bot_name` for a submission to this one.", max_length=100)
+
+
+@blueprint.get("/v1/me", Access.USER, query=MeQuery, answer=MeSchema)
+def get_me(ctx: Context, user: User, tournament: str | None = None) -> object:
     """Show whose token this is"""
     own = {each.name: getattr(user, each.name) for each in fields(user)}
-    return {**own, "shown_name": user.shown_name, "default_bot_name": default_bot_name(ctx, user)}
+    return {**own, "shown_name": user.shown_name, "default_bot_name": default_bot_name(ctx, user, tournament)}
 
 
 @blueprint.patch("/v1/me", Access.USER, body=DisplayNameSchema, answer=MeSchema, problems=[409])
