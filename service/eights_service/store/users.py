@@ -112,6 +112,17 @@ def set_token(conn: Connection, user_id: int, token_sha256: bytes) -> None:
     conn.execute("UPDATE users SET token_sha256 = %s WHERE id = %s", (token_sha256, user_id))
 
 
+def set_token_shown_to(conn: Connection, user_ids: Sequence[int], staff_id: int | None) -> None:
+    query = "UPDATE users SET token_shown_to = %s WHERE id = ANY(%s::bigint[])"
+    conn.execute(query, (staff_id, list(user_ids)))
+
+
+def tokens_shown_to(conn: Connection, user_ids: Sequence[int]) -> dict[int, int]:
+    """The id of the staff who saw it, for each of these users whose token some did."""
+    query = "SELECT id, token_shown_to FROM users WHERE id = ANY(%s::bigint[]) AND token_shown_to IS NOT NULL"
+    return dict(conn.execute(query, [list(user_ids)]).fetchall())
+
+
 def save_user(conn: Connection, user: User) -> None:
     values = {**_changeable(user), "ids": Jsonb(dict(user.ids))}
     changes = ", ".join(f"{column} = %({column})s" for column in values)

@@ -61,10 +61,10 @@ def links(
         terminal.say(f"Links: {', '.join(f'{number:,} {status}' for status, number in counts.items())}.")
     else:
         terminal.say("Nobody is waiting for a link. To send someone another, name them.")
-    left_out = [each for each in made if each.status in ("refused", "waiting")]
-    for each in left_out:
-        terminal.note(f"{each.name}: {each.reason}")
-    if left_out:
+    for each in made:
+        if each.reason:
+            terminal.note(f"{each.name}: {each.reason}")
+    if any(each.status in ("refused", "waiting") for each in made):
         exit_failed()
 
 

@@ -132,7 +132,11 @@ class LinkSchema(Schema):
     email = Text(required=True, allow_none=True)
     status = Choice(STATUSES, "`waiting` is for mail that there was no time for: ask again.", required=True)
     link = Text("Shown only this once, and never if it is mailed.", required=True, allow_none=True)
-    reason = Text("Why it was refused.", required=True, allow_none=True)
+    reason = Text(
+        "Why it was refused or waits, or that it was mailed to another address.",
+        required=True,
+        allow_none=True,
+    )
 
 
 class LinksSchema(Schema):

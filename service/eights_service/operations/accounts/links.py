@@ -14,7 +14,13 @@ from eights_service.model.users import User
 from eights_service.operations.access import RUN_GROUP, TAKE_OVER, may, require_admin, require_user
 from eights_service.operations.accounts import mail
 from eights_service.operations.accounts.memberships import find_group
-from eights_service.operations.accounts.users import Credentials, digest, find_to_take_over, issue_token
+from eights_service.operations.accounts.users import (
+    Credentials,
+    digest,
+    find_to_take_over,
+    issue_token,
+    note_tokens_shown,
+)
 from eights_service.operations.context import Context
 from eights_service.sheets.spreadsheets import stream_csv
 from eights_service.store import groups, users
@@ -50,6 +56,15 @@ class _Recipient:
     account: User
     listed_email: str | None
     """What the caller knows them by, which need not be the account's own."""
+
+    @property
+    def caveat(self) -> str | None:
+        """For a link that was mailed. It doesn't give the account's address away."""
+        if (self.account.email or "").casefold() == (self.listed_email or "").casefold():
+            return None
+        return (
+            "It went to the account's own email, not the one on this group's list. An admin can change that."
+        )
 
     def link(self, status: str, link: str | None = None, reason: str | None = None) -> "Link":
         return Link(self.account.name, self.listed_email, status, link, reason)
@@ -104,7 +119,7 @@ def mail_links(
         with mail.connected(ctx.settings) as mailer:
             for person in people:
                 problem = _mail(ctx, mailer, person.account, LIFE)
-                done.append(person.link(REFUSED if problem else MAILED, reason=problem))
+                done.append(person.link(REFUSED if problem else MAILED, reason=problem or person.caveat))
                 if not problem and time.monotonic() > give_up_at:
                     break
     except Unavailable as refusal:
@@ -134,7 +149,10 @@ def use_link(ctx: Context, code: str) -> Credentials:
     with ctx.db.transaction() as conn:
         # An update waits for a roster's import before it takes the row, as a plain lock would not.
         store.note_use(conn, _user_of(conn, code).id)
-        return issue_token(conn, _user_of(conn, code))
+        user = _user_of(conn, code)
+        _, issuer_id = store.find(conn, digest(code.strip())) or (0, None)
+        note_tokens_shown(conn, [user.id], users.get(conn, issuer_id) if issuer_id else None)
+        return issue_token(conn, user)
 
 
 def links_csv(made: Sequence[Link]) -> Iterator[bytes]:

@@ -109,6 +109,21 @@ def issue_token(conn: Connection, user: User) -> Credentials:
     return Credentials(user, token)
 
 
+def note_tokens_shown(conn: Connection, user_ids: Sequence[int], viewer: User | None) -> None:
+    """`viewer` has seen these users' new tokens, or the links that gave them. None if only they have."""
+    store.set_token_shown_to(conn, user_ids, None if viewer is None or may(viewer, ADMINISTER) else viewer.id)
+
+
+def end_tokens_known_to_others(conn: Connection, promoted_ids: Sequence[int]) -> None:
+    """For new staff and admins: staff who saw a token, and may no longer act for it, gain nothing by it."""
+    shown = store.tokens_shown_to(conn, promoted_ids)
+    people, reach = store.by_ids(conn, [*shown, *shown.values()]), groups.reach_of(conn, list(shown))
+    for user_id, staff_id in shown.items():
+        if not may(people.get(staff_id), TAKE_OVER, reach[user_id]):
+            issue_token(conn, people[user_id])
+            note_tokens_shown(conn, [user_id], None)
+
+
 def create_user(
     ctx: Context, user: User | None, name: str, role: str = PLAYER, email: str | None = None
 ) -> Credentials:
@@ -155,7 +170,11 @@ def renew_token(ctx: Context, user: User | None, name: str | None = None) -> Cre
     """Replace the caller's own token, or a named user's. The old one stops working at once."""
     caller = require_user(user)
     with ctx.db.transaction() as conn:
-        return issue_token(conn, caller if name is None else find_to_take_over(conn, caller, name))
+        owner = caller if name is None else find_to_take_over(conn, caller, name)
+        # Whoever knew the old token could be the one who is asking, so one's own renewal clears nothing.
+        if owner.id != caller.id:
+            note_tokens_shown(conn, [owner.id], caller)
+        return issue_token(conn, owner)
 
 
 def find_to_take_over(conn: Connection, caller: User, name: str) -> User:
@@ -187,6 +206,8 @@ def change_account(conn: Connection, caller: User, before: User, changes: Mappin
     if after.email != before.email:
         _require_free_email(conn, after.email, but=after.id)
     save_account(conn, before, after)
+    if after.is_admin and not before.is_admin:
+        end_tokens_known_to_others(conn, [after.id])
     return after
 
 

@@ -94,6 +94,8 @@ def change_member(
                 conn, caller, accounts.find_to_take_over(conn, caller, before.name), account
             )
         store.save_members(conn, group.id, [after])
+        if after.role == STAFF and before.role != STAFF:
+            accounts.end_tokens_known_to_others(conn, [after.user_id])
         if (team := None if after.role == STAFF else after.team) != before.team:
             teams.assign(conn, group, {after.user_id: team}, "team")
         if past_marks:

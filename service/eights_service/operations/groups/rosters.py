@@ -8,7 +8,7 @@ from eights_service.model.names import name_key
 from eights_service.model.users import ADMIN, STAFF, STUDENT, User
 from eights_service.operations.access import ADMINISTER, RUN_GROUP, TAKE_OVER, may, require_user
 from eights_service.operations.accounts.memberships import find_group, require_active
-from eights_service.operations.accounts.recognising import recognise
+from eights_service.operations.accounts.recognising import recognise, refuse
 from eights_service.operations.accounts.rosters import (
     EXISTING,
     RENEWED,
@@ -17,7 +17,13 @@ from eights_service.operations.accounts.rosters import (
     enrol_newcomers,
     run_import,
 )
-from eights_service.operations.accounts.users import Names, issue_token, save_account
+from eights_service.operations.accounts.users import (
+    Names,
+    end_tokens_known_to_others,
+    issue_token,
+    note_tokens_shown,
+    save_account,
+)
 from eights_service.operations.context import Context
 from eights_service.operations.groups import groups, teams
 from eights_service.sheets.rosters import Person
@@ -26,6 +32,11 @@ from eights_service.store import groups as store
 from eights_service.store import users
 from eights_service.store.database import Connection
 from eights_service.store.groups import Group, Member
+
+_NOT_THEIR_NAME = (
+    "This row has the id, login or email of an account outside this group, but not its name. "
+    "Check the row, or have an admin add them."
+)
 
 
 def import_roster(
@@ -45,7 +56,9 @@ def import_roster(
 
     def enrol(conn: Connection, people: Sequence[Person]) -> tuple[list[Enrolment], dict[int, str]]:
         users.hold_all_users(conn)
-        items = enrol_in_group(conn, caller, groups.lock(conn, caller, group_id), people, renew=renew_tokens)
+        items = enrol_in_group(
+            conn, caller, groups.lock(conn, caller, group_id), people, renew=renew_tokens, dry_run=dry_run
+        )
         return items, {
             each.user_id: each.name for each in store.members(conn, group_id) if each.role == STUDENT
         }
@@ -54,15 +67,27 @@ def import_roster(
 
 
 def enrol_in_group(
-    conn: Connection, caller: User, group: Group, people: Sequence[Person], *, renew: bool = False
+    conn: Connection,
+    caller: User,
+    group: Group,
+    people: Sequence[Person],
+    *,
+    renew: bool = False,
+    dry_run: bool = False,
 ) -> list[Enrolment]:
-    """Under the locks on all users and on the group."""
+    """Under the locks on all users and on the group. `dry_run` says that the caller will take it back."""
     accounts = {each.id: each for each in users.lock_all_users(conn)}
     members = {each.user_id: each for each in store.members(conn, group.id, dropped_too=True)}
     identities = {each.id: _identity(each, members.get(each.id)) for each in accounts.values()}
     # A bare name is enough for an admin to bring in one of the server's own users.
     named = {each.id for each in accounts.values() if not each.private} if may(caller, ADMINISTER) else ()
     known = recognise(people, identities, members, named)
+    strangers = {
+        row: accounts[user_id]
+        for row, user_id in known.items()
+        if user_id not in members and _is_hidden_from(caller, accounts[user_id])
+    }
+    refuse({each.row: _NOT_THEIR_NAME for each in people if _misnames(each, strangers.get(each.row))})
     made = enrol_newcomers(conn, people, known, private=True, renewing=renew)
     # Judged before they join, or listing an account would be enough to gain it.
     ours = {
@@ -90,11 +115,29 @@ def enrol_in_group(
         if after.team != (before and before.team):
             moves[after.user_id] = after.team
         shown = {key: getattr(after, key) for key in ("name", "email", "role", "ids", "team")}
+        if dry_run and person.row in strangers:
+            shown["name"] = person.name
         items.append(replace(item, **shown, changes=() if person.row in made else _changes(before, after)))
     store.save_members(conn, group.id, saved)
+    note_tokens_shown(conn, [each.user_id for each in items if each.token], caller)
+    promoted = (
+        each for each in items if each.role == STAFF and {"joined", "role"}.intersection(each.changes)
+    )
+    end_tokens_known_to_others(conn, [each.user_id for each in promoted])
     if moves:
         teams.assign(conn, group, moves, "file")
     return items
+
+
+def _is_hidden_from(caller: User, account: User) -> bool:
+    """Whether its name is none of the caller's business."""
+    runs = {each.group_id for each in caller.memberships if each.role == STAFF}
+    is_theirs = may(caller, ADMINISTER) or any(each.group_id in runs for each in account.memberships)
+    return account.private and not is_theirs
+
+
+def _misnames(person: Person, account: User | None) -> bool:
+    return account is not None and set(person.identity.name_words).isdisjoint(account.identity.name_words)
 
 
 def _identity(account: User, member: Member | None) -> Identity:

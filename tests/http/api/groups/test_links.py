@@ -185,3 +185,13 @@ def test_a_mail_server_that_refuses_us_is_named_as_the_cause(mailing):
     assert "EIGHTS_SMTP_URL" in refusal["detail"]
     assert "535" in refusal["detail"]
     assert course.members()[course.students[0].name]["link_mailed_at"] is None
+
+
+def test_staff_are_told_when_a_link_goes_to_another_address_than_their_lists(mailing):
+    app = mailing.start()
+    [outsider], course = Course(app, "").students, Course(app, "")
+    ok(course.send(f"name,email,student id\n{outsider.name},listed@example.edu,{outsider.student_id}\n"))
+    mailed = {each["email"]: each["reason"] for each in issue(course)}
+    assert mailed[course.students[0].email] is None
+    assert "account's own email" in mailed["listed@example.edu"]
+    assert outsider.email in dict(mailing.links)

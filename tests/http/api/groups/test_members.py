@@ -111,8 +111,35 @@ def test_staff_cannot_take_over_an_account_with_rights_elsewhere(app, rights):
     ok(course.send(f"name,email,student id\n{victim.name},{victim.email},{victim.student_id}\n"))
     assert set(takeovers(course, victim.name).values()) == {False}
     ok(course.send(f"name,email,student id\n{victim.name} Jr,mine@example.edu,{victim.student_id}\n"))
-    me = ok(victim.get("/v1/me"))
+    me = ok(app.admin.get(f"/v1/users/{victim.name}"))
     assert (me["name"], me["email"]) == (victim.name, victim.email)
+
+
+@pytest.mark.parametrize("way", ["admin", "roster", "member"])
+def test_a_token_that_other_staff_were_shown_ends_with_a_promotion(app, way):
+    old, new = Course(app, "", "", "", ""), Course(app)
+    listed, renewed, linked, safe = old.students
+
+    def token_from(answer):
+        return HttpClient(app.url, ok(answer)["token"])
+
+    ok(app.admin.post(f"/v1/users/{linked.name}/token"))
+    [link] = ok(old.staff.post(f"{old.path}/links", json={"members": [linked.name]}))["items"]
+    clients = [
+        listed,
+        token_from(token_from(old.staff.post(f"/v1/users/{renewed.name}/token")).post("/v1/me/token")),
+        token_from(app.anonymous.post("/v1/links/use", json={"code": link["link"].partition("code=")[2]})),
+        token_from(app.admin.post(f"/v1/users/{safe.name}/token")),
+    ]
+    for person, client in zip(old.students, clients, strict=True):
+        row = f"name,email,role\n{person.name},{person.email},"
+        ok(new.send(f"{row}student\n"))
+        ok(client.get("/v1/me"))
+        if way == "admin":
+            ok(app.admin.patch(f"/v1/users/{person.name}", json={"role": "admin"}))
+        else:
+            ok(new.send(f"{row}teacher\n") if way == "roster" else new.change(person, role="staff"))
+    assert [each.get("/v1/me").status_code for each in clients] == [401, 401, 401, 200]
 
 
 def test_staff_have_an_admins_limits_in_their_group_and_no_rights_outside_it(start_app):

@@ -156,3 +156,16 @@ def test_a_namesakes_email_is_no_part_of_their_public_name(app):
         "Sam-Same-2",
         "Sam Same (2)",
     )
+
+
+def test_a_list_learns_no_name_from_another_course(app):
+    [outsider], course = Course(app, "").students, Course(app)
+    given, family = outsider.name.split()
+    for roster in f"name,student id\nNobody,{outsider.student_id}\n", f"email\n{outsider.email}\n":
+        for dry_run in True, False:
+            refusal = course.send(roster, dry_run=dry_run)
+            assert "not its name" in problem(refusal, 422)["errors"]["row 2"]
+            assert family not in refusal.text
+    dry = course.send(f"name,student id\n{given} Guess,{outsider.student_id}\n", dry_run=True)
+    assert ok(dry)["added"] == [f"{given} Guess"]
+    assert family not in dry.text
