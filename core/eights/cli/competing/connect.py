@@ -68,7 +68,8 @@ def connect(
     last = _newest_version(client, name)
     if last and last.connected is None and not (yes or as_json) and terminal.is_interactive():
         _confirm_replacing(last)
-    watcher = Watcher([path.absolute() for path in (*_own_files(typed), *watched)])
+    home = typed if isinstance(typed, Path) and typed.is_dir() else None
+    watcher = Watcher([path.absolute() for path in (*_own_files(typed), *watched)], home)
     if no_watch:
         watcher.stop()
     with closing(
@@ -113,4 +114,4 @@ def _locate(bot: str | Program) -> Path | str | Program:
 
 def _own_files(bot: Path | str | Program) -> list[Path]:
     file = main_file(bot) if isinstance(bot, tuple) else bot
-    return [file] if isinstance(file, Path) else []
+    return [file] if isinstance(file, Path) and not file.is_dir() else []

@@ -125,11 +125,11 @@ def url_bot(url: str, secret: str | None, batch_size: int = 32) -> HttpBot:
     return HttpBot(lambda: endpoint, _ANYWHERE, patience=_PATIENCE_SECONDS)
 
 
-def program_bot(program: Program, batch_size: int = 32) -> ProgramBot:
+def program_bot(program: Program, batch_size: int = 32, *, gives_up: bool = True) -> ProgramBot:
     # Windows finds npm.cmd and its like only by their whole names.
     executable = shutil.which(program[0]) or program[0]
     try:
-        return ProgramBot([executable, *program[1:]], batch_size)
+        return ProgramBot([executable, *program[1:]], batch_size, gives_up=gives_up)
     except OSError as error:
         hint = f" For the file in this folder, write ./{program[0]}." if _is_here(program[0]) else ""
         raise click.UsageError(f"{program[0]} can't be run: {error.strerror}.{hint}") from None

@@ -35,11 +35,12 @@ class ProgramBot:
 
     down_seconds = None
 
-    def __init__(self, command: Sequence[str], batch_size: int = 32) -> None:
+    def __init__(self, command: Sequence[str], batch_size: int = 32, *, gives_up: bool = True) -> None:
         self.batch_size = batch_size
         self.max_request_bytes = MAX_REQUEST_BYTES
         self.last_seconds = 0.0
         self._command = command
+        self._gives_up = gives_up
         self._process: _Process | None = _Process(command)
         self._start_seconds = START_SECONDS
         self._has_answered = False
@@ -49,7 +50,7 @@ class ProgramBot:
         return BatchPlayer(self, sitting)
 
     def request(self, body: bytes, turns: int, limit_ms: int, checkpoint: Checkpoint) -> list[str]:
-        """Raises RequestFailed. A program that lets its very first request time out is not asked again."""
+        """Raises RequestFailed. If it `gives_up`, a timeout on the very first request is final."""
         if self._given_up:
             raise self._given_up
         try:
@@ -57,7 +58,7 @@ class ProgramBot:
         except RequestFailed as failure:
             # What it writes next could not be matched to a request.
             self.close()
-            if failure.cause is Cause.TIMEOUT and not self._has_answered:
+            if self._gives_up and failure.cause is Cause.TIMEOUT and not self._has_answered:
                 self._given_up = failure
             raise
 

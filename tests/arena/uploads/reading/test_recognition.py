@@ -3,6 +3,7 @@
 import pytest
 
 from eights.arena.uploads import LANGUAGES, BundleError, read_bundle, read_path
+from eights.arena.uploads.reading import recognition
 from eights.cli.common import bot_files
 from eights.kinds import UPLOADS
 from tests.support.strategies import FIRST_MOVE, zipped
@@ -76,3 +77,18 @@ def test_a_projects_folder_gives_its_module_alone_once_that_is_built(tmp_path):
         read_path(tmp_path)
     (tmp_path / "bot.wasm").write_bytes(MODULE)
     assert read_path(tmp_path).files == {"bot.wasm": MODULE}
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "export default function (view) { return view.legal_moves[0] }",
+        "export default (view) => view.legal_moves[0]",
+        "  function play(view) { return view.legal_moves[0] }",
+        "\tmodule.exports = (view) => view.legal_moves[0]",
+    ],
+)
+def test_pasted_javascript_is_known_with_no_name_or_indented_but_not_inside_python(source):
+    assert recognition.language_of(source.encode(), "").name == "javascript"
+    for python in ("def play(view): ...", "if True:\n    def play(view): ..."):
+        assert recognition.language_of(f"'''\n{source}\n'''\n{python}".encode(), "").name == "python"

@@ -47,3 +47,14 @@ def test_in_a_folder_only_the_authors_own_files_count():
     assert not any(looks(watcher))
     Path("src/lib/helper.py").write_text("1")
     assert any(looks(watcher))
+
+
+def test_what_a_bot_writes_in_its_own_folder_is_no_change_unless_it_is_watched():
+    (home := Path("mine")).mkdir()
+    (weights := home / "weights.json").write_text("1")
+    watcher = Watcher([weights], home)
+    (home / "cache.json").write_text("1")
+    assert not any(looks(watcher))
+    for file in (home / "helper.py", weights):
+        file.write_text("22")
+        assert any(looks(watcher))

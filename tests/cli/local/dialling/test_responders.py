@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 
 from eights import View
+from eights.arena.endpoints.connection import RequestFailed
+from eights.cli.local import program
 from eights.cli.local.dialling.responders import load_responder
 from eights.client import MoveRequest
 from tests.support.endpoints import StubEndpoint, first_moves
@@ -43,3 +45,13 @@ def test_a_python_file_has_the_real_files_and_the_present_modules_beside_it(writ
         assert load_responder(home / "bot.py", None).answer(request(1)) == [move]
     assert "started" in os.listdir(home)  # noqa: PTH208
     del sys.modules["my_helper"]
+
+
+def test_a_program_whose_first_request_timed_out_is_asked_again(write_program, monkeypatch):
+    monkeypatch.setattr(program, "START_SECONDS", 0)
+    monkeypatch.setattr(program, "_EXIT_SECONDS", 0.05)
+    command = write_program("if json.loads(line)['time_limit_ms'] < 100: time.sleep(600)")
+    with closing(load_responder(tuple(command), None)) as responder:
+        with pytest.raises(RequestFailed, match="no answer"):
+            responder.answer(MoveRequest.from_json(request(1).json | {"time_limit_ms": 10}))
+        assert responder.answer(request(1)) == ["4D"]

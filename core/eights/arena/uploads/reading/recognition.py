@@ -17,10 +17,11 @@ _SUFFIXES = {
 }
 _SNIFFED_BYTES = 100_000
 _JAVASCRIPT_PLAY = re.compile(
-    r"^(export )?(default )?(async )?(function|const|let|var) play\b|^module\.exports\b|^exports\.play\b",
+    r"^[ \t]*((export +)?(async +)?(function|const|let|var) +play\b"
+    r"|export +default\b|module\.exports\b|exports\.play\b)",
     re.M,
 )
-_PYTHON_PLAY = re.compile(r"^(def play\b|from \S+ import\b|play *=)", re.M)
+_PYTHON_PLAY = re.compile(r"^([ \t]*def +play\b|class +play\b|from \S+ import\b|play *=)", re.M)
 _PROGRAM_STARTS = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"MZ\x90\0", b"MZx\0")
 
 _DIAL_IN = "let it dial in from your own machine: eights connect -- {}"

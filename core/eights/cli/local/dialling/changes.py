@@ -6,6 +6,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from eights.cli.common.bot_files import names_an_upload
+
 _NOT_THE_AUTHORS = frozenset({"__pycache__", "node_modules", "venv", "env"})
 _CHECKSUM_DIGITS = 12
 
@@ -13,10 +15,14 @@ _Stamps = dict[Path, tuple[int, int]]
 
 
 class Watcher:
-    """`checksum` is of the files as they were when a change was last reported."""
+    """`checksum` is of the files as they were when a change was last reported.
 
-    def __init__(self, paths: Sequence[Path]) -> None:
-        self.paths = paths
+    In `home`, a folder in which the bot itself may write, only source files count.
+    """
+
+    def __init__(self, paths: Sequence[Path], home: Path | None = None) -> None:
+        self.paths = [*([home] if home else []), *paths]
+        self._whole = paths
         self._seen = self._summed = self._stamps()
         self.checksum = _checksum(self._summed)
 
@@ -36,7 +42,8 @@ class Watcher:
 
     def _stamps(self) -> _Stamps:
         stamps = {}
-        for file in (file for path in self.paths for file in _files_in(path)):
+        found_in = ((path, file) for path in self.paths for file in _files_in(path))
+        for file in (file for path, file in found_in if path in self._whole or _is_code(file)):
             with suppress(OSError):
                 found = file.stat()
                 stamps[file] = (found.st_mtime_ns, found.st_size)
@@ -49,6 +56,10 @@ def _files_in(path: Path) -> Iterator[Path]:
     for parent, folders, files in os.walk(path):
         folders[:] = sorted(name for name in folders if _is_source(name))
         yield from filter(Path.is_file, (Path(parent, name) for name in sorted(files) if _is_source(name)))
+
+
+def _is_code(file: Path) -> bool:
+    return names_an_upload(file.name) and file.suffix.lower() != ".zip"
 
 
 def _is_source(name: str) -> bool:

@@ -36,7 +36,7 @@ def load_responder(bot: Path | str | Program, secret: str | None) -> Responder:
     """Raises a ClickException for a file that doesn't load, or a program that doesn't start."""
     if isinstance(bot, Path):
         return _load_strategy(bot)
-    return _Relay(url_bot(bot, secret) if isinstance(bot, str) else program_bot(bot))
+    return _Relay(url_bot(bot, secret) if isinstance(bot, str) else program_bot(bot, gives_up=False))
 
 
 def _load_strategy(path: Path) -> Responder:
