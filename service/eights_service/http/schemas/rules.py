@@ -11,8 +11,8 @@ from eights_service.http.schemas.fields import Boolean, Choice, Integer, Schema,
 class DescribedBy(fields.Nested):
     """A JSON object, or a value with `to_json`, passed on as it is. Its schema only documents it."""
 
-    def _serialize(self, nested_obj: Any, attr: str | None, obj: Any, **kwargs: Any) -> Any:
-        return nested_obj if isinstance(nested_obj, Mapping | None) else nested_obj.to_json()
+    def _serialize(self, value: Any, attr: str | None, obj: Any, **kwargs: Any) -> Any:
+        return value if isinstance(value, Mapping | None) else value.to_json()
 
     def _deserialize(self, value: Any, attr: str | None, data: Any, *args: Any, **kwargs: Any) -> Any:
         if not isinstance(value, Mapping):
@@ -67,5 +67,5 @@ RuleOptionsSchema = Schema.from_dict(_options(whole=False), name="RuleOptionsSch
 
 def whole_rules(**options: Any) -> DescribedBy:
     """The field of an answer that has every option."""
-    usual = {"required": True, "metadata": {"description": "Every option, written out."}}
+    usual: dict[str, Any] = {"required": True, "metadata": {"description": "Every option, written out."}}
     return DescribedBy(RulesSchema, **(usual | options))

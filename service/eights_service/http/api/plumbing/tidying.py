@@ -9,6 +9,8 @@ SUPERSEDED = {"x-superseded": True}
 It is for one that changes the type of its route's answer, once that answer has a route of its own.
 """
 
+_NOT_MODIFIED = {"description": "The answer is still the one whose `ETag` was sent as `If-None-Match`."}
+
 
 def tidy(document: dict[str, Any]) -> dict[str, Any]:
     schemas = document["components"]["schemas"]
@@ -17,7 +19,10 @@ def tidy(document: dict[str, Any]) -> dict[str, Any]:
     for schema in schemas.values():
         for field in schema.get("properties", {}).values():
             _put_default_in_words(field)
-    for path in document["paths"].values():
+    document["components"]["responses"]["NotModified"] = _NOT_MODIFIED
+    for address, path in document["paths"].items():
+        if address.startswith("/v1/") and "get" in path:
+            path["get"]["responses"]["304"] = {"$ref": "#/components/responses/NotModified"}
         for method, operation in path.items():
             if method != "parameters":
                 given = operation.get("parameters", [])
@@ -32,4 +37,4 @@ def _put_default_in_words(field: dict[str, Any]) -> None:
 
 
 def _is_superseded(parameter: dict[str, Any]) -> bool:
-    return SUPERSEDED.items() <= parameter.get("schema", {}).items()
+    return all(key in parameter.get("schema", {}) for key in SUPERSEDED)
