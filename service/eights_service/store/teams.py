@@ -71,12 +71,14 @@ def rename(conn: Connection, team_id: int, name: str) -> None:
 def move(conn: Connection, group_id: str, team_ids: Mapping[int, int | None]) -> None:
     """Takes a team, or None, for each user's id. Past marks stand, and a team that is left empty goes."""
     _record_credits(conn, group_id)
+    query = "SELECT user_id, team_id FROM members WHERE group_id = %s AND team_id IS NOT NULL"
+    before: dict[int, int] = dict(conn.execute(query, [group_id]).fetchall())
     query = """
         UPDATE members m SET team_id = moves.team_id FROM unnest(%s::bigint[],
             %s::bigint[]) moves (user_id, team_id)
         WHERE m.group_id = %s AND m.user_id = moves.user_id"""
     conn.execute(query, [list(team_ids), list(team_ids.values()), group_id])
-    _keep_bots_with_their_teams(conn, group_id)
+    _keep_bots_with_their_teams(conn, group_id, before)
     query = (
         "DELETE FROM teams t WHERE group_id = %s AND NOT EXISTS (SELECT FROM members WHERE team_id = t.id)"
     )
@@ -99,17 +101,36 @@ def _record_credits(conn: Connection, group_id: str) -> None:
     conn.execute(f"{query} AND {_HAS_CLOSED}", [group_id])
 
 
-def _keep_bots_with_their_teams(conn: Connection, group_id: str) -> None:
-    """A team's bot whose owner has left passes to one who stays, and its name is the leaver's no more."""
-    query = """
-        UPDATE bots b SET owner_id = heirs.user_id
-        FROM (SELECT team_id, min(user_id) AS user_id FROM members WHERE group_id = %s GROUP BY team_id) heirs
-        WHERE b.team_id = heirs.team_id
+def _keep_bots_with_their_teams(conn: Connection, group_id: str, before: Mapping[int, int]) -> None:
+    """A team's bot whose owner has left passes to one who stays, and its name is the leaver's no more.
+
+    If nobody stays it is still its owner's, and their new team's if all of that came from the old one.
+    `before` has the team that each user was in.
+    """
+    values = {"group": group_id, "users": list(before), "teams": list(before.values())}
+    moves = """moves AS (
+        SELECT user_id, old_id, m.team_id AS new_id FROM members m
+        LEFT JOIN unnest(%(users)s::bigint[], %(teams)s::bigint[]) earlier (user_id, old_id) USING (user_id)
+        WHERE m.group_id = %(group)s)"""
+    query = f"""
+        WITH {moves} UPDATE bots b SET owner_id = heirs.user_id
+        FROM (SELECT old_id, min(user_id) AS user_id FROM moves WHERE old_id = new_id GROUP BY old_id) heirs
+        WHERE b.team_id = heirs.old_id
             AND NOT EXISTS (SELECT FROM members WHERE team_id = b.team_id AND user_id = b.owner_id)
         RETURNING b.name"""
-    for (name,) in conn.execute(query, [group_id]).fetchall():
+    for (name,) in conn.execute(query, values).fetchall():
         query = "UPDATE members SET bot_name = %s WHERE group_id = %s AND bot_name = %s"
         conn.execute(query, [new_bot_name(), group_id, name])
+    query = f"""
+        WITH {moves} UPDATE bots b SET team_id = (
+            SELECT own.new_id WHERE NOT EXISTS (
+                SELECT FROM moves WHERE new_id = own.new_id AND old_id IS DISTINCT FROM own.old_id))
+        FROM moves own
+        WHERE own.user_id = b.owner_id AND own.old_id = b.team_id AND own.new_id IS DISTINCT FROM own.old_id
+        RETURNING own.old_id"""
+    # The name that was kept for such a team's bot may have left with the bot.
+    for team_id in {team_id for (team_id,) in conn.execute(query, values)}:
+        conn.execute("UPDATE teams SET bot_name = %s WHERE id = %s", [new_bot_name("team"), team_id])
 
 
 def share_past_marks(conn: Connection, group_id: str, user_id: int) -> None:

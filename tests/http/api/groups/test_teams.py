@@ -89,3 +89,20 @@ def test_a_bot_shared_in_one_group_is_not_entered_in_another(app):
     bot = spring.hand_in(ida, spring.lab())["name"]
     ok(autumn.send(f"name,email\n{ida.name},{ida.email}\n"))
     assert "another group" in problem(autumn.lab().join(ida, bot), 422)["detail"]
+
+
+def reteam(course, *teams):
+    rows = (f"{each.name},{each.email},{team}\n" for each, team in zip(course.students, teams, strict=True))
+    ok(course.send("Name,Email,Team\n" + "".join(rows)))
+
+
+def test_teams_that_swap_names_keep_their_own_bots(app):
+    course = Course(app, "1", "1", "2", "2", "3")
+    (ida, jon, kim, lee, max_), cup = course.students, course.lab()
+    ours, theirs = (course.hand_in(each, cup)["name"] for each in (ida, kim))
+    reteam(course, "2", "2", "3", "3", "1")
+    assert list(marks(cup, "bot").values()) == [(ours,), (ours,), (theirs,), (theirs,), ("",)]
+    source = f"/v1/bots/{ours}/versions/1/source"
+    assert [each.get(source).status_code for each in (ida, jon, kim, lee, max_)] == [200, 200, 403, 403, 403]
+    assert course.hand_in(jon)["name"] == ours
+    assert course.hand_in(max_, cup)["name"] not in (ours, theirs)
