@@ -16,14 +16,44 @@ EXTENDED = """(t.started_at IS NOT NULL AND t.status <> 'cancelled'
 """SQL for whether the tournament `t` has started and has yet to pin someone's entry."""
 
 
-def _of_owner(owner: str) -> str:
-    return f"""FROM extensions x WHERE x.tournament_id = t.id AND (x.user_id = {owner} OR x.user_id IN (
-        SELECT mate.user_id FROM members own JOIN members mate USING (team_id)
-        WHERE own.group_id = t.group_id AND own.user_id = {owner}))"""
+def team_of(user: str) -> str:
+    """SQL for the ids of a user and their team-mates in the tournament `t`.
 
+    They are those who share a closed entry with the user. With none, they are the present ones who have none.
+    """
+    return f"""
+        WITH marked AS (
+            SELECT c.entrant_id, c.user_id FROM credits c JOIN entrants held ON held.id = c.entrant_id
+            WHERE held.tournament_id = t.id AND NOT held.former)
+        SELECT {user} AS user_id
+        UNION SELECT mate.user_id FROM marked own JOIN marked mate USING (entrant_id)
+        WHERE own.user_id = {user}
+        UNION SELECT mate.user_id FROM members own JOIN members mate USING (team_id)
+        WHERE own.group_id = t.group_id AND own.user_id = {user}
+            AND NOT EXISTS (SELECT FROM marked WHERE user_id IN (own.user_id, mate.user_id))"""
+
+
+# The extensions that hold for the entrant `e` in `t`, whose bot is `b`.
+_OF_ENTRANT = f"""FROM extensions x WHERE x.tournament_id = t.id AND CASE
+    WHEN EXISTS (SELECT FROM credits WHERE entrant_id = e.id)
+        THEN EXISTS (SELECT FROM credits WHERE entrant_id = e.id AND user_id = x.user_id)
+    WHEN x.user_id = b.owner_id THEN true
+    WHEN EXISTS (SELECT FROM members own JOIN members mate USING (team_id)
+                 WHERE own.group_id = t.group_id AND own.user_id = b.owner_id AND mate.user_id = x.user_id)
+        THEN b.owner_id IN ({team_of("x.user_id")})
+    END"""
+
+# That of the user `u` in `t`: the one under which they are marked, or else their present one.
+_TEAM_NAME = """(
+    SELECT name FROM (
+        SELECT 1 AS place, c.team AS name FROM credits c JOIN entrants e ON e.id = c.entrant_id
+        WHERE c.user_id = u.id AND e.tournament_id = t.id AND NOT e.former
+        UNION ALL SELECT 2, team.name FROM members m JOIN teams team ON team.id = m.team_id
+        WHERE m.group_id = t.group_id AND m.user_id = u.id
+    ) names ORDER BY place, name LIMIT 1)"""
 
 DEADLINE = f"""CASE WHEN t.starts_at IS NOT NULL THEN greatest(
-    t.starts_at, (SELECT max(x.deadline) {_of_owner("b.owner_id")} AND NOT e.baseline)) END"""
+    t.starts_at, (SELECT max(x.deadline) {_OF_ENTRANT} AND NOT e.baseline)) END"""
 """SQL for that of the entrant `e` in `t`, whose bot is `b`."""
 
 
@@ -45,20 +75,23 @@ class Release:
 def of_tournament(conn: Connection, tournament_id: str) -> list[Extension]:
     """One for each student who has one, by their own or by their team's. By name."""
     query = f"""
-        SELECT u.id AS user_id, u.name, team.name AS team, x.deadline, x.closed
+        SELECT u.id AS user_id, u.name, {_TEAM_NAME} AS team, held.deadline, held.closed
         FROM tournaments t CROSS JOIN LATERAL (
-            SELECT user_id FROM extensions WHERE tournament_id = t.id
-            UNION SELECT mate.user_id FROM extensions x
-            JOIN members own ON own.user_id = x.user_id AND own.group_id = t.group_id
-            JOIN members mate ON mate.team_id = own.team_id WHERE x.tournament_id = t.id
-        ) holders JOIN users u ON u.id = holders.user_id AND NOT u.erased
-        CROSS JOIN LATERAL (SELECT max(x.deadline) AS deadline,
-            bool_and(x.closed) AS closed {_of_owner("u.id")}) x
-        LEFT JOIN members m ON m.group_id = t.group_id AND m.user_id = u.id
-        LEFT JOIN teams team ON team.id = m.team_id
-        WHERE t.id = %s AND coalesce(x.deadline > t.starts_at, true) ORDER BY u.name_key"""
+            SELECT holder.user_id, max(x.deadline) AS deadline, bool_and(x.closed) AS closed
+            FROM extensions x CROSS JOIN LATERAL ({team_of("x.user_id")}) holder
+            WHERE x.tournament_id = t.id GROUP BY holder.user_id
+        ) held JOIN users u ON u.id = held.user_id AND NOT u.erased
+        WHERE t.id = %s AND coalesce(held.deadline > t.starts_at, true) ORDER BY u.name_key"""
     with conn.cursor(row_factory=class_row(Extension)) as cursor:
         return cursor.execute(query, [tournament_id]).fetchall()
+
+
+def holders_with(conn: Connection, tournament_id: str, user_id: int) -> list[int]:
+    """The ids of a student and of all for whom their extension holds too."""
+    query = f"""
+        SELECT holder.user_id FROM tournaments t, users u, LATERAL ({team_of("u.id")}) holder
+        WHERE t.id = %s AND u.id = %s"""
+    return [holder for (holder,) in conn.execute(query, [tournament_id, user_id])]
 
 
 def grant(conn: Connection, tournament_id: str, user_ids: Sequence[int], deadline: datetime) -> None:
@@ -96,18 +129,17 @@ def awaited_entrants(conn: Connection, tournament_id: str) -> set[int]:
         SELECT e.id FROM entrants e JOIN tournaments t ON t.id = e.tournament_id
             JOIN bots b ON b.id = e.bot_id
         WHERE t.id = %s AND NOT (e.baseline OR e.former) AND e.disqualified_reason IS NULL
-            AND (e.excluded_reason = %s OR EXISTS (SELECT {_of_owner("b.owner_id")} AND NOT x.closed))"""
+            AND (e.excluded_reason = %s OR EXISTS (SELECT {_OF_ENTRANT} AND NOT x.closed))"""
     return {entrant_id for (entrant_id,) in conn.execute(query, [tournament_id, WAITS])}
 
 
-def came_late(conn: Connection, tournament_id: str, version_id: int) -> bool:
-    """Whether a version was received after its owner's deadline."""
+def mark_if_late(conn: Connection, entrant_id: int) -> None:
+    """It is late if its pinned version was received after its deadline."""
     query = f"""
-        SELECT v.submitted_at > greatest(t.starts_at, t.ends_at,
-            (SELECT max(x.deadline) {_of_owner("b.owner_id")}))
-        FROM tournaments t, versions v JOIN bots b ON b.id = v.bot_id WHERE t.id = %s AND v.id = %s"""
-    [(late,)] = conn.execute(query, [tournament_id, version_id])
-    return bool(late)
+        UPDATE entrants e SET late = true FROM tournaments t, versions v, bots b
+        WHERE e.id = %s AND t.id = e.tournament_id AND v.id = e.version_id AND b.id = e.bot_id
+            AND v.submitted_at > greatest(t.starts_at, t.ends_at, (SELECT max(x.deadline) {_OF_ENTRANT}))"""
+    conn.execute(query, [entrant_id])
 
 
 def set_excluded(conn: Connection, entrant_id: int, reason: str) -> None:

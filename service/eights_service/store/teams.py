@@ -7,7 +7,7 @@ from psycopg.rows import class_row
 
 from eights_service.model.names import name_key, random_word
 from eights_service.store.database import Connection
-from eights_service.store.extensions import WAITS
+from eights_service.store.extensions import WAITS, team_of
 from eights_service.store.groups import new_bot_name
 
 
@@ -153,6 +153,45 @@ def share_past_marks(conn: Connection, group_id: str, user_id: int) -> None:
         )
         INSERT INTO credits SELECT entrant_id, %(user)s, team_id, team FROM ours ON CONFLICT DO NOTHING"""
     conn.execute(query, {"group": group_id, "user": user_id})
+
+
+def copy_credits(conn: Connection, from_id: int, to_id: int) -> None:
+    """For an entrant that takes another's place."""
+    query = """
+        INSERT INTO credits (entrant_id, user_id, team_id, team)
+        SELECT %s, user_id, team_id, team FROM credits WHERE entrant_id = %s ON CONFLICT DO NOTHING"""
+    conn.execute(query, [to_id, from_id])
+
+
+def credit_as_at_close(conn: Connection, entrant_id: int) -> None:
+    """Credits one that is added after the start as its bot's earlier entry is, or else to its owner's team.
+
+    That is the team which the owner had in this tournament. Nothing is stored if teams have not changed.
+    """
+    query = """
+        SELECT earlier.id FROM entrants e JOIN entrants earlier USING (tournament_id, bot_id)
+        WHERE e.id = %s AND EXISTS (SELECT FROM credits WHERE entrant_id = earlier.id)
+        ORDER BY earlier.former, earlier.id DESC LIMIT 1"""
+    if earlier := conn.execute(query, [entrant_id]).fetchone():
+        copy_credits(conn, earlier[0], entrant_id)
+        return
+    query = f"""
+        INSERT INTO credits (entrant_id, user_id, team_id, team)
+        SELECT e.id, holder.user_id, named.team_id, named.team
+        FROM entrants e JOIN tournaments t ON t.id = e.tournament_id
+        JOIN bots b ON b.id = e.bot_id AND b.owner_id IS NOT NULL
+        CROSS JOIN LATERAL ({team_of("b.owner_id")}) holder
+        LEFT JOIN LATERAL (
+            SELECT 1 AS place, c.team_id, c.team FROM credits c JOIN entrants held ON held.id = c.entrant_id
+            WHERE c.user_id = b.owner_id AND held.tournament_id = t.id AND NOT held.former
+            UNION ALL SELECT 2, team.id, team.name FROM members m JOIN teams team ON team.id = m.team_id
+            WHERE m.group_id = t.group_id AND m.user_id = b.owner_id
+            ORDER BY place LIMIT 1
+        ) named ON true
+        WHERE e.id = %s AND EXISTS (
+            SELECT FROM credits c JOIN entrants held ON held.id = c.entrant_id
+            WHERE held.tournament_id = t.id)"""
+    conn.execute(query, [entrant_id])
 
 
 def credits(conn: Connection, tournament_id: str) -> list[Credit]:

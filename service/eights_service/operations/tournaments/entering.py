@@ -142,6 +142,7 @@ def enter(
         [entry_id] = entrants.add(conn, tournament.id, [newcomer.entry])
         if tournament.extended:
             extensions.set_excluded(conn, entry_id, extensions.WAITS)
+            teams.credit_as_at_close(conn, entry_id)
     if tournament.group:
         teams.share_bot(conn, newcomer.found.bot_id, tournament.group)
     _take_effect(conn, limits, tournament, headcount, {entry_id, *(each.entry_id for each in replaced)})

@@ -11,8 +11,8 @@ from eights_service.operations.tournaments.lifecycle import advance
 from eights_service.operations.tournaments.pinning import takes_extensions
 from eights_service.operations.tournaments.rulings import require_playable
 from eights_service.operations.tournaments.viewing import find_visible, lock_permitted
+from eights_service.store import entrants, submissions, teams, tournaments
 from eights_service.store import extensions as store
-from eights_service.store import submissions, tournaments
 from eights_service.store.database import Connection
 from eights_service.store.extensions import Extension as Extension
 from eights_service.store.extensions import Release as Release
@@ -108,12 +108,21 @@ def _student(students: list[Student], name: str) -> Student:
 
 def _with_team(conn: Connection, tournament: Tournament, name: str) -> list[int]:
     student = _student(submissions.students(conn, tournament.id, tournament.group), name)
-    return _team(conn, tournament, student.team) if student.team else [student.user_id]
+    return store.holders_with(conn, tournament.id, student.user_id)
 
 
 def _team(conn: Connection, tournament: Tournament, name: str) -> list[int]:
+    """The team whose entry is marked under this name, or else those of the present one who have no entry."""
     students = submissions.students(conn, tournament.id, tournament.group)
-    members = [each.user_id for each in students if each.team and name_key(each.team) == name_key(name)]
+    credits = teams.credits(conn, tournament.id)
+    standing = {each.id for each in entrants.of_tournament(conn, tournament.id)}
+    marked = {each.user_id: each.team for each in credits if each.entrant_id in standing}
+    named = [
+        each.user_id
+        for each in students
+        if name_key(marked.get(each.user_id, each.team) or "") == name_key(name)
+    ]
+    members = [user_id for user_id in named if user_id in marked] or named
     if not members:
-        raise Invalid({"team": f"The tournament's group has no team named '{name}'."})
+        raise Invalid({"team": f"This tournament has no team named '{name}'."})
     return members

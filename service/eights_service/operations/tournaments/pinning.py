@@ -4,7 +4,7 @@ from datetime import UTC
 
 from eights.formats.terms import Terms
 from eights_service.operations.tournaments.sizes import Headcount
-from eights_service.store import entrants, extensions, pins, tournaments
+from eights_service.store import entrants, extensions, pins, teams, tournaments
 from eights_service.store.database import Connection
 from eights_service.store.entrants import Entrant, Entry
 from eights_service.store.pins import Pin
@@ -89,6 +89,7 @@ def _repin(conn: Connection, entrant: Entrant, version_id: int, holder: Entrant 
     """Gives the entry that stands for the version now. `holder` is the entrant that has, or had, it."""
     if holder:
         if holder.id != entrant.id:
+            teams.copy_credits(conn, entrant.id, holder.id)
             entrants.remove(conn, [entrant.id])
         extensions.set_on_time(conn, holder.id)
         return holder.entry_id
@@ -99,6 +100,7 @@ def _repin(conn: Connection, entrant: Entrant, version_id: int, holder: Entrant 
         [entrant_id] = entrants.add(
             conn, entrant.tournament_id, [Entry(entrant.bot_id, entrant.asked_version_id)]
         )
+        teams.copy_credits(conn, entrant.id, entrant_id)
     entrants.pin(conn, {entrant_id: version_id})
     return entrant_id
 

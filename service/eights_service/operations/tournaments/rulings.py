@@ -1,7 +1,5 @@
 """Rulings on a tournament that has started: disqualify, reinstate, redeal, mark late work."""
 
-from dataclasses import replace
-
 from eights.engine.deals import new_seed
 from eights_service.config.limits import Limits
 from eights_service.model.errors import Conflict, Invalid, NotFound
@@ -16,7 +14,7 @@ from eights_service.operations.tournaments.entering import enter, look_up_entrie
 from eights_service.operations.tournaments.lifecycle import advance
 from eights_service.operations.tournaments.sizes import Headcount
 from eights_service.operations.tournaments.viewing import lock_permitted, lock_visible, named
-from eights_service.store import entrants, erasure, extensions, matches
+from eights_service.store import entrants, erasure, extensions, matches, teams
 from eights_service.store.database import Connection
 from eights_service.store.entrants import Entrant
 from eights_service.store.tournaments import Tournament
@@ -89,9 +87,10 @@ def _add_late(conn: Connection, limits: Limits, admin: User, tournament: Tournam
         raise Conflict(" ".join(shortage.values()))
     headcount.check_limits(limits, large=True)
 
-    late = extensions.came_late(conn, tournament.id, found.version_id)
-    [entrant_id] = entrants.add(conn, tournament.id, [replace(newcomer.entry, late=late)])
+    [entrant_id] = entrants.add(conn, tournament.id, [newcomer.entry])
     entrants.pin(conn, {entrant_id: found.version_id})
+    teams.credit_as_at_close(conn, entrant_id)
+    extensions.mark_if_late(conn, entrant_id)
     advance(conn, tournament.id, limits=limits, changed=[entrant_id])
     return entrants.by_ids(conn, [entrant_id])[0]
 

@@ -138,3 +138,39 @@ def test_released_games_are_only_the_students_own(app):
     assert seen(ida) == [200, 404]
     ok(course.staff.delete(f"{cup.path}/releases/{ida.name}"), 204)
     assert seen(ida) == [404, 404]
+
+
+def paired_anew(app, *teams):
+    """A finished lab of the pairs Red and Blue and one who did not enter, who are now in these teams."""
+    course = Course(app, "Red", "Red", "Blue", "Blue", "")
+    cup = course.lab()
+    bots = [course.hand_in(each, cup)["name"] for each in course.students[:4:2]]
+    start(app, cup)
+    cup.finish()
+    rows = (f"{each.name},{each.email},{team}\n" for each, team in zip(course.students, teams, strict=True))
+    ok(course.send("Name,Email,Team\n" + "".join(rows)))
+    return course, cup, bots
+
+
+@pytest.mark.parametrize("by_team", [False, True])
+def test_an_extension_is_for_the_team_that_made_the_entry(app, by_team):
+    course, cup, (red, blue) = paired_anew(app, "Red", "Blue", "Red", "Blue", "")
+    ida, jon, _, lee, _ = course.students
+    granted = ok(extend(cup, **({"team": "Red"} if by_team else {"student": ida.name})))["items"]
+    assert granted == cup.read("/extensions")["items"]
+    assert {(each["student"], each["team"]) for each in granted} == {(ida.name, "Red"), (jon.name, "Red")}
+    course.hand_in(ida, name=red)
+    assert course.hand_in(lee, name=blue)["plays_in"] == []
+    let_pass(app, cup)
+    cup.finish()
+    expected = [(red, "2", "1")] * 2 + [(blue, "1", "1")] * 2 + [("", "", "0")]
+    assert list(marks(cup, "bot", "version", "entries").values()) == expected
+
+
+def test_late_work_is_credited_to_the_teams_of_its_time(app):
+    course, cup, (red, _) = paired_anew(app, "One", "Two", "One", "Two", "Two")
+    ida, jon, _, _, max_ = course.students
+    for student, bot in ((ida, red), (jon, f"again-{cup.id}"), (max_, f"first-{cup.id}")):
+        version = course.hand_in(student, name=bot)["version"]
+        ok(cup.join(course.staff, f"{bot}@{version}"), 201)
+    assert list(marks(cup, "entries").values()) == [("3",), ("3",), ("1",), ("1",), ("1",)]
