@@ -113,6 +113,17 @@ def last_open(conn: Connection, tournament_id: str) -> datetime | None:
     return deadline  # type: ignore[no-any-return]
 
 
+def running_in(conn: Connection, group_id: str) -> str | None:
+    """The name of a tournament of the group whose entries have closed for all but those with an extension."""
+    query = """
+        SELECT t.name FROM tournaments t JOIN extensions x ON x.tournament_id = t.id AND NOT x.closed
+        WHERE t.group_id = %s AND t.status IN ('scheduled', 'running')
+            AND (t.started_at IS NOT NULL OR t.starts_at <= statement_timestamp())
+        ORDER BY t.position LIMIT 1"""
+    row = conn.execute(query, [group_id]).fetchone()
+    return str(row[0]) if row else None
+
+
 def any_passed(conn: Connection, tournament_id: str, now: datetime) -> bool:
     query = "SELECT FROM extensions WHERE tournament_id = %s AND NOT closed AND deadline <= %s"
     return conn.execute(query, [tournament_id, now]).rowcount > 0

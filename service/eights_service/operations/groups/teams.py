@@ -13,6 +13,7 @@ from eights_service.operations.access import FORM_TEAM, RUN_GROUP, SEE_GROUP, ma
 from eights_service.operations.accounts.memberships import find_group
 from eights_service.operations.context import Context
 from eights_service.operations.groups import groups
+from eights_service.store import extensions
 from eights_service.store import groups as members
 from eights_service.store import teams as store
 from eights_service.store.database import Connection
@@ -52,6 +53,7 @@ def create_team(
             require(caller, FORM_TEAM, group)
             if names:
                 raise Forbidden("Only staff choose a team's members. Give yours its code.", field="members")
+            _refuse_during_extension(conn, group)
             joining = [_without_a_team(conn, group, caller)]
         _require_free(conn, group, name)
         team_id = assign(conn, group, {each.user_id: name for each in joining})[name_key(name)]
@@ -92,6 +94,7 @@ def join_team(ctx: Context, user: User | None, group_id: str, code: str) -> Show
     caller = require_user(user)
     with ctx.db.transaction() as conn:
         group = groups.lock(conn, caller, group_id, FORM_TEAM)
+        _refuse_during_extension(conn, group)
         wanted = re.sub(r"[\W_]", "", code).lower()
         team = next((each for each in store.of_group(conn, group.id) if each.code == wanted), None)
         if team is None:
@@ -108,7 +111,9 @@ def join_team(ctx: Context, user: User | None, group_id: str, code: str) -> Show
 def leave_team(ctx: Context, user: User | None, group_id: str) -> None:
     """The team keeps its bots and its entries."""
     with ctx.db.transaction() as conn:
-        assign(conn, groups.lock(conn, user, group_id, FORM_TEAM), {require_user(user).id: None})
+        group = groups.lock(conn, user, group_id, FORM_TEAM)
+        _refuse_during_extension(conn, group)
+        assign(conn, group, {require_user(user).id: None})
 
 
 def assign(
@@ -153,6 +158,12 @@ def _find(conn: Connection, user: User, group: Group, team_id: str) -> ShownTeam
 
 def _everyone_out(conn: Connection, group: Group, team_id: int) -> dict[int, None]:
     return {each.user_id: None for each in members.members(conn, group.id) if each.team_id == team_id}
+
+
+def _refuse_during_extension(conn: Connection, group: Group) -> None:
+    """An extension holds for a whole team, so students could pass it on."""
+    if name := extensions.running_in(conn, group.id):
+        raise Conflict(f"An extension is running in '{name}'. Until it ends, only staff can change teams.")
 
 
 def _require_free(conn: Connection, group: Group, name: str, but: int | None = None) -> None:

@@ -174,3 +174,23 @@ def test_late_work_is_credited_to_the_teams_of_its_time(app):
         version = course.hand_in(student, name=bot)["version"]
         ok(cup.join(course.staff, f"{bot}@{version}"), 201)
     assert list(marks(cup, "entries").values()) == [("3",), ("3",), ("1",), ("1",), ("1",)]
+
+
+def test_students_cannot_pass_an_extension_on_by_changing_teams(app):
+    course = Course(app, "", "Red", students_form_teams=True, team_size=2)
+    (ida, jon), cup = course.students, course.lab()
+    ok(extend(cup, student=jon.name))
+    code = ok(jon.get(f"{course.path}/teams"))["items"][0]["code"]
+    mine = f"{course.path}/my-team"
+    ok(ida.post(mine, json={"code": code}))
+    ok(ida.delete(mine), 204)
+    course.hand_in(ida, cup)
+    start(app, cup)
+    for refused in (
+        ida.post(mine, json={"code": code}),
+        ida.post(f"{course.path}/teams", json={"name": "Blue"}),
+        jon.delete(mine),
+    ):
+        assert "extension" in problem(refused, 409)["detail"]
+    let_pass(app, cup)
+    ok(ida.post(mine, json={"code": code}))
