@@ -126,6 +126,13 @@ def _owns(user: User | None, bot: Owned) -> bool:
     )
 
 
+def _is_own_entry(user: User | None, entrant: Entrant) -> bool:
+    """One that has closed stays with those who get its mark, whoever has the bot now."""
+    if entrant.credited_ids:
+        return user is not None and user.id in entrant.credited_ids
+    return _owns(user, entrant)
+
+
 def _manages_bot(user: User | None, bot: Owned) -> bool:
     return _is_admin(user) or _owns(user, bot)
 
@@ -256,7 +263,7 @@ DELETE_TOURNAMENT: Permission[Tournament] = MANAGE_TOURNAMENT
 # An entrant, with its tournament
 
 SEE_ENTRANT: Permission[tuple[Tournament, Entrant]] = Permission(
-    lambda user, pair: _sees_all(user, pair[0]) or _owns(user, pair[1])
+    lambda user, pair: _sees_all(user, pair[0]) or _is_own_entry(user, pair[1])
 )
 WITHDRAW: Permission[tuple[Tournament, Entrant]] = Permission(
     lambda user, pair: _manages(user, pair[0]) or (_joins(user, pair[0]) and _owns(user, pair[1])),

@@ -1,7 +1,7 @@
 """Who is entered in a tournament, and which version of each bot plays."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 
 from psycopg.rows import class_row
@@ -38,6 +38,8 @@ class Entrant:
     pinned_at: datetime | None
     previous_rank: int | None
     seeding: int | None
+    credited_ids: list[int] = field(compare=False)
+    """The users who get its mark, if teams have changed since it closed. Otherwise empty."""
 
     @property
     def name(self) -> EntrantName:
@@ -64,7 +66,8 @@ _SELECT = """
         coalesce(team.name, u.display_name, u.name) AS owner, coalesce(team.name, u.name) AS owner_name,
         b.team_id, e.asked_version_id, e.version_id, v.number AS version, e.baseline, e.late,
         e.excluded_reason, e.disqualified_reason, coalesce(e.entry_id, e.id) AS entry_id, e.former,
-        e.pinned_at, e.previous_rank, e.seeding
+        e.pinned_at, e.previous_rank, e.seeding,
+        ARRAY(SELECT user_id FROM credits WHERE entrant_id = e.id) AS credited_ids
     FROM entrants e
     JOIN bots b ON b.id = e.bot_id
     LEFT JOIN users u ON u.id = b.owner_id

@@ -153,6 +153,7 @@ def share_past_marks(conn: Connection, group_id: str, user_id: int) -> None:
         )
         INSERT INTO credits SELECT entrant_id, %(user)s, team_id, team FROM ours ON CONFLICT DO NOTHING"""
     conn.execute(query, {"group": group_id, "user": user_id})
+    outdate_standings(conn, group_id)
 
 
 def copy_credits(conn: Connection, from_id: int, to_id: int) -> None:

@@ -106,3 +106,19 @@ def test_teams_that_swap_names_keep_their_own_bots(app):
     assert [each.get(source).status_code for each in (ida, jon, kim, lee, max_)] == [200, 200, 403, 403, 403]
     assert course.hand_in(jon)["name"] == ours
     assert course.hand_in(max_, cup)["name"] not in (ours, theirs)
+
+
+def test_ones_own_row_in_a_private_tournament_is_the_one_that_is_marked(app):
+    course = Course(app, "Red", "Red", "")
+    (ida, jon, kim), cup = course.students, course.lab(visibility="private")
+    course.hand_in(ida, cup)
+    played(course, cup)
+
+    def rows(part, key):
+        return [len(cup.read(part, each)[key]) for each in (ida, jon, kim)]
+
+    ok(course.change(jon, team="Blue"))
+    ok(course.change(kim, team="Red"))
+    assert rows("/standings", "items") == rows("", "entrants") == [1, 1, 0]
+    ok(course.change(kim, past_marks=True))
+    assert rows("/standings", "items") == [1, 1, 1]
