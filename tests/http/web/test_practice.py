@@ -151,3 +151,18 @@ def test_the_keyboard_names_a_suit_calls_the_last_card_and_goes_on_to_the_next_r
     page.keyboard.press("n")
     expect(page.locator(".moves")).not_to_contain_text(f"{player.name} plays")
     expect(page.locator(".place.seat-1 [data-card=back]").first).to_be_visible()
+
+
+@pytest.mark.usefixtures("chromium")
+def test_a_person_can_move_while_a_hint_waits_for_a_worker(site, open_page):
+    player = site.player()
+    rules = {"decks": 2, "hand_size": 9, "effects": {rank: {"wild": True} for rank in "23456789TJQK"}}
+    game = player.post("/v1/practice", json={"opponents": ["random"], "rules": rules}).json()["id"]
+    assert player.post(f"/v1/practice/{game}/hint?wait=0", json={"bot": ready(site, player)}).json()[
+        "thinking"
+    ]
+    page = open_page(site, f"/play/{game}", player.token)
+    expect(page.locator("[data-part=prompt]")).to_contain_text("The hint is on its way")
+    page.locator(".own button:enabled:not([data-card^=A])").last.press("Enter")
+    page.keyboard.press("h")
+    expect(page.locator(".moves")).to_contain_text(f"{player.name} plays")

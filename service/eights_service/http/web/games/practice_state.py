@@ -1,15 +1,19 @@
 """A practice game as its script draws it. Until a round is over, no other seat's card leaves here."""
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 from eights.engine.replay import RoundReplay
 from eights.ranking.names import EntrantName
+from eights_service.http.serving import current_context
 from eights_service.http.web.games.captions import move_in_words
 from eights_service.http.web.games.frames import frames_of
 from eights_service.http.web.games.positions import as_python
 from eights_service.http.web.games.rounds import Rounds, seat_names
+from eights_service.model.errors import NotFound
 from eights_service.model.users import User
+from eights_service.operations.bots.catalog import get_bot
 from eights_service.operations.practice.playing import PracticeGame
 
 _PERSON = 0
@@ -32,6 +36,7 @@ def to_draw(game: PracticeGame, user: User | None, number: int | None) -> dict[s
     return {
         "step": game.step,
         "thinking": game.thinking,
+        "absent": _absent(game, user) if game.thinking else [],
         "number": number,
         "latest": latest,
         "round": _in_play(game, rounds, in_play) if in_play and number == latest else rounds.to_draw(number),
@@ -56,6 +61,16 @@ def _in_play(game: PracticeGame, rounds: Rounds, record: RoundReplay) -> dict[st
         if frame["actor"] != _PERSON:
             frame |= {"caption": frame["public_caption"], "taken": frame["taken"] and _FACE_DOWN}
     return drawn
+
+
+def _absent(game: PracticeGame, user: User | None) -> list[str]:
+    """The opponents that dial in, and are not connected."""
+    absent = []
+    for each in dict.fromkeys(game.opponents):
+        with suppress(NotFound):
+            if get_bot(current_context(), user, str(each), retired_too=True).connected is False:
+                absent.append(each.bot)
+    return absent
 
 
 def _hint(game: PracticeGame) -> dict[str, Any] | None:

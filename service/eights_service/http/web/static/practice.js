@@ -65,8 +65,8 @@ async function catchUp() {
       draw(shownMove + 1);
       if (pause) table.animate(frame, SLIDE_MS);
     }
-    if (!state.thinking || state.round.points) return draw(state.round.frames.length - 1);
-    part("prompt").textContent = "A bot is thinking…";
+    if (!state.thinking || state.round.points || state.legal_moves.length) return draw(state.round.frames.length - 1);
+    part("prompt").textContent = state.absent.length ? `Waiting for ${state.absent.join(" and ")} to connect…` : "A bot is thinking…";
     await sleep(wait);
     state = await read(state.number);
   }
@@ -80,6 +80,7 @@ function prompt(moves) {
   if (busy) return "";
   if (state.round.points) return (state.number === state.latest && state.outcome) || `Round ${state.number} is over.`;
   if (wildCard) return "Name a suit:";
+  if (state.thinking) return "Your move. The hint is on its way.";
   return state.hint?.text ?? (moves.some((move) => !["draw", "pass"].includes(move)) ? "Your move." : "No card of yours can be played.");
 }
 
@@ -116,6 +117,19 @@ async function act(change) {
   await catchUp();
   busy = false;
   offer(problem);
+  awaitHint(state);
+}
+
+// A hint may be long in coming, so the person can move meanwhile. Doing anything ends the wait.
+async function awaitHint(asked) {
+  for (let wait = POLL_MS.first; asked.thinking && state === asked; wait = Math.min(1.5 * wait, POLL_MS.most)) {
+    await sleep(wait);
+    const fresh = await read(asked.number);
+    if (busy || state !== asked || fresh.step !== asked.step) return;
+    if (fresh.thinking) continue;
+    state = fresh;
+    offer();
+  }
 }
 
 function play(move) {
