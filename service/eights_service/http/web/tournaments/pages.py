@@ -25,6 +25,7 @@ from eights_service.operations.access import (
     may,
 )
 from eights_service.operations.results.standings import get_crosstable, standings_of
+from eights_service.operations.results.thinking import list_thinking
 from eights_service.operations.tournaments import viewing
 from eights_service.operations.tournaments.outlook import outlooks
 
@@ -116,6 +117,7 @@ def rules(tournament_id: str) -> str:
         sentences=rules_in_words(tournament.game_rules),
         changed=changed,
         settings=settings.in_words(tournament),
+        timed=list_thinking(current_context(), overview),
     )
 
 
