@@ -22,3 +22,18 @@ def test_a_rejection_leads_to_that_versions_log(site):
     judge(site, bot, "rejected")
     link = links_on(owner.get(f"/bots/{bot}"))["See what it printed"]
     assert (link, owner.get(link).status_code) == (f"/bots/{bot}@1/logs", 200)
+
+
+def test_a_next_version_keeps_the_move_time_unless_another_is_given(site):
+    player = site.player()
+    bot, owner = submit(player, move_time_ms=4000), Visitor(site.url, player.token)
+    for typed, kept in ("", 4000), ("50", 50):
+        assert owner.send_form("/submit", name=bot, source=FIRST_MOVE, move_time_ms=typed).status_code == 303
+        assert player.get(f"/v1/bots/{bot}").json()["move_time_ms"] == kept
+
+
+def test_a_bot_that_dials_in_is_submitted_and_revised_as_one(site):
+    owner = Visitor(site.url, site.player().token)
+    assert owner.send_form("/submit", name="caller", way="connect", source="unused").status_code == 303
+    assert "Waiting for it to connect" in words_of(owner.get("/bots/caller"))
+    assert 'value="connect" checked' in owner.get("/submit?revise=caller").text

@@ -1,6 +1,7 @@
 """The list of bots, a bot's pages, and the form that submits one."""
 
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from io import BytesIO
 from typing import Any
@@ -110,9 +111,21 @@ def submit() -> ResponseReturnValue:
     user, form = require_user(visitor()), Form.sent("file", "source", *_FOR_EVERY_WAY, *_FOR_AN_ENDPOINT)
     way = form.values.get("way", "source")
     with form.catching():
-        bot = submitting.submit(current_context(), user, _submission(form, way), idempotency_key())
+        bot = submitting.submit(
+            current_context(), user, with_last_move_time(user, _submission(form, way)), idempotency_key()
+        )
         return see_other(url_for(".show", name=bot.name))
     return _submit_page(form), form.status
+
+
+def with_last_move_time(user: User, submission: submitting.Submission) -> submitting.Submission:
+    """A form that leaves it out keeps the move time of the bot's version before."""
+    if submission.move_time_ms is None:
+        name = submission.name or default_bot_name(current_context(), user, submission.tournament)
+        with suppress(NotFound):
+            bot = catalog.get_bot(current_context(), user, name, retired_too=True)
+            return replace(submission, move_time_ms=bot.version.move_time_ms)
+    return submission
 
 
 def _games_are_open(tournament_id: str) -> bool:
@@ -126,8 +139,10 @@ def _as_last_submitted(user: User, name: str) -> dict[str, str]:
     """The form's fields for a bot's next version. Pasted code comes back to be edited."""
     bot = catalog.get_bot(current_context(), user, name, retired_too=True)
     kept = {"name": bot.name, "move_time_ms": str(bot.version.move_time_ms or "")}
+    if bot.connected is not None:
+        return {**kept, "way": "connect"}
     if bot.endpoint and KINDS[bot.kind].is_remote:
-        return {**kept, "way": "url", "url": bot.endpoint.url if bot.connected is None else ""}
+        return {**kept, "way": "url", "url": bot.endpoint.url}
     upload = catalog.get_source(current_context(), user, bot.name, bot.version.number, retired_too=True)
     if upload.filename or b"\0" in upload.content:
         return {**kept, "way": "file"}
@@ -141,6 +156,8 @@ def _submission(form: Form, way: str) -> Any:
     if way == "url":
         given |= {"url": "", **form.filled(*_FOR_AN_ENDPOINT)}
         mistakes |= form.blanks("url")
+    elif way == "connect":
+        given["connect"] = True
     elif way != "file":
         # A browser sends every line break as CRLF, whatever was pasted.
         given["source"] = form.values.get("source", "").replace("\r\n", "\n")
