@@ -28,8 +28,16 @@ def test_a_next_version_keeps_the_move_time_unless_another_is_given(site):
     player = site.player()
     bot, owner = submit(player, move_time_ms=4000), Visitor(site.url, player.token)
     for typed, kept in ("", 4000), ("50", 50):
-        assert owner.send_form("/submit", name=bot, source=FIRST_MOVE, move_time_ms=typed).status_code == 303
+        assert owner.send_form("/submit", name=bot, source=RANDOM_BOT, move_time_ms=typed).status_code == 303
         assert player.get(f"/v1/bots/{bot}").json()["move_time_ms"] == kept
+
+
+def test_a_file_that_is_handed_in_keeps_the_move_time(site):
+    player, cup = site.player(), schedule(site.admin, [], open=True)
+    bot = submit(player, move_time_ms=4000, tournament=cup)
+    Visitor(site.url, player.token).send_form(f"/tournaments/{cup}/entry", {"file": ("bot.py", RANDOM_BOT)})
+    newest = player.get(f"/v1/bots/{bot}").json()
+    assert (newest["version"], newest["move_time_ms"]) == (2, 4000)
 
 
 def test_a_bot_that_dials_in_is_submitted_and_revised_as_one(site):

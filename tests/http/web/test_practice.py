@@ -156,8 +156,13 @@ def test_the_keyboard_names_a_suit_calls_the_last_card_and_goes_on_to_the_next_r
 @pytest.mark.usefixtures("chromium")
 def test_a_person_can_move_while_a_hint_waits_for_a_worker(site, open_page):
     player = site.player()
-    rules = {"decks": 2, "hand_size": 9, "effects": {rank: {"wild": True} for rank in "23456789TJQK"}}
-    game = player.post("/v1/practice", json={"opponents": ["random"], "rules": rules}).json()["id"]
+    rules = {"decks": 2, "hand_size": 3, "effects": {rank: {"wild": True} for rank in "23456789TJQK"}}
+
+    def a_deal_with_a_choice():
+        game = player.post("/v1/practice", json={"opponents": ["random"], "rules": rules}).json()
+        return any(":" in move for move in game["view"]["legal_moves"]) and game["id"]
+
+    game = wait_until(a_deal_with_a_choice)
     assert player.post(f"/v1/practice/{game}/hint?wait=0", json={"bot": ready(site, player)}).json()[
         "thinking"
     ]

@@ -10,6 +10,7 @@ from eights_service.http.schemas.fields import load
 from eights_service.http.schemas.files import Upload
 from eights_service.http.schemas.tournaments import EntrySchema
 from eights_service.http.serving import current_context
+from eights_service.http.web.bots import with_last_move_time
 from eights_service.http.web.choices import every_item
 from eights_service.http.web.forms import Form, idempotency_key, load_form
 from eights_service.http.web.groups.layout import done
@@ -39,7 +40,7 @@ def hand_in(tournament_id: str) -> ResponseReturnValue:
             raise Invalid({"file": "Choose a file."})
         given = {"file": Upload(file.read(), file.filename), "tournament": tournament.id}
         submission = load_form(SubmissionFormSchema(), given | form.filled("note", "name"), {})
-        submitting.submit(current_context(), user, submission, idempotency_key())
+        submitting.submit(current_context(), user, with_last_move_time(user, submission), idempotency_key())
         return done(".show", "received", tournament_id=tournament_id)
     return _page(tournament_id, form)
 
