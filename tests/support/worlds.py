@@ -42,7 +42,7 @@ class World:
         self.private = self._finish(self.admin, visibility="private", seed=self.seed)
         self.match, self.game = self._first_game(self.finished)
         self.private_match, self.private_game = self._first_game(self.private)
-        self.ladder = self.new_ladder()
+        self.ladder, self._spare = self._schedule(self.owner, ladder=True), None
         self.knockout = self._finish(self.owner, format="knockout")
         self.hidden = self._finish(self.owner, format="knockout", hide_results=True)
         self.hidden_match, self.hidden_game = self._first_game(self.hidden)
@@ -86,7 +86,7 @@ class World:
 
     def new_scheduled(self):
         """The owner's, far ahead."""
-        return self._schedule(self.owner, starts_at="2999-01-01T00:00:00Z")
+        return self._replace_spare(starts_at="2999-01-01T00:00:00Z")
 
     def new_open(self):
         return self._schedule(self.admin, open=True, entrants=[])
@@ -112,7 +112,7 @@ class World:
         return made(self.owner.get(f"/v1/practice/{self.practice}"))["view"]["legal_moves"][0]
 
     def new_ladder(self):
-        return self._schedule(self.owner, ladder=True)
+        return self._replace_spare(ladder=True)
 
     def new_disqualified(self):
         cup = self.new_finished()
@@ -130,6 +130,13 @@ class World:
             "rules": {"target_score": 37},
         }
         return made(client.post("/v1/tournaments", json={"name": "World cup", **usual, **fields}))["id"]
+
+    def _replace_spare(self, **fields):
+        """A player may have only so many tournaments under way."""
+        if self._spare:
+            self.owner.post(f"/v1/tournaments/{self._spare}/cancel")
+        self._spare = self._schedule(self.owner, **fields)
+        return self._spare
 
     def _finish(self, client, **fields):
         tournament = self._schedule(client, **fields)

@@ -110,8 +110,3 @@ def restart_paces_if_no_worker(conn: Connection) -> None:
         )
         """
     )
-
-
-def count_waiting(conn: Connection) -> int:
-    """How many running tournaments were waiting for something at the last sweep."""
-    return conn.execute("SELECT FROM tournaments WHERE status = 'running' AND waits_for IS NOT NULL").rowcount

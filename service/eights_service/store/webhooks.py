@@ -174,15 +174,18 @@ def set_message(conn: Connection, webhook_id: int, message_id: str, message: str
     conn.execute(query, [message_id, message, webhook_id])
 
 
-def release(conn: Connection, webhook: Webhook, *, pause: float = 0, error: str | None = None) -> None:
-    """Ends the lease, and keeps any message. With an `error`, counts a failure of that message."""
+def release(
+    conn: Connection, webhook: Webhook, *, pause: float = 0, error: str | None = None, tried: bool = True
+) -> None:
+    """Ends the lease, and keeps any message. An `error` counts as a failure of it, if it was `tried`."""
     query = f"""
         UPDATE webhooks SET lease = NULL, held_until = now() + make_interval(secs => %(pause)s),
             last_error = coalesce(%(error)s::text, last_error),
-            failures = failures + (%(error)s::text IS NOT NULL AND message IS NOT NULL)::integer
+            failures = failures + (%(failed)s AND message IS NOT NULL)::integer
         WHERE {_LEASED}
     """
-    conn.execute(query, {"id": webhook.id, "lease": webhook.lease, "pause": pause, "error": error})
+    values = {"pause": pause, "error": error, "failed": tried and error is not None}
+    conn.execute(query, {"id": webhook.id, "lease": webhook.lease, **values})
 
 
 def finish_message(conn: Connection, webhook: Webhook, error: str | None) -> None:

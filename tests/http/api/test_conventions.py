@@ -48,7 +48,7 @@ def test_a_form_sent_to_a_json_route_is_refused_with_advice(app):
 @pytest.mark.parametrize(
     ("body", "field", "said"),
     [
-        ('{"max_use": 1}', "max_use", "Unknown field. The fields are: note, max_uses, expires_at."),
+        ('{"max_use": 1}', "max_use", "Unknown field. The fields are: note, max_uses, expires_at, group."),
         ('{"_schema": 1}', "body", "Unknown field"),
         ("[]", "body", "JSON object"),
         ("null", "body", "JSON object"),

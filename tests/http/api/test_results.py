@@ -92,6 +92,7 @@ def test_the_standings_as_csv_hold_the_same_figures(server, cup):
         item["win_rate_low"], item["win_rate_high"] = item.pop("win_rate_interval")
         item["rating_low"], item["rating_high"] = item.pop("rating_interval")
         item["best_rank"], item["worst_rank"] = item.pop("rank_range")
+        assert item.pop("catching_up") is item.pop("previous_rank") is None
         assert row == {field: str(value) for field, value in item.items()}
 
 

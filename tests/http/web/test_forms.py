@@ -106,7 +106,7 @@ def test_a_body_past_the_limit_is_refused_by_the_name_of_the_limit(admin):
         ({"rules": '{"hand_sise": 7}'}, "rules", "hand_sise"),
         ({"rules": '{"\\ud800": 7}'}, "rules", "surrogate"),
         ({"rules": "[" * 100_000}, "rules", "nested too deeply"),
-        ({"rules": "[]"}, "rules", "mapping"),
+        ({"rules": "[]"}, "rules", "JSON object"),
         ({"starts_at": "tomorrow"}, "starts_at", "a date and a time"),
         ({"starts_at": "2999-01-01T12:00", "time_zone": "Europe"}, "time_zone", "Europe/Amsterdam"),
         ({"starts_at": "2999-01-01T12:00", "time_zone": ""}, "time_zone", "Europe/Amsterdam"),

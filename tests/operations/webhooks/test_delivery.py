@@ -100,6 +100,16 @@ def test_nothing_is_sent_for_an_organiser_who_has_been_disabled(app, receiver):
     assert receiver.calls == [] and "no longer manages" in app.admin.get(webhook).json()["last_error"]
 
 
+def test_a_message_loses_no_tries_while_its_organiser_is_disabled(app, receiver):
+    cancelled_with_webhook(player := app.player(), receiver)
+    receiver.status = 500
+    send_what_is_due(app.ctx)
+    assert app.admin.patch(f"/v1/users/{player.name}", json={"disabled": True}).ok
+    end_pauses(app)
+    send_what_is_due(app.ctx)
+    assert app.sql("SELECT max(failures) FROM webhooks") == [(1,)]
+
+
 def test_only_the_organiser_sees_or_changes_them_and_only_so_many(app, receiver):
     webhook = cancelled_with_webhook(organiser := app.player(), receiver)
     every, other = webhook.rpartition("/")[0], app.player()

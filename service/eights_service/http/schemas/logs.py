@@ -16,7 +16,6 @@ def log_link(version_of: Callable[[Any], tuple[str, int] | None], description: s
         version = version_of(shown)
         return absolute_url(f"/v1/bots/{quote(version[0])}/logs?version={version[1]}") if version else None
 
-    kind = ["string", "null"] if options.get("allow_none") else "string"
     return fields.Function(
-        address, required=True, metadata={"type": kind, "description": description}, **options
+        address, required=True, metadata={"type": "string", "description": description}, **options
     )

@@ -56,7 +56,7 @@ def _next_message(ctx: Context, webhook: Webhook) -> tuple[str, str] | None:
         owner = users.get(conn, webhook.owner_id)
         if not (tournament and owner) or owner.disabled or not may(owner, MANAGE_TOURNAMENT, tournament):
             reason = "Whoever added it no longer manages this tournament."
-            store.release(conn, webhook, pause=_DISALLOWED_PAUSE_SECONDS, error=reason)
+            store.release(conn, webhook, pause=_DISALLOWED_PAUSE_SECONDS, error=reason, tried=False)
             return None
     if webhook.message_id and webhook.message:
         return webhook.message_id, webhook.message

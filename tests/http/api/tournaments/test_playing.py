@@ -115,9 +115,10 @@ def test_a_redeal_plays_an_entrants_matches_again_from_a_new_secret_seed(server,
 
 
 def test_a_gauntlet_gives_the_same_code_the_same_mark_even_when_it_is_late(server, upload):
-    twin, late = submit(server.admin), admitted(server.admin, "late-work", source=FIRST_MOVE)
+    twin = submit(server.admin)
     cup = Cup(server.admin, format="gauntlet", entrants=[upload, twin], baselines=HOUSE, games_per_match=20)
     cup.finish()
+    late = admitted(server.admin, "late-work", source=FIRST_MOVE)
     # Late work must meet the cards that count, not those that were set aside.
     cup.post("/redeals", bot="greedy", reason="Leaked.")
 
