@@ -8,8 +8,9 @@ import zipfile
 from generated import AuthenticatedClient, models
 from generated.api.bots import get_source, submit_bot
 from generated.api.forecasts import forecast_tournament
+from generated.api.marks import get_gradebook, get_sources
 from generated.api.results import export_games, export_rounds, export_standings, get_replay, get_standings
-from generated.api.tournaments import create_tournament, get_gradebook, get_sources
+from generated.api.tournaments import create_tournament
 from generated.types import File
 
 SOURCE = b"def play(view):\n    return view.legal_moves[0]\n"

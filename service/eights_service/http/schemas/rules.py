@@ -11,7 +11,7 @@ from eights_service.http.schemas.fields import Boolean, Choice, Integer, Schema,
 class DescribedBy(fields.Nested):
     """A JSON object, or a value with `to_json`, passed on as it is. Its schema only documents it."""
 
-    def _serialize(self, value: Any, attr: str | None, obj: Any, **kwargs: Any) -> Any:
+    def _serialize(self, value: Any, attr: str | None, obj: Any, **kwargs: Any) -> Any:  # type: ignore[override]
         return value if isinstance(value, Mapping | None) else value.to_json()
 
     def _deserialize(self, value: Any, attr: str | None, data: Any, *args: Any, **kwargs: Any) -> Any:
