@@ -8,6 +8,7 @@ from types import SimpleNamespace
 import pytest
 
 from tests.support.apps import problem
+from tests.support.receivers import receiving
 from tests.support.tournaments import FIRST_MOVE, HOUSE, Cup, later, ok, pairs, submit
 
 HELPER = "def first(moves):\n    return moves[0]  # café\n"
@@ -101,7 +102,15 @@ def test_a_player_sees_their_own_entry_and_row_and_never_a_seed(course):
     assert course.cup.read()["seed"] is not None
 
 
-def test_no_route_tells_a_player_or_a_stranger_of_anyone_else(server, course):
+@pytest.fixture
+def webhook(server, course):
+    with receiving() as receiver:
+        made = server.admin.post(f"{course.cup.path}/webhooks", json={"url": receiver.url})
+        yield ok(made, 201)
+        server.admin.delete(made.headers["Location"])
+
+
+def test_no_route_tells_a_player_or_a_stranger_of_anyone_else(server, course, webhook):
     cup = course.cup
     match = cup.matches("&bot=class-bo")[-1]["id"]
     shown = cup.read()
@@ -112,11 +121,12 @@ def test_no_route_tells_a_player_or_a_stranger_of_anyone_else(server, course):
         shown["seed"],
         shown["redeals"][0]["seed"],
         '"totals"',
+        webhook["url"],
     ]
     spec = ok(server.anonymous.get("/openapi.json"))["paths"]
     ids = {"/v1/tournaments": cup.id, "/v1/matches": match, "/v1/games": f"{match}-0"}
     paths = [
-        path.replace("{id}", id)
+        path.replace("{id}", id).replace("{webhook}", str(webhook["id"]))
         for path, methods in spec.items()
         for prefix, id in ids.items()
         if path.startswith(prefix) and "get" in methods
