@@ -51,7 +51,9 @@ class Terminal:
         self.seen = ""
         self._ours, theirs = pty.openpty()
         streams = dict.fromkeys(("stdin", "stdout", "stderr"), theirs)
-        command, settings = ["setsid", "--ctty", *EIGHTS, *arguments], os.environ | {"TERM": "xterm"}
+        # A run in the background of a script inherits an ignored Ctrl-C.
+        command = ["env", "--default-signal=INT", "setsid", "--ctty", *EIGHTS, *arguments]
+        settings = os.environ | {"TERM": "xterm"}
         self._process = subprocess.Popen(command, env=settings, **streams)
         os.close(theirs)
 
