@@ -42,7 +42,7 @@ class World:
         self.private = self._finish(self.admin, visibility="private", seed=self.seed)
         self.match, self.game = self._first_game(self.finished)
         self.private_match, self.private_game = self._first_game(self.private)
-        self.ladder, self._spare = self._schedule(self.owner, ladder=True), None
+        self.ladder, self._spares = self._schedule(self.owner, ladder=True), []
         self.knockout = self._finish(self.owner, format="knockout")
         self.hidden = self._finish(self.owner, format="knockout", hide_results=True)
         self.hidden_match, self.hidden_game = self._first_game(self.hidden)
@@ -132,11 +132,11 @@ class World:
         return made(client.post("/v1/tournaments", json={"name": "World cup", **usual, **fields}))["id"]
 
     def _replace_spare(self, **fields):
-        """A player may have only so many tournaments under way."""
-        if self._spare:
-            self.owner.post(f"/v1/tournaments/{self._spare}/cancel")
-        self._spare = self._schedule(self.owner, **fields)
-        return self._spare
+        """A player may have only so many tournaments under way, so only the last two are kept."""
+        if len(self._spares) == 2:
+            self.owner.post(f"/v1/tournaments/{self._spares.pop(0)}/cancel")
+        self._spares.append(self._schedule(self.owner, **fields))
+        return self._spares[-1]
 
     def _finish(self, client, **fields):
         tournament = self._schedule(client, **fields)
