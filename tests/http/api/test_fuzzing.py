@@ -73,7 +73,7 @@ def app(world, stores):
     with pytest.MonkeyPatch.context() as patch, serving_app(settings, **options) as app:
         patch.setattr(socket, "getaddrinfo", only_loopback)
         with app.ctx.db.connection() as conn:
-            beat(conn, Worker("keeps /health at 200", 1, 1, None), seconds=86_400)
+            beat(conn, Worker("takes no job", 1, 1, None), seconds=86_400)
         world.endpoint = app.admin.post(
             "/v1/bots", json={"name": "remote", "url": "http://127.0.0.1:9"}
         ).json()["name"]
