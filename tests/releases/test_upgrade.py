@@ -20,6 +20,8 @@ from tests.support.worlds import made
 
 # Reckoned from the clock.
 UNSTEADY = {"seconds_left"}
+# A running tournament's `reason`, on a server with no worker. Release 5692146 gave none.
+NEWLY_SAID = (None, "Waiting for a worker: none is running.")
 
 
 @pytest.fixture(scope="module")
@@ -52,10 +54,27 @@ def eights(release, upgraded, tmp_path):
     return partial(run, release.eights, cwd=tmp_path, **settings)
 
 
+def differences(now, then, place):
+    if isinstance(now, dict) and isinstance(then, dict) and now.keys() == then.keys():
+        for key in then:
+            yield from differences(now[key], then[key], f"{place}.{key}")
+    elif isinstance(now, list) and isinstance(then, list) and len(now) == len(then):
+        for index, pair in enumerate(zip(now, then, strict=True)):
+            yield from differences(*pair, f"{place}[{index}]")
+    elif now != then and (then, now) != NEWLY_SAID:
+        yield f"{place} was {then!r:.200}, and is {now!r:.200}"
+
+
 def assert_same_answers(server, stored):
     assert sum(then["status"] == 200 for then in stored.answers.values()) > 300
-    for page, then in stored.answers.items():
-        assert cut_to(server.first_answers[page], then, UNSTEADY) == cut_to(then, then, UNSTEADY), page
+    found = [
+        each
+        for page, then in stored.answers.items()
+        for each in differences(
+            cut_to(server.first_answers[page], then, UNSTEADY), cut_to(then, then, UNSTEADY), str(page)
+        )
+    ]
+    assert not found, "\n".join(found[:60])
 
 
 def test_its_data_folder_gives_the_same_answers(stored, upgraded):
