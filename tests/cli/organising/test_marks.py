@@ -23,7 +23,7 @@ def test_a_class_is_run_from_roster_to_gradebook(eights, log_in, server, write_b
 
     write_bot()
     eights("login", server.url, "--token", read_csv("tokens.csv")[0]["token"])
-    assert "Élève-One is entered" in eights("submit --tournament", lab["id"]).out
+    assert "will play in Lab 3" in eights("submit --tournament", lab["id"]).out
     write_bot("pass", file="lab3-final.py")
     assert "Élève-One@2 is ready" in eights("submit lab3-final.py").out
     refused = eights("gradebook", lab["id"], code=1)
