@@ -83,7 +83,9 @@ def everything_read_by(world, client):
 
 def traces_in(answer, path, traces):
     """Those that the answer shows, though its path did not give them."""
-    return [each for each in traces if each.lower() in answer.text.lower() and each not in path]
+    # The digits of a measured time can spell a student's id.
+    text = re.sub(r"\d\.\d+", "", answer.text) if path == "/metrics" else answer.text
+    return [each for each in traces if each.lower() in text.lower() and each not in path]
 
 
 @pytest.mark.parametrize("who", OUTSIDERS)
