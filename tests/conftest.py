@@ -9,9 +9,6 @@ from tests.support import waiting
 from tests.support.servers import Cluster, Server, serving
 from tests.support.stores import running_stores
 
-# These take the network or the repository's history, so they run only when named, as .ci/run does.
-collect_ignore = ["generated", "releases", "shipping/test_platforms.py"]
-
 _LOG_TAIL = 6000
 
 

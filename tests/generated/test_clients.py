@@ -11,6 +11,8 @@ import pytest
 
 from tests.support.installs import run
 
+pytestmark = pytest.mark.long
+
 HERE = Path(__file__).parent
 
 

@@ -11,6 +11,8 @@ from eights_service.config.settings import variable_names
 from tests.releases.building import ROOT
 from tests.support.installs import run
 
+pytestmark = pytest.mark.long
+
 SURFACE = Path(__file__).with_name("surface.py")
 # Each has a route of its own now. test_upgrade.py shows that they still answer.
 SERVED_BUT_NOT_DESCRIBED = (

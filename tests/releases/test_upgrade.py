@@ -18,6 +18,8 @@ from tests.support.servers import EIGHTS_SERVER, Server, serving
 from tests.support.waiting import wait_until
 from tests.support.worlds import made
 
+pytestmark = pytest.mark.long
+
 # Reckoned from the clock.
 UNSTEADY = {"seconds_left"}
 # A running tournament's `reason`, on a server with no worker. Release 5692146 gave none.

@@ -8,6 +8,8 @@ from packaging.requirements import Requirement
 
 from tests.support.installs import run
 
+pytestmark = pytest.mark.long
+
 ROOT = Path(__file__).parents[2]
 
 # By pip's name for it: what `sys.platform` and `platform.machine()` say there.
