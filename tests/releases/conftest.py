@@ -1,6 +1,6 @@
 import pytest
 
-from tests.releases.building import RELEASES, build
+from tests.support.releases import RELEASES, build
 
 
 @pytest.fixture(scope="session", params=RELEASES)

@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 from eights_service.config.settings import variable_names
-from tests.releases.building import ROOT
 from tests.support.installs import run
+from tests.support.releases import ROOT
 
 pytestmark = pytest.mark.long
 

@@ -32,14 +32,17 @@ class Release:
         return self.python.with_name("eights-server")
 
 
-def build(commit, folder):
-    """Install it uncompiled, on its own pins. Only those that have moved since are fetched."""
+def build(commit, folder, *, compiled=False):
+    """Install it on its own pins. Only those that have moved since are fetched."""
     release = Release(folder / "source", borrowing_venv(folder / "venv"))
     _extract(commit, release.source)
     options = ["--no-build-isolation", "--no-deps", "--ignore-installed"]
     pins = _not_installed(release.source / "requirements.txt")
-    run(release.python, "-m", "pip", "install", *options, *pins, release.source, EIGHTS_COMPILE="false")
-    assert run(release.python, "-c", "import eights; print(eights.__file__)").startswith(str(folder))
+    install = [release.python, "-m", "pip", "install", *options, *pins, release.source]
+    run(*install, EIGHTS_COMPILE=str(compiled))
+    engine = run(release.python, "-c", "import eights.engine.round as engine; print(engine.__file__)").strip()
+    assert engine.startswith(str(folder))
+    assert engine.endswith(".py") != compiled, f"{commit} was not compiled. Is there a C compiler?"
     return release
 
 
