@@ -15,7 +15,7 @@ from benchmarks.reporting import in_turns, report_ratio
 from eights.arena.match import HouseBot, play_deals
 from eights.arena.records import Clock
 from eights.engine.deals import Dealing
-from eights.engine.replay import read_replay
+from eights.engine.stored import stored_rounds
 from tests.support.openspiel import openspiel_rules
 
 PIECE = 500
@@ -31,7 +31,7 @@ def decisions_per_second(seats: int, rounds: int) -> float:
         games = play_deals(bots, dealing, range(first, first + PIECE // seats), rules, Clock())
         spent += process_time() - started
         # Under these rules each event is one decision.
-        decisions += sum(len(played.events) for game in games for played in read_replay(game.replay))
+        decisions += sum(len(played.events) for game in games for played in stored_rounds(game.replay, rules))
     return decisions / spent
 
 

@@ -6,8 +6,8 @@ from eights import Rules, View
 from eights.arena.match import HouseBot, play_deals
 from eights.arena.records import Cause, Clock
 from eights.engine.deals import Dealing
-from eights.engine.replay import read_replay
 from eights.engine.rulesets import RULESETS
+from eights.engine.stored import stored_rounds
 
 
 class Scripted:
@@ -61,7 +61,7 @@ def test_each_rotation_has_new_players():
 
 def test_a_game_holds_what_its_replay_does():
     for game in play([HouseBot("random")] * 3):
-        rounds = read_replay(game.replay)
+        rounds = stored_rounds(game.replay, Rules())
         assert game.points == tuple(points for each in rounds for points in each.points)
         assert (game.first_dealer, game.endings) == (rounds[0].dealer, "".join(r.ending[0] for r in rounds))
         assert sum(game.rounds_won) == game.endings.count("o")

@@ -9,6 +9,7 @@ from eights.arena.endpoints import AddressGuard, Endpoint, HttpBot
 from eights.arena.match import HouseBot, play_deals
 from eights.engine.deals import Dealing
 from eights.engine.rulesets import RULESETS
+from eights.engine.stored import spelled_out
 from tests.support.endpoints import StubEndpoint
 from tests.support.strategies import ROOMY
 
@@ -48,5 +49,6 @@ def test_fair_bots_play_the_same_games_as_ever(upload, table):
             short = rules.with_options({"target_score": 30}) if rules.target_score else rules
             for game in play_deals(bots, dealing, range(3), short, ROOMY, width=2):
                 assert not game.faults
-                digest.update(repr((game.number, game.seating, game.winner_seats, game.replay)).encode())
+                replay = spelled_out(game.replay, short)
+                digest.update(repr((game.number, game.seating, game.winner_seats, replay)).encode())
     assert digest.hexdigest()[:16] == AS_RELEASED[table]

@@ -4,8 +4,6 @@ from collections import Counter
 from hashlib import blake2b
 from itertools import count
 
-import pytest
-
 from eights import Rules
 from eights.engine.cards import CARDS
 from eights.engine.deals import ANYONE, Dealing, new_seed, seed_sha256
@@ -75,7 +73,7 @@ def test_the_test_vectors():
         "3D 4S 5H QS 6D 6C KC TS 2C KS 3S 9S 2D 2S 8S",
         "4H",
     )
-    assert blake2b(dealing.seat_key(7, 2, 0, 1)).hexdigest()[:32] == "303c14d52d37ee3cf12547ecbb535024"
+    assert blake2b(dealing.seat_keys(7, 2, 0)[1]).hexdigest()[:32] == "303c14d52d37ee3cf12547ecbb535024"
 
 
 def test_a_stored_replay_of_format_1_reads_without_playing():
@@ -93,11 +91,6 @@ def test_a_stored_replay_of_format_1_reads_without_playing():
             {"type": "draw", "seat": 0, "card": "KC"},
         ],
     }
-
-
-def test_a_replay_of_a_later_format_is_refused_in_words():
-    with pytest.raises(ValueError, match="format 2, which needs a newer release"):
-        read_replay(b"\x02\x02")
 
 
 def test_the_order_of_entry_changes_nothing():

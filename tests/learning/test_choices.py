@@ -10,8 +10,8 @@ from eights.arena.match import play_deals
 from eights.arena.records import Clock
 from eights.client import Replay
 from eights.engine.deals import Dealing
-from eights.engine.replay import read_replay
 from eights.engine.rulesets import RULESETS
+from eights.engine.stored import stored_rounds
 from eights.learning import read_choices
 
 
@@ -32,7 +32,7 @@ def exported(ruleset, seats=3, answer=None):
     replays = []
     for game in games:
         rounds, totals = [], [0] * seats
-        for played in read_replay(game.replay):
+        for played in stored_rounds(game.replay, rules):
             totals = [total + points for total, points in zip(totals, played.points, strict=True)]
             rounds.append({**played.to_json(), "totals": totals})
         replays.append(

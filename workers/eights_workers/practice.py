@@ -75,7 +75,7 @@ class _Opponent:
         state, round_number = self._state, position.state.round_number
         if round_number not in self._chairs:
             key = self._key + f" seat {self._seat} round {round_number}".encode()
-            self._chairs[round_number] = Chair(state, [], 0, self._seat, key)
+            self._chairs[round_number] = Chair(state, 0, self._seat, key)
         chair = self._chairs[round_number]
         for move in position.moves[self._moves_made :]:
             was_asked = state.seat == self._seat and state.round.forced_move() == NO_MOVE

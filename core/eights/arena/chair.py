@@ -11,7 +11,7 @@ from eights.arena.records import Cause, Fault
 from eights.bots.simple import Reflex
 from eights.engine.cards import MOVE_IDS, MOVES, parse_move
 from eights.engine.codes import MOVE_COUNT, NO_MOVE
-from eights.engine.game_state import GameState
+from eights.engine.game_state import GameState, read_choices
 from eights.engine.packing import catch_up, pack_view
 from eights.engine.stock import Dice
 from eights.engine.view import View
@@ -27,12 +27,11 @@ class Chair:
     """A player meets each ask with one of `play`, `answer` and `forfeit`.
 
     `lane` is below the number of games played side by side. A later game uses it again, and that game's
-    first ask has `turn` 1. `choices` is the game's list of every move so far that wasn't forced.
+    first ask has `turn` 1.
     """
 
-    def __init__(self, game: GameState, choices: list[int], lane: int, seat: int, seat_key: bytes) -> None:
+    def __init__(self, game: GameState, lane: int, seat: int, seat_key: bytes) -> None:
         self.game = game
-        self.choices = choices
         self.lane = lane
         self.seat = seat
         self.dice = Dice(seat_key + b" house")
@@ -92,10 +91,9 @@ class Chair:
         if self.turn <= 1:
             return
         again = GameState(self.game.tables, self.game.seats, self.game.key)
-        twin = Chair(again, [], self.lane, self.seat, self._seat_key)
-        for choice in self.choices:
-            while (forced := again.round.forced_move()) != NO_MOVE:
-                again.apply(forced)
+        twin = Chair(again, self.lane, self.seat, self._seat_key)
+        for choice in read_choices(self.game.choices.getvalue()):
+            again.make_forced_moves()
             if again.round.seat == self.seat:
                 twin.ask()
                 yield twin.pack()

@@ -9,7 +9,7 @@ from time import perf_counter
 from eights.arena.chair import Chair
 from eights.arena.players import Bot, Player, Sitting, Strikes, never_abandon
 from eights.arena.records import Clock, Fault, PlayedGame, Thinking
-from eights.arena.stepping import Side, Stepper, deal_games
+from eights.arena.stepping import Deals, Side, Stepper
 from eights.bots.house import HOUSE_BOTS
 from eights.bots.simple import Reflex
 from eights.engine.cards import MOVE_IDS, MOVES
@@ -73,6 +73,7 @@ def play_deals(
         Sitting(rules, len(bots), clock, Strikes(), checkpoint, each)
         for each in thinking or [Thinking() for _ in bots]
     ]
+    dealt = Deals(tables_for(rules), dealing, list(deals), attempt)
     games: list[PlayedGame] = []
     for number in rotations or range(len(bots)):
         with ExitStack() as seated:
@@ -80,8 +81,7 @@ def play_deals(
                 _side_of(bot, seated.enter_context(closing(bot.sit(sitting))), sitting.strikes)
                 for bot, sitting in zip(bots, sittings, strict=True)
             ]
-            dealt = deal_games(tables_for(rules), dealing, list(deals), number, attempt)
-            games += Stepper(sides, checkpoint).play(dealt, width)
+            games += Stepper(sides, checkpoint).play(dealt.games(number), width)
     return sorted(games, key=attrgetter("deal", "rotation"))
 
 
@@ -113,7 +113,7 @@ def ask(
 
 def _chair_at(view: View, lane: int) -> Chair:
     key = blake2b(f"{view!r} {lane}".encode(), digest_size=32).digest()
-    chair = Chair(sample_game(view, key), [], lane, view.seat, key)
+    chair = Chair(sample_game(view, key), lane, view.seat, key)
     chair.ask()
     chair.legal = [MOVE_IDS[move] for move in view.legal_moves]
     chair.turns_before = view.turn - 1

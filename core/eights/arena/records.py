@@ -57,6 +57,7 @@ class PlayedGame(NamedTuple):
     points: tuple[int, ...]
     """Every round's points, round after round: seat s in round r (from 0) is at r * seats + s."""
     replay: bytes
+    """For `engine.stored`."""
     faults: tuple[Fault, ...]
 
     @property

@@ -17,7 +17,9 @@ from eights.arena.records import PlayedGame
 from eights.bots.simple import Reflex
 from eights.engine.codes import NO_MOVE
 from eights.engine.deals import Dealing
-from eights.engine.game_state import GameState
+from eights.engine.game_state import GameState, deal_first_round
+from eights.engine.round import Round
+from eights.engine.stored import store
 from eights.engine.tables import Tables
 
 ENDING_LETTERS: Final = "obc"
@@ -72,8 +74,7 @@ class LiveGame:
         self.attempt = attempt
         self.seating = seating
         self.state = state
-        self.choices: list[int] = []
-        self.chairs = [Chair(state, self.choices, 0, seat, seat_keys[seat]) for seat in range(state.seats)]
+        self.chairs = [Chair(state, 0, seat, seat_keys[seat]) for seat in range(state.seats)]
 
     def result(self) -> PlayedGame:
         state = self.state
@@ -89,19 +90,42 @@ class LiveGame:
             state.first_dealer,
             "".join([ENDING_LETTERS[ending] for ending in state.endings]),
             tuple(state.points),
-            state.replay(),
+            store(state),
             tuple(faults),
         )
 
 
-def deal_games(
-    tables: Tables, dealing: Dealing, deals: list[int], rotation: int, attempt: int
-) -> Iterator[LiveGame]:
-    for deal in deals:
-        seating = dealing.seating(deal, rotation)
-        state = GameState(tables, len(seating), dealing.key(deal, rotation, attempt))
-        seat_keys = [dealing.seat_key(deal, rotation, attempt, seat) for seat in range(len(seating))]
-        yield LiveGame(deal, rotation, attempt, seating, state, seat_keys)
+@final
+class Deals:
+    """A table's games of some deals. What a deal's rotations have in common is worked out once."""
+
+    def __init__(self, tables: Tables, dealing: Dealing, numbers: list[int], attempt: int) -> None:
+        self._tables = tables
+        self._dealing = dealing
+        self._numbers = numbers
+        self._attempt = attempt
+        self._seatings: list[tuple[int, ...]] = []
+        self._first_rounds: list[Round] = []
+
+    def games(self, rotation: int) -> Iterator[LiveGame]:
+        for place in range(len(self._numbers)):
+            yield self._game(place, rotation)
+
+    def _game(self, place: int, rotation: int) -> LiveGame:
+        deal, dealing = self._numbers[place], self._dealing
+        if place == len(self._seatings):
+            self._seatings.append(dealing.seating(deal, 0))
+        seating = self._seatings[place][rotation:] + self._seatings[place][:rotation]
+        key = dealing.key(deal, rotation, self._attempt)
+        first: Round | None = None
+        if dealing.duplicate:
+            if place == len(self._first_rounds):
+                self._first_rounds.append(deal_first_round(self._tables, len(seating), key))
+            first = self._first_rounds[place].copy(self._first_rounds[place].stock.copy())
+        state = GameState(self._tables, len(seating), key, first)
+        state.writes_rounds = False
+        seat_keys = dealing.seat_keys(deal, rotation, self._attempt)
+        return LiveGame(deal, rotation, self._attempt, seating, state, seat_keys)
 
 
 @final
@@ -111,7 +135,9 @@ class Stepper:
     def __init__(self, sides: list[Side], checkpoint: Callable[[], None]) -> None:
         self.sides = sides
         self.checkpoint = checkpoint
-        self.by_public_moves = len([side for side in sides if not side.is_house]) > 1
+        watching = len([side for side in sides if not side.is_house])
+        self.has_steps = watching > 0
+        self.by_public_moves = watching > 1
         self.lanes: list[LiveGame | None] = []
         self.playing = 0
         self.played: list[PlayedGame] = []
@@ -159,8 +185,7 @@ class Stepper:
                     asked = True
                     self.checkpoint()
                     for chair in side.ask():
-                        chair.choices.append(chair.move)
-                        chair.game.apply(chair.move)
+                        chair.game.choose(chair.move)
                         self._play_on(chair.lane, NOBODY)
 
     def _play_on(self, lane: int, mover: i64) -> None:
@@ -172,7 +197,7 @@ class Stepper:
         while not state.over:
             now = state.round
             move = now.forced_move()
-            if self._takes_a_step(game, move):
+            if self.has_steps and self._takes_a_step(game, move):
                 if mover != ANYBODY and mover != game.seating[now.seat]:
                     return
                 mover = NOBODY
@@ -183,9 +208,9 @@ class Stepper:
                     chair.ask()
                     self.sides[game.seating[now.seat]].waiting.append(chair)
                     return
-                move = reflex.choose(now, chair.dice)
-                game.choices.append(move)
-            state.apply(move)
+                state.choose(reflex.choose(now, chair.dice))
+            else:
+                state.apply(move)
         self.played.append(game.result())
         self.lanes[lane] = None
         self.playing -= 1

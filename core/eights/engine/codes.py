@@ -70,7 +70,7 @@ def only(card: i64) -> i64:
 
 def lowest(cards: i64) -> i64:
     """The first card of a set that isn't empty."""
-    return int(cards & -cards).bit_length() - 1
+    return i64(int(cards & -cards & ALL_CARDS).bit_length()) - 1
 
 
 def without_lowest(cards: i64) -> i64:

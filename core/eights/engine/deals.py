@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from hashlib import blake2b, sha256
 from typing import Final
 
-from eights.engine.stock import Dice, pile_of
+from eights.engine.stock import Dice, digits, pile_of
 
 ANYONE: Final = "*"
 """Stands for a gauntlet's entrant, so that every entrant meets the same cards. No bot has this name."""
@@ -41,16 +41,18 @@ class Dealing:
 
     def seating(self, deal: int, rotation: int) -> tuple[int, ...]:
         """For each seat, its bot's place in `labels`."""
-        dice = Dice(self._key + f"seating {deal}".encode())
+        dice = Dice(self._key + b"seating " + digits(deal))
         waiting = pile_of(self._in_order)
         drawn: list[int] = [dice.take(waiting) for _ in range(len(self._in_order))]
         return tuple(drawn[rotation:] + drawn[:rotation])
 
     def key(self, deal: int, rotation: int, attempt: int = 0) -> bytes:
         """The key from which a game's cut and cards follow."""
-        purpose = f"cards {deal}" if self.duplicate else f"cards {deal} {rotation} {attempt}"
-        return self._key + purpose.encode()
+        key = self._key + b"cards " + digits(deal)
+        return key if self.duplicate else key + b" " + digits(rotation) + b" " + digits(attempt)
 
-    def seat_key(self, deal: int, rotation: int, attempt: int, seat: int) -> bytes:
-        """The key from which a seat's own chance follows. Keys are secret: only their hashes reach a bot."""
-        return self._key + f"seat {deal} {rotation} {0 if self.duplicate else attempt} {seat}".encode()
+    def seat_keys(self, deal: int, rotation: int, attempt: int) -> list[bytes]:
+        """The keys from which each seat's own chance follows. They are secret: only hashes reach a bot."""
+        attempt = 0 if self.duplicate else attempt
+        stem = b" ".join([self._key + b"seat", digits(deal), digits(rotation), digits(attempt), b""])
+        return [stem + digits(seat) for seat in range(len(self._in_order))]

@@ -3,16 +3,18 @@
 from collections.abc import Collection
 from typing import Final, final
 
+from librt.strings import BytesWriter
 from mypy_extensions import i64, mypyc_attr
 
-from eights.engine.codes import OUT, UNFINISHED, rank_of
+from eights.engine.codes import NO_MOVE, OUT, UNFINISHED, rank_of
 from eights.engine.replay import start_replay, write_round
 from eights.engine.round import Round
-from eights.engine.stock import Dice, Stock, pile_of, put
+from eights.engine.stock import Dice, Stock, digits, pile_of, put
 from eights.engine.tables import Tables
 
 MAX_ROUNDS: Final = 200
 PLAIN_DECK: Final = bytes(range(52))
+_MORE: Final = 255
 
 
 def cut_for_dealer(seats: i64, stock: Stock) -> i64:
@@ -38,10 +40,27 @@ def _least(numbers: list[int]) -> i64:
 
 def deal_round(tables: Tables, seats: i64, dealer: i64, key: bytes, number: i64) -> Round:
     """Round `number`, from 1. Its cards follow from the key alone, whatever happened before."""
-    dice = Dice(key + f" round {number}".encode())
+    dice = Dice(key + b" round " + digits(number))
     round_ = Round(tables, seats, dealer, Stock(pile_of(tables.deck), dice))
     round_.deal()
     return round_
+
+
+def deal_first_round(tables: Tables, seats: i64, key: bytes) -> Round:
+    dealer = cut_for_dealer(seats, Stock(pile_of(PLAIN_DECK), Dice(key + b" cut")))
+    return deal_round(tables, seats, dealer, key, 1)
+
+
+def read_choices(written: bytes) -> list[int]:
+    """The moves in `GameState.choices`. Each is the sum of its bytes, of which all but the last are 255."""
+    moves: list[int] = []
+    move = 0
+    for byte in written:
+        move += byte
+        if byte != _MORE:
+            moves.append(move)
+            move = 0
+    return moves
 
 
 @final
@@ -54,8 +73,7 @@ class GameState:
         self.seats = seats
         self.key = key
         if resumed is None:
-            dealer = cut_for_dealer(seats, Stock(pile_of(PLAIN_DECK), Dice(key + b" cut")))
-            resumed = deal_round(tables, seats, dealer, key, 1)
+            resumed = deal_first_round(tables, seats, key)
         self.round: Round = resumed
         self.round_number = 1
         self.first_dealer = resumed.dealer
@@ -66,6 +84,8 @@ class GameState:
         self.endings: list[int] = []
         self.points: list[int] = []
         self.record = start_replay(seats)
+        self.writes_rounds = True  # Without it there is no `replay`, and play is quicker.
+        self.choices = BytesWriter()
 
     @property
     def seat(self) -> i64:
@@ -80,6 +100,20 @@ class GameState:
         if self.round.ending != UNFINISHED:
             self._score_round()
 
+    def choose(self, move: i64) -> None:
+        """Make a move that wasn't forced, and add it to `choices`."""
+        rest = move
+        while rest >= _MORE:
+            put(self.choices, _MORE)
+            rest -= _MORE
+        put(self.choices, rest)
+        self.apply(move)
+
+    def make_forced_moves(self) -> None:
+        """Up to the next choice, or the end."""
+        while not self.over and (move := self.round.forced_move()) != NO_MOVE:
+            self.apply(move)
+
     def _score_round(self) -> None:
         ended = self.round
         points: list[int] = [hand.points(self.tables) for hand in ended.hands]
@@ -91,7 +125,8 @@ class GameState:
             self.rounds_won[ended.seat] = self.rounds_won[ended.seat] + 1
         self.endings.append(ended.ending)
         self.points.extend(points)
-        write_round(self.record, ended, points)
+        if self.writes_rounds:
+            write_round(self.record, ended, points)
 
         if self.round_number == MAX_ROUNDS:
             self.over = True
@@ -111,7 +146,7 @@ class GameState:
         return [seat for seat in standing if self.totals[seat] == fewest]
 
     def replay(self) -> bytes:
-        """The finished rounds, as they are stored."""
+        """The finished rounds, for `read_replay`."""
         return self.record.getvalue()
 
     def copy(self) -> "GameState":
@@ -123,4 +158,5 @@ class GameState:
             self.points.copy(),
             pile_of(self.replay()),
         )
+        twin.writes_rounds, twin.choices = self.writes_rounds, pile_of(self.choices.getvalue())
         return twin

@@ -51,7 +51,5 @@ class Hand:
             points += tables.cards[self.twins[place]].points
         return points
 
-    def copy(self) -> "Hand":
-        twin = Hand()
-        twin.held, twin.twins, twin.size = self.held, self.twins, self.size
-        return twin
+    def become(self, other: "Hand") -> None:
+        self.held, self.twins, self.size = other.held, other.twins, other.size

@@ -1,4 +1,4 @@
-"""The stored form of a game, which can be read without playing it.
+"""A game spelled out, so that it can be read without playing it. `stored` has a shorter form.
 
 Format 1 is the byte 1, the number of seats, and then the rounds. With cards and events' kinds as in
 `codes`, a round is:

@@ -2,8 +2,8 @@
 
 from typing import final
 
-from librt.strings import BytesWriter
-from mypy_extensions import i64, mypyc_attr
+from librt.strings import BytesWriter, write_u16_le
+from mypy_extensions import i64, mypyc_attr, u16
 
 from eights.engine.codes import (
     ANNOUNCED,
@@ -36,7 +36,7 @@ from eights.engine.codes import (
     without_lowest,
 )
 from eights.engine.hand import Hand
-from eights.engine.stock import Stock, pile_of, put
+from eights.engine.stock import Stock, put
 from eights.engine.tables import CardRule, Tables
 
 
@@ -299,20 +299,17 @@ class Round:
         return self.seats - 1 if following < 0 else following
 
     def _record(self, kind: i64, seat: i64, card: i64) -> None:
-        put(self.events, kind * MAX_SEATS + seat)
-        put(self.events, card)
+        write_u16_le(self.events, u16(kind * MAX_SEATS + seat | card << 8))
 
     def copy(self, stock: Stock) -> "Round":
         """The same position over `stock`."""
         twin = Round(self.tables, self.seats, self.dealer, stock)
-        twin.hands = [hand.copy() for hand in self.hands]
-        twin.dealt, twin.starter, twin.events = self.dealt, self.starter, pile_of(self.events.getvalue())
-        twin.top, twin.buried, twin.suit, twin.followers = (
-            self.top,
-            pile_of(self.buried.getvalue()),
-            self.suit,
-            self.followers,
-        )
+        for seat in range(self.seats):
+            twin.hands[seat].become(self.hands[seat])
+        twin.events.write(self.events.getvalue())
+        twin.buried.write(self.buried.getvalue())
+        twin.dealt, twin.starter = self.dealt, self.starter
+        twin.top, twin.suit, twin.followers = self.top, self.suit, self.followers
         twin.seat, twin.direction, twin.drawn, twin.debt = self.seat, self.direction, self.drawn, self.debt
         twin.run_by_rank, twin.run_by_suit = self.run_by_rank, self.run_by_suit
         twin.plays, twin.idle_passes, twin.ending = self.plays, self.idle_passes, self.ending

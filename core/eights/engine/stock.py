@@ -7,9 +7,13 @@ from hashlib import blake2b
 from typing import Final, final
 
 from librt.strings import BytesWriter
-from mypy_extensions import i64, mypyc_attr
+from mypy_extensions import i64, mypyc_attr, u8
 
 BLOCK_SIZE: Final = 64
+# mypyc reads a module's own constants directly, but looks an imported name up each time.
+_blake2b: Final = blake2b
+_NUMBERS_KEPT: Final = 256
+_DIGITS: Final = [b"%d" % number for number in range(_NUMBERS_KEPT)]
 
 
 def pile_of(cards: bytes) -> BytesWriter:
@@ -20,20 +24,21 @@ def pile_of(cards: bytes) -> BytesWriter:
 
 def put(pile: BytesWriter, byte: i64) -> None:
     """`pile.append`, in the form that mypyc compiles inline."""
-    pile.append(int(byte))
+    pile.append(u8(byte))
 
 
 def take_at(pile: BytesWriter, place: i64) -> i64:
     """Remove a card, moving the last one into its place."""
-    card = int(pile[place])
-    last = len(pile) - 1
-    pile[place] = pile[last]
-    pile.truncate(last)
-    return card
+    card = pile[place]
+    size: i64 = len(pile)
+    pile[place] = pile[size - 1]
+    pile.truncate(size - 1)
+    return i64(card)
 
 
-def _block_name(number: int) -> bytes:
-    return b" 0" if number == 0 else f" {number}".encode()
+def digits(number: int) -> bytes:
+    """The number in decimal."""
+    return _DIGITS[number] if 0 <= number < _NUMBERS_KEPT else str(number).encode()
 
 
 @final
@@ -51,15 +56,19 @@ class Dice:
         """A number from 0 to `count` - 1, each as likely as the others. `count` is at most 256."""
         while True:
             if self.used == BLOCK_SIZE:
-                self.block = blake2b(self.key + _block_name(self.blocks_made)).digest()
-                self.blocks_made += 1
-                self.used = 0
+                self._make_block()
             byte: i64 = self.block[self.used]
             self.used += 1
             number = byte % count
             # The last, incomplete lap of `count` would favour the low numbers.
             if byte - number + count <= 256:
                 return number
+
+    def _make_block(self) -> None:
+        name = b" 0" if self.blocks_made == 0 else b" " + digits(self.blocks_made)
+        self.block = _blake2b(self.key + name).digest()
+        self.blocks_made += 1
+        self.used = 0
 
     def take(self, pile: BytesWriter) -> i64:
         return take_at(pile, self.below(len(pile)))
@@ -94,6 +103,9 @@ class Stock:
     def take(self) -> i64:
         if len(self.stacked) == 0:
             return self.dice.take(self.cards)
+        return self._take_stacked()
+
+    def _take_stacked(self) -> i64:
         card, self.stacked = self.stacked[0], self.stacked[1:]
         return take_at(self.cards, self.cards.getvalue().index(card))
 

@@ -28,9 +28,7 @@ class Episode:
         self.legal: list[int] = []
         self.forfeited = False
         self._opponents = opponents
-        self._chairs = [
-            Chair(self.state, [], 0, seat, key + bytes([seat])) for seat in range(self.state.seats)
-        ]
+        self._chairs = [Chair(self.state, 0, seat, key + bytes([seat])) for seat in range(self.state.seats)]
         self._play_on()
 
     @property

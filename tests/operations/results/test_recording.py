@@ -13,7 +13,7 @@ from eights import Rules
 from eights.arena.match import HouseBot, play_deals
 from eights.arena.records import Clock
 from eights.engine.deals import Dealing
-from eights.engine.replay import read_replay
+from eights.engine.stored import stored_rounds
 from eights.ranking.scoreboard import Scoreboard
 from eights.ranking.standings import compute_standings
 from eights.ranking.tallies import tally_games
@@ -217,12 +217,12 @@ def copies(games, count):
     return [games[at % len(games)]._replace(deal=at // 2) for at in range(count)]
 
 
-def test_a_classic_game_takes_under_a_kilobyte_with_its_indexes_and_tallies(ctx):
+def test_a_classic_game_takes_under_400_bytes_with_its_indexes_and_tallies(ctx):
     Started(ctx).record(copies(real_games(100), 3000))
     query = "SELECT sum(pg_total_relation_size(name)) FROM unnest(%s::regclass[]) name"
     with ctx.db.connection() as conn:
         [(size,)] = conn.execute(query, [["games", "entrant_tallies", "pair_tallies"]])
-    assert size / 3000 < 1000
+    assert size / 3000 < 400
 
 
 @pytest.mark.parametrize(("export", "other_lines"), [(exports.games_jsonl, 0), (exports.rounds_csv, 1)])
@@ -231,7 +231,7 @@ def test_an_export_holds_every_game_in_memory_that_does_not_grow(ctx, monkeypatc
     monkeypatch.setattr(spreadsheets, "_CHUNK_CHARACTERS", 500)
     games, peaks = real_games(5, Rules(target_score=None)), []
     for count in (30, 30, 300):  # the first run fills caches
-        cup = Started(ctx, games_per_match=count)
+        cup = Started(ctx, games_per_match=count, rules={"target_score": None})
         cup.record(played := copies(games, count))
         tracemalloc.start()
         lines = sum(chunk.count(b"\n") for chunk in export(ctx, cup.admin, cup.id))
@@ -249,7 +249,7 @@ def test_a_long_replay_is_sent_in_chunks_that_make_one_line(ctx):
     assert len(chunks) > 1
     [line] = b"".join(chunks).splitlines()
     shown = [each["events"] for each in json.loads(line)["rounds"]]
-    assert shown == [list(each.events) for each in read_replay(played[0].replay)]
+    assert shown == [list(each.events) for each in stored_rounds(played[0].replay, Rules(**rules))]
 
 
 def test_huge_replays_are_read_a_few_at_a_time_and_all_exported(ctx, monkeypatch):

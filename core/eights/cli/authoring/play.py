@@ -195,5 +195,5 @@ def _show_one_game(tournament: LocalTournament, as_json: bool) -> None:
         terminal.say_json({"seed": conditions.seed, **replay, "faults": list(faults)})
     else:
         names = [table[place].bot for place in game.seating]
-        terminal.console().print(*narrate(game, names), sep="\n", soft_wrap=True)
+        terminal.console().print(*narrate(game, conditions.rules, names), sep="\n", soft_wrap=True)
         terminal.say(f"To repeat: --seed {conditions.seed}", "dim")

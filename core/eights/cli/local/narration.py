@@ -9,7 +9,9 @@ from eights.arena.records import Fault, PlayedGame
 from eights.cli.common import terminal
 from eights.engine.cards import CARD_IDS
 from eights.engine.events import Event
-from eights.engine.replay import RoundReplay, read_replay
+from eights.engine.replay import RoundReplay
+from eights.engine.rules import Rules
+from eights.engine.stored import stored_rounds
 
 _SUITS = {"C": "clubs", "D": "diamonds", "H": "hearts", "S": "spades"}
 _ACTIONS = {"pass": "passes", "skip": "is skipped", "reverse": "turns the direction"}
@@ -22,10 +24,10 @@ _ENDINGS = {
 _ACTION_WIDTH = 30
 
 
-def narrate(game: PlayedGame, names: Sequence[str]) -> Iterator[Text]:
+def narrate(game: PlayedGame, rules: Rules, names: Sequence[str]) -> Iterator[Text]:
     """The game's lines. `names` are by seat."""
     totals = [0] * len(names)
-    for number, played in enumerate(read_replay(game.replay), 1):
+    for number, played in enumerate(stored_rounds(game.replay, rules), 1):
         yield terminal.plain(
             f"Round {number}: {names[played.dealer]} deals and turns {played.starter}", "bold"
         )

@@ -4,15 +4,15 @@ from operator import add
 from typing import Any
 
 from eights.arena.records import PlayedGame
-from eights.engine.replay import read_replay
 from eights.engine.rules import Rules
+from eights.engine.stored import stored_rounds
 from eights.formats import Table
 
 
 def replay_json(game: PlayedGame, table: Table, match: int, rules: Rules) -> dict[str, Any]:
     """What `eights.client.Replay.from_json` reads. `match` is the table's number, from 1."""
     rounds, totals = [], [0] * len(table)
-    for played in read_replay(game.replay):
+    for played in stored_rounds(game.replay, rules):
         totals = list(map(add, totals, played.points))
         rounds.append({**played.to_json(), "totals": totals})
     return {

@@ -84,7 +84,7 @@ class Position:
 
     def view(self) -> View:
         """The person's. It has legal moves only when they are to move."""
-        chair = Chair(self.state, [], 0, PERSON, self._game.key + b" person")
+        chair = Chair(self.state, 0, PERSON, self._game.key + b" person")
         chair.turn = self._choices_made + 1
         chair.legal = [] if self.waits_for_a_bot else self.state.legal_moves()
         return chair.view()

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from eights.arena.records import PlayedGame
-from eights.engine.replay import read_replay
+from eights.engine.stored import stored_rounds
 from eights_service.model.paging import Paging
 from eights_service.model.users import User
 from eights_service.operations.context import Context
@@ -55,9 +55,9 @@ def rounds_csv(ctx: Context, user: User | None, tournament_id: str) -> Iterator[
 
 def games_jsonl(ctx: Context, user: User | None, tournament_id: str) -> Iterator[bytes]:
     """A line for every stored game, with its replay, by match and in order of play."""
-    tournament = get_with_games(ctx, user, tournament_id)
+    rules = get_with_games(ctx, user, tournament_id).game_rules
     replays = (
-        Replay(game_record(seated, game), tournament.game_rules, read_replay(game.replay))
+        Replay(game_record(seated, game), rules, stored_rounds(game.replay, rules))
         for seated, game in _stored_games(ctx, user, tournament_id, replays=True)
     )
     return (chunk for replay in replays for chunk in replay.json_line())

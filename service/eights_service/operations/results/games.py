@@ -8,8 +8,9 @@ from operator import add
 from typing import Any
 
 from eights.arena.records import Cause, PlayedGame
-from eights.engine.replay import RoundReplay, read_replay
+from eights.engine.replay import RoundReplay
 from eights.engine.rules import Rules
+from eights.engine.stored import stored_rounds
 from eights.ranking.scoreboard import EntrantName
 from eights_service.model.errors import Invalid, NotFound
 from eights_service.model.outcomes import Outcome
@@ -146,7 +147,7 @@ def get_game(ctx: Context, user: User | None, game_id: str) -> GameRecord:
 def get_replay(ctx: Context, user: User | None, game_id: str) -> Replay:
     seated, game = _find(ctx, user, game_id)
     rules = get_visible(ctx, user, seated.match.tournament_id).game_rules
-    return Replay(game_record(seated, game), rules, read_replay(game.replay))
+    return Replay(game_record(seated, game), rules, stored_rounds(game.replay, rules))
 
 
 def game_record(seated: SeatedMatch, game: PlayedGame) -> GameRecord:
