@@ -66,6 +66,7 @@ class Format(ABC):
     """Set if it allows only one `table_size`."""
     most_entrants: ClassVar[int | None] = None
     has_baselines: ClassVar[bool] = False
+    has_bracket: ClassVar[bool] = False
     takes_late_work: ClassVar[bool] = False
     """Whether an entrant can be added after the start without touching the others' results."""
     in_stages: ClassVar[bool] = False

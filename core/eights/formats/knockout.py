@@ -26,6 +26,7 @@ class Knockout(Format):
     title = "Knockout"
     summary = "Pairs play one match each, and the winner goes through. For a final that a room can watch."
     seats = 2
+    has_bracket = True
     in_stages = True
 
     games_per_match: int = match_length(100)

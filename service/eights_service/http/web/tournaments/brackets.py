@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from eights.formats.bracket import THIRD_PLACE
-from eights.formats.knockout import Knockout
 from eights_service.http.serving import current_context
 from eights_service.http.web.visitors import visitor
 from eights_service.operations.access import MANAGE_TOURNAMENT, SEE_ALL, may
@@ -79,7 +78,7 @@ def on_show(tournament: Tournament, *, for_the_room: bool = False) -> BracketOnS
     if it is the host's, or the host has begun to reveal them.
     """
     ctx, user = current_context(), visitor()
-    if not (isinstance(tournament.format, Knockout) and may(user, SEE_ALL, tournament)):
+    if not (tournament.format.has_bracket and may(user, SEE_ALL, tournament)):
         return None
     hosts = may(user, MANAGE_TOURNAMENT, tournament)
     held_back = tournament.results_hidden or (for_the_room and (hosts or tournament.revealed > 0))
