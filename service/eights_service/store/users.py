@@ -1,6 +1,7 @@
 """Users and their tokens' hashes. One who is erased is found by nothing here."""
 
 from collections.abc import Sequence
+from datetime import timedelta
 from typing import Any
 
 from psycopg.types.json import Jsonb
@@ -70,6 +71,10 @@ def find_by_name(conn: Connection, name: str) -> User | None:
 
 def find_by_token(conn: Connection, token_sha256: bytes) -> User | None:
     return next(iter(_where(conn, "token_sha256 = %s", token_sha256)), None)
+
+
+def is_younger_than(conn: Connection, user_id: int, age: timedelta) -> bool:
+    return bool(_where(conn, "id = %s AND created_at > now() - %s", user_id, age))
 
 
 def find_by_email(conn: Connection, email: str) -> list[User]:

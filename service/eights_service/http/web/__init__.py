@@ -4,6 +4,7 @@ import pkgutil
 from importlib import import_module
 
 from flask import Blueprint, Flask, Response, request
+from flask.typing import ResponseReturnValue
 
 from eights_service.http.web import error_pages, templating, visitors
 
@@ -18,16 +19,19 @@ def register(app: Flask) -> None:
         if blueprint := getattr(import_module(found.name), "blueprint", None):
             pages.register_blueprint(blueprint)
     pages.before_request(_before_a_page)
-    pages.register_error_handler(visitors.OutdatedForm, error_pages.answer_outdated_form)
     pages.after_request(_after_a_page)
     app.register_blueprint(pages)
     app.extensions["eights.error_page"] = error_pages.render
     templating.configure(app)
 
 
-def _before_a_page() -> None:
-    if not _is_for_an_asset():
-        visitors.check_request()
+def _before_a_page() -> ResponseReturnValue | None:
+    try:
+        if not _is_for_an_asset():
+            visitors.check_request()
+    except visitors.OutdatedForm as refusal:
+        return error_pages.answer_outdated_form(refusal)
+    return None
 
 
 def _after_a_page(response: Response) -> Response:

@@ -8,7 +8,7 @@ from flask.typing import ResponseReturnValue
 from eights_service.http.schemas.users import SignUpSchema
 from eights_service.http.serving import current_context
 from eights_service.http.web import drafts
-from eights_service.http.web.forms import Form, load_form, see_other
+from eights_service.http.web.forms import Form, idempotency_key, load_form, see_other
 from eights_service.http.web.visitors import begin_session, end_session, visitor
 from eights_service.model.errors import Invalid
 from eights_service.operations.access import require_user
@@ -31,8 +31,7 @@ def sign_in_form() -> str:
 
 def sign_in_needed() -> str:
     """In place of a page that needs a user. It leads back there, or to the form that was just sent."""
-    here = request.script_root + request.full_path.rstrip("?") if request.method == "GET" else ""
-    return _sign_in_page(Form.blank({"next": here}), needed=True)
+    return _sign_in_page(Form.blank({"next": drafts.page_to_return_to()}), needed=True)
 
 
 @blueprint.post("/sign-in")
@@ -43,7 +42,7 @@ def sign_in() -> ResponseReturnValue:
         if not token:
             raise Invalid(form.blanks("token"))
         begin_session(users.Credentials(users.authenticate(current_context(), token), token))
-        return drafts.show_again() or see_other(_onward(form) or url_for("web.home.front"))
+        return drafts.send_on() or see_other(_onward(form) or url_for("web.home.front"))
     return _sign_in_page(form), form.status
 
 
@@ -58,7 +57,8 @@ def sign_up() -> ResponseReturnValue:
     form = Form.sent("code", "name")
     with form.catching():
         given = load_form(SignUpSchema(), form.filled("code", "name"), form.blanks("code", "name"))
-        return _token_page(invites.sign_up(current_context(), **given), _onward(form), newcomer=True), 201
+        credentials = invites.sign_up(current_context(), **given, token=_token_for_this_form())
+        return _token_page(credentials, _onward(form), newcomer=True), 201
     return render_template("accounts/sign_up.html", form=form), form.status
 
 
@@ -78,6 +78,12 @@ def sign_out() -> ResponseReturnValue:
     response = see_other(url_for("web.home.front"))
     end_session(response)
     return response
+
+
+def _token_for_this_form() -> str | None:
+    """The same each time that one browser sends one drawing of the form, and unknowable to anyone else."""
+    key = idempotency_key()
+    return key and users.token_from(key.fingerprint)
 
 
 def _sign_in_page(form: Form, *, needed: bool = False) -> str:

@@ -13,7 +13,6 @@ from eights.kinds import KINDS
 from eights_service.http.schemas.bots import SubmissionFormSchema
 from eights_service.http.schemas.files import Upload
 from eights_service.http.serving import current_context
-from eights_service.http.web import drafts
 from eights_service.http.web.choices import every_item, joinable_tournaments, own_bots
 from eights_service.http.web.forms import Form, idempotency_key, load_form, query_paging, see_other
 from eights_service.http.web.templating import main_file
@@ -169,7 +168,6 @@ def _submission(form: Form, way: str) -> Any:
     return load_form(SubmissionFormSchema(), given, mistakes)
 
 
-@drafts.kept_for("web.bots.submit")
 def _submit_page(form: Form) -> str:
     tournaments = [(each.id, each.name) for each in joinable_tournaments(require_user(visitor()))]
     limit = current_context().settings.limits.max_upload_bytes

@@ -1,54 +1,78 @@
-"""A long form that is sent after its sign-in has ended. What was typed is carried along, and shown again."""
+"""A form that is sent after its sign-in has ended. What was typed is carried along, and shown again.
 
-from collections.abc import Callable
-from typing import TypeVar
+Any form that is sent to the address of its own page is kept. The sign-in form carries its fields under other
+names, and is then sent on to that address, whose page is drawn with them. So a draft is never acted on.
+"""
 
-from flask import request
+from http import HTTPStatus
+from urllib.parse import quote, unquote
+
+from flask import current_app, redirect, request
+from flask.typing import ResponseReturnValue
 from werkzeug.datastructures import MultiDict
+from werkzeug.exceptions import HTTPException
+from werkzeug.wrappers import Response
 
 from eights_service.http.web.forms import Form
 
-FormPage = TypeVar("FormPage", bound=Callable[[Form], str])
-
 _PREFIX = "draft."
-_TARGET = "draft"
-_PAGES: dict[str, Callable[[Form], str]] = {}
-
-
-def kept_for(endpoint: str) -> Callable[[FormPage], FormPage]:
-    """Marks the function that draws the form which is sent to `endpoint`."""
-
-    def register(page: FormPage) -> FormPage:
-        _PAGES[endpoint] = page
-        return page
-
-    return register
+_ADDRESS = "draft"
+_WAYS_IN = ("web.accounts.", "web.sign_in_links.")
+_NOTICE = "Your sign-in had ended, so nothing was saved. Look this over, and send it again."
 
 
 def is_kept() -> bool:
-    return request.method == "POST" and request.endpoint in _PAGES
+    return request.method == "POST" and _page_at(request.path) is not None
+
+
+def page_to_return_to() -> str:
+    """The page that was asked for. For a form, the nearest one at or above its address, if there is one."""
+    path = request.path
+    while request.method == "POST" and path and _page_at(path) is None:
+        path = path.rpartition("/")[0]
+    return path and request.script_root + _with_query(path)
 
 
 def hidden_fields() -> list[tuple[str, str]]:
     """What the sign-in form must carry: the form that was just sent, or the one that it carried already."""
-    if not is_kept():
-        return [field for field in request.form.items(multi=True) if field[0].startswith(_TARGET)]
+    if _ADDRESS in request.form or not is_kept():
+        return [field for field in request.form.items(multi=True) if field[0].startswith(_ADDRESS)]
     typed = [
         (_PREFIX + name, value) for name, value in request.form.items(multi=True) if name != "form_token"
     ]
-    return [(_TARGET, str(request.endpoint)), *typed]
+    return [(_ADDRESS, _with_query(request.path)), *typed]
 
 
-def show_again() -> str | None:
-    """The form with what was typed, for its user to look over and send. None if this request holds none."""
-    carried = MultiDict(hidden_fields())
-    page = _PAGES.get(carried.pop(_TARGET, ""))
-    if page is None:
+def send_on() -> Response | None:
+    """Has the browser send the sign-in form on to the page whose draft it carries. None if it has none."""
+    path, mark, query = request.form.get(_ADDRESS, "").partition("?")
+    if not path.startswith("/") or path.startswith("//") or _page_at(unquote(path)) is None:
         return None
-    form = Form(
-        (), MultiDict([(name.removeprefix(_PREFIX), text) for name, text in carried.items(multi=True)])
-    )
-    form.general_errors.append(
-        "Your sign-in had ended, so nothing was saved. Look this over, and send it again."
-    )
-    return page(form)
+    address = request.script_root + quote(unquote(path)) + mark + quote(query, safe="%&=+")
+    return redirect(address, HTTPStatus.TEMPORARY_REDIRECT)
+
+
+def show_again() -> ResponseReturnValue | None:
+    """The form with what was typed, for its user to look over and send. None if this request holds none."""
+    if (page := _page_at(request.path)) is None:
+        return None
+    typed = [(name.removeprefix(_PREFIX), text) for name, text in hidden_fields() if name != _ADDRESS]
+    draft = Form((), MultiDict(typed))
+    draft.general_errors.append(_NOTICE)
+    draft.replace_next_blank()
+    answer = current_app.make_response(current_app.view_functions[page](**request.view_args or {}))  # type: ignore[arg-type]
+    answer.status_code = HTTPStatus.OK if _ADDRESS in request.form else HTTPStatus.FORBIDDEN
+    return answer
+
+
+def _page_at(path: str) -> str | None:
+    """The endpoint of the page at this address, unless it is a way in."""
+    try:
+        endpoint = str(current_app.url_map.bind("").match(path, "GET")[0])
+    except HTTPException:
+        return None
+    return endpoint if endpoint.startswith("web.") and not endpoint.startswith(_WAYS_IN) else None
+
+
+def _with_query(path: str) -> str:
+    return f"{quote(path)}?{quote(request.query_string, safe='%&=+')}".rstrip("?")

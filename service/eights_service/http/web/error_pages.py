@@ -36,8 +36,9 @@ def render(status: int, detail: str) -> Response:
 
 
 def answer_outdated_form(refusal: visitors.OutdatedForm) -> ResponseReturnValue:
-    """Loses nothing where it can: a long form comes back, and a token's page leads to a way to get one."""
+    """Loses nothing where it can: the form comes back, and a token's page leads to a way to get one."""
     if visitors.visitor() and request.endpoint in accounts.TOKEN_PAGES:
         return see_other(url_for("web.accounts.account"))
-    page = drafts.show_again() if visitors.visitor() and drafts.is_kept() else None
-    return page or render(refusal.status, refusal.detail), refusal.status
+    if visitors.visitor() and (page := drafts.show_again()):
+        return page
+    raise refusal

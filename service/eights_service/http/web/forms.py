@@ -5,9 +5,9 @@ import re
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from http import HTTPStatus
-from typing import Any, Self
+from typing import Any, Self, cast
 
-from flask import redirect, request
+from flask import g, redirect, request
 from werkzeug.datastructures import MultiDict
 from werkzeug.wrappers import Response
 
@@ -40,12 +40,18 @@ class Form:
     @classmethod
     def blank(cls, defaults: Mapping[str, object] | None = None) -> Self:
         """A default that is a list gives its field several values."""
+        if "draft" in g:
+            return cast(Self, g.pop("draft"))
         lists = {name: each if isinstance(each, list) else [each] for name, each in (defaults or {}).items()}
         return cls((), MultiDict([(name, str(value)) for name, values in lists.items() for value in values]))
 
     @classmethod
     def sent(cls, *fields: str) -> Self:
         return cls(fields, request.form)
+
+    def replace_next_blank(self) -> None:
+        """The page that this request goes on to draw gets this form, where it would have begun a new one."""
+        g.draft = self
 
     def filled(self, *names: str) -> dict[str, FormValue]:
         """Those of the named fields that aren't blank, for a schema to load."""

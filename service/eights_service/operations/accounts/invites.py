@@ -3,9 +3,9 @@
 import re
 import secrets
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 
-from eights_service.model.errors import Forbidden, Invalid, NotFound
+from eights_service.model.errors import Conflict, Forbidden, Invalid, NotFound
 from eights_service.model.identities import Identity
 from eights_service.model.paging import Page, Paging
 from eights_service.model.users import PLAYER, STUDENT, User
@@ -29,6 +29,7 @@ from eights_service.store.groups import Group, Member
 from eights_service.store.invites import Invite as Invite
 
 DEFAULT_USES = 1000
+_REPEAT_WITHIN = timedelta(minutes=1)
 
 # A code is copied from a slide, so it has none of the letters and digits that look alike.
 _ALPHABET = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"
@@ -79,16 +80,20 @@ def withdraw_invite(ctx: Context, user: User | None, invite_id: str) -> None:
         store.delete_invite(conn, _find(conn, user, invite_id).id)
 
 
-def sign_up(ctx: Context, code: str, name: str) -> Credentials:
-    """In a group a name is never refused as taken, which would tell who else is here."""
+def sign_up(ctx: Context, code: str, name: str, token: str | None = None) -> Credentials:
+    """A caller who chooses the `token` can repeat the call for a minute, and gets the same account."""
     with ctx.db.transaction() as conn:
-        invite = _use(conn, code)
-        if invite.group_id is None:
-            return enrol(conn, name, PLAYER)
-        users.hold_all_users(conn)
-        account = Names(conn).new_user(Identity(name), PLAYER, private=True)
-        [made] = enrol_all(conn, [account])
-        return Credentials(_admit(conn, invite.group_id, made.user), made.token)
+        if token is None:
+            return _new_account(conn, code, name)
+        # A repeat that arrives meanwhile waits here.
+        store.lock_by_code(conn, _digest(code))
+        if earlier := users.find_by_token(conn, digest(token)):
+            if earlier.disabled or not users.is_younger_than(conn, earlier.id, _REPEAT_WITHIN):
+                raise Conflict("This form has made an account already. Sign in with its token.")
+            return Credentials(earlier, token)
+        user = _new_account(conn, code, name).user
+        users.set_token(conn, user.id, digest(token))
+        return Credentials(user, token)
 
 
 def join_group(ctx: Context, user: User | None, code: str) -> User:
@@ -101,6 +106,17 @@ def join_group(ctx: Context, user: User | None, code: str) -> User:
         if (group_id := _use(conn, code).group_id) is None:
             raise Forbidden("This invite code is for signing up, and leads into no group.", field="code")
         return _admit(conn, group_id, caller)
+
+
+def _new_account(conn: Connection, code: str, name: str) -> Credentials:
+    """In a group a name is never refused as taken, which would tell who else is here."""
+    invite = _use(conn, code)
+    if invite.group_id is None:
+        return enrol(conn, name, PLAYER)
+    users.hold_all_users(conn)
+    account = Names(conn).new_user(Identity(name), PLAYER, private=True)
+    [made] = enrol_all(conn, [account])
+    return Credentials(_admit(conn, invite.group_id, made.user), made.token)
 
 
 def _use(conn: Connection, code: str) -> Invite:

@@ -27,6 +27,7 @@ from eights_service.store import users as store
 from eights_service.store.database import Connection
 
 ADMIN_NAME = "admin"
+_TOKEN_BYTES = 20
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,8 +64,12 @@ class Names:
 
 
 def new_token() -> str:
+    return token_from(secrets.token_bytes(_TOKEN_BYTES))
+
+
+def token_from(secret: bytes) -> str:
     # The prefix keeps a spreadsheet from reading a token as a number, and lets a scanner spot a leaked one.
-    return f"eights_{secrets.token_hex(20)}"
+    return f"eights_{secret[:_TOKEN_BYTES].hex()}"
 
 
 def digest(secret: str) -> bytes:

@@ -10,7 +10,6 @@ from eights.engine.rulesets import RULESETS
 from eights.formats import FORMATS
 from eights_service.http.schemas.fields import Integer, Schema
 from eights_service.http.serving import current_context
-from eights_service.http.web import drafts
 from eights_service.http.web.choices import enterable_bots
 from eights_service.http.web.forms import Form, idempotency_key, load_form, see_other
 from eights_service.http.web.tournaments import settings
@@ -50,7 +49,6 @@ def schedule() -> ResponseReturnValue:
     return _page(form), form.status
 
 
-@drafts.kept_for("web.scheduling.schedule")
 def _page(form: Form, estimate: Forecast | None = None, warnings: Sequence[str] = ()) -> str:
     user = require_user(visitor())
     return render_template(
