@@ -246,7 +246,9 @@ JOIN: Permission[Tournament] = Permission(
     "This tournament is not open: only whoever scheduled it may enter bots.",
 )
 SEE_ALL: Permission[Tournament] = Permission(
-    _sees_all, "This tournament is private: a player sees only their own results, faults and logs."
+    _sees_all,
+    "This tournament is private: a player sees only their own results, faults and logs. "
+    "To study a bot's losses, play it on other cards with `eights play --export`.",
 )
 """Without it a user sees the terms, the progress and their own entrants, and no match, game or seed."""
 SEE_UNREVEALED: Permission[Tournament] = Permission(_manages, "The host has not revealed these results yet.")

@@ -100,13 +100,38 @@ def test_a_match_gives_its_result_and_lists_the_games_that_one_entrant_lost(serv
     finished(server.admin, cup)
     [match] = server.admin.get(f"/v1/tournaments/{cup}/matches").json()["items"]
     games = server.admin.get(f"/v1/matches/{match['id']}/games").json()["items"]
-    for place, bot in enumerate(each["bot"] for each in match["entrants"]):
-        page, own = words_on(server, f"/matches/{match['id']}?lost_by={place}"), recount(games)[bot]
+    for bot in (each["bot"] for each in match["entrants"]):
+        page, own = words_on(server, f"/matches/{match['id']}?bot={bot}&outcome=lost"), recount(games)[bot]
         assert f"{bot} v1 {own['wins']:g} {own['wins'] / 12:.1%}" in page
         lost = [
             game for game in games if bot not in (game["seats"][seat]["bot"] for seat in game["winner_seats"])
         ]
         assert re.findall(r"Game (\d+-\d+)", page) == [game["id"] for game in lost]
+
+
+def test_matches_are_narrowed_to_one_bots_outcome_as_in_the_api(server):
+    cup = schedule(server.admin, ["counter", "greedy", "random"], games_per_match=100, seed="a")
+    finished(server.admin, cup)
+    for outcome in ("won", "lost"):
+        address = f"/tournaments/{cup}/matches?bot=greedy@1&outcome={outcome}"
+        [match] = server.admin.get(f"/v1{address}").json()["items"]
+        assert re.findall(r"Match (\d+)", words_on(server, address)) == [match["id"]]
+    for query in ("outcome=lost", "outcome=sulked"):
+        assert len(re.findall(r"Match \d+", words_on(server, f"/tournaments/{cup}/matches?{query}"))) == 3
+
+
+def test_tournaments_are_narrowed_by_who_scheduled_them_and_by_bot(server):
+    player, later = server.player(), {"starts_at": "2999-01-01T00:00:00Z"}
+    schedule(player, ["counter", "greedy"], name="Counted", **later)
+    schedule(player, ["random", "greedy"], name="Chancy", **later)
+    schedule(server.admin, ["counter", "greedy"], name="Official", **later)
+
+    def listed(query):
+        return re.findall("Counted|Chancy|Official", words_on(server, f"/tournaments?{query}"))
+
+    assert listed(f"owner={player.name}&bot=") == ["Chancy", "Counted"]
+    assert listed(f"owner={player.name}&bot=counter") == ["Counted"]
+    assert listed("owner=nobody") == listed("bot=nothing") == []
 
 
 def test_only_those_who_may_are_offered_to_delete_a_tournament(world):

@@ -107,10 +107,7 @@ def list_games(
 
     In their order of play.
     """
-    if bot is None:
-        page = games.list_games(ctx, user, id, paging)
-    else:
-        page = games.list_games_of(ctx, user, id, paging, bot, Outcome(outcome) if outcome else None)
+    page = games.list_games(ctx, user, id, paging, bot, Outcome(outcome) if outcome else None)
     return _written_page(GameSchema, [game.to_json() for game in page.items], page.cursor)
 
 

@@ -20,6 +20,7 @@ from eights_service.model.errors import (
     TooLarge,
     Unauthorized,
 )
+from eights_service.model.outcomes import Outcome
 from eights_service.model.paging import Paging
 from eights_service.operations.idempotency import IdempotencyKey
 
@@ -127,3 +128,8 @@ def query_number(name: str) -> int | None:
 
 def query_paging(limit: int) -> Paging:
     return Paging(limit, query_number("cursor"))
+
+
+def query_outcome() -> Outcome | None:
+    """One that is mangled counts as not given."""
+    return request.args.get("outcome", type=Outcome)

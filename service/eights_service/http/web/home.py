@@ -29,9 +29,10 @@ def front() -> str:
 @blueprint.get("/tournaments")
 def tournaments() -> str:
     group = request.args.get("show", "")
-    page = list_visible(current_context(), visitor(), query_paging(50), _GROUPS.get(group))
+    filters = {name: request.args.get(name, "").strip() or None for name in ("owner", "bot")}
+    page = list_visible(current_context(), visitor(), query_paging(50), _GROUPS.get(group), **filters)
     heading = f"{group.capitalize() if group in _GROUPS else 'All'} tournaments"
-    return render_template("tournaments/list.html", page=page, heading=heading)
+    return render_template("tournaments/list.html", page=page, heading=heading, group=group, **filters)
 
 
 @blueprint.get("/rulesets")

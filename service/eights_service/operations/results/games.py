@@ -107,18 +107,17 @@ class Replay:
 
 
 def list_games(
-    ctx: Context, user: User | None, match_id: str, paging: Paging, lost_by: int | None = None
+    ctx: Context,
+    user: User | None,
+    match_id: str,
+    paging: Paging,
+    bot: str | None = None,
+    outcome: Outcome | None = None,
 ) -> Page[GameRecord]:
-    """In their order of play. The cursor is a game's number, and `lost_by` a place at the table."""
+    """In their order of play: all, or those in which `bot` had `outcome`. The cursor is a game's number."""
     seated = get_match(ctx, user, match_id)
-    return _page(ctx, seated, paging, None if lost_by is None else (lost_by, Outcome.LOST))
-
-
-def list_games_of(
-    ctx: Context, user: User | None, match_id: str, paging: Paging, bot: str, outcome: Outcome | None
-) -> Page[GameRecord]:
-    """As `list_games`, those in which `bot` played, or had this outcome."""
-    seated = get_match(ctx, user, match_id)
+    if bot is None:
+        return _page(ctx, seated, paging, None)
     places = [seated.entrants.index(entrant) for entrant in named(seated.entrants, bot)]
     if not places:
         return Page([], None)

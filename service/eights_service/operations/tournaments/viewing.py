@@ -122,9 +122,16 @@ def get_with_results(ctx: Context, user: User | None, tournament_id: str) -> Tou
 def get_with_games(ctx: Context, user: User | None, tournament_id: str) -> Tournament:
     """As `get_with_results`, but also for a student whose own games have been released."""
     tournament = get_visible(ctx, user, tournament_id)
+    released = sees_released_games(ctx, user, tournament)
+    return tournament if released else get_with_results(ctx, user, tournament_id)
+
+
+def sees_released_games(ctx: Context, user: User | None, tournament: Tournament) -> bool:
+    """Whether the user sees their own games in a private tournament, and no others."""
+    if may(user, SEE_ALL, tournament):
+        return False
     with ctx.db.connection() as conn:
-        released = _released_entrants(conn, user, tournament)
-    return get_with_results(ctx, user, tournament_id) if released is None else tournament
+        return _released_entrants(conn, user, tournament) is not None
 
 
 def _embargoes(tournament: Tournament) -> list[Permission[Tournament]]:

@@ -6,6 +6,7 @@ from eights.verification import verify
 from tests.support.apps import problem
 from tests.support.courses import Course, marks
 from tests.support.ladders import play_pieces
+from tests.support.pages import Visitor
 from tests.support.results import published
 from tests.support.tournaments import later, ok
 
@@ -127,6 +128,11 @@ def test_released_games_are_only_the_students_own(app):
     problem(cup.post("/releases", ida, student=ida.name), 403)
     ok(cup.post("/releases", student=ida.name))
     assert (seen(ida), seen(jon)) == ([200, 404], [404, 404])
+    page = cup.path.removeprefix("/v1")
+    assert [f"{page}/matches" in Visitor(app.url, each.token).get(page).text for each in (ida, jon)] == [
+        True,
+        False,
+    ]
     assert [each["id"] for each in cup.read("/matches", ida)["items"]] == [own]
     assert cup.read(f"/matches?bot={bots[1]}", ida)["items"] == []
     assert {json.loads(line)["match"] for line in ida.get(f"{cup.path}/games.jsonl").iter_lines()} == {own}

@@ -6,7 +6,7 @@ from flask import Blueprint, render_template, request
 
 from eights_service.http.serving import current_context
 from eights_service.http.web.charts import TotalsChart
-from eights_service.http.web.forms import query_number, query_paging
+from eights_service.http.web.forms import query_outcome, query_paging
 from eights_service.http.web.games.rounds import Rounds, seat_names
 from eights_service.http.web.visitors import visitor
 from eights_service.operations.results.games import get_game, get_replay, list_games
@@ -20,16 +20,17 @@ blueprint = Blueprint("games", __name__)
 def match(match_id: str) -> str:
     ctx, user = current_context(), visitor()
     seated = get_match(ctx, user, match_id)
-    lost_by = query_number("lost_by")
-    lost_by = lost_by if lost_by in range(len(seated.entrants)) else None
+    bot = request.args.get("bot") or None
+    outcome = query_outcome() if bot else None
     return render_template(
         "games/match.html",
         t=get_visible(ctx, user, seated.match.tournament_id),
         match=seated.match,
         entrants=seated.entrants,
         results=results_of_match(ctx, seated),
-        lost_by=lost_by,
-        page=list_games(ctx, user, match_id, query_paging(100), lost_by),
+        bot=bot,
+        outcome=outcome,
+        page=list_games(ctx, user, match_id, query_paging(100), bot, outcome),
         refresh_seconds=4 if seated.match.status in ("scheduled", "running") else 15,
     )
 

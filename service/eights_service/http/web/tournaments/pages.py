@@ -12,7 +12,7 @@ from eights.engine.words import describe as rules_in_words
 from eights_service.http.serving import current_context
 from eights_service.http.web import charts
 from eights_service.http.web.choices import bots_to_join_with, every_item
-from eights_service.http.web.forms import Form, query_number, query_paging, see_other
+from eights_service.http.web.forms import Form, query_number, query_outcome, query_paging, see_other
 from eights_service.http.web.tournaments import brackets, downloads, ladders, settings
 from eights_service.http.web.tournaments.joining import join_address
 from eights_service.http.web.tournaments.polling import polled
@@ -91,7 +91,10 @@ def crosstable(tournament_id: str) -> str:
 def matches(tournament_id: str) -> ResponseReturnValue:
     overview = _overview(tournament_id)
     bot, against = request.args.get("bot") or None, request.args.get("against")
-    read_page = partial(viewing.list_matches, current_context(), visitor(), tournament_id, bot=bot)
+    outcome = query_outcome() if bot else None
+    read_page = partial(
+        viewing.list_matches, current_context(), visitor(), tournament_id, bot=bot, outcome=outcome
+    )
     paging = query_paging(60)
     if bot and against:
         shared = [each for each in every_item(read_page) if viewing.named(each.entrants, against)]
@@ -101,7 +104,7 @@ def matches(tournament_id: str) -> ResponseReturnValue:
     else:
         against, page = None, read_page(paging)
     return render_tournament_page(
-        "tournaments/matches.html", overview, every=4, page=page, bot=bot, against=against
+        "tournaments/matches.html", overview, every=4, page=page, bot=bot, against=against, outcome=outcome
     )
 
 
@@ -168,6 +171,7 @@ def render_tournament_page(template: str, overview: viewing.Overview, every: int
         manages=may(visitor(), MANAGE_TOURNAMENT, tournament),
         sees_all=may(visitor(), SEE_ALL, tournament),
         sees_results=viewing.sees_results(visitor(), tournament),
+        released=viewing.sees_released_games(current_context(), visitor(), tournament),
         join_address=join_address(tournament),
         refresh_seconds=every and (10 if tournament.settled else every),
         **values,
