@@ -67,3 +67,8 @@ class Course:
 def marks(cup, *columns):
     """Some of the gradebook's columns, by student's name."""
     return {row["player"]: tuple(row[column] for column in columns) for row in cup.gradebook()}
+
+
+def with_own_token(app, person):
+    """Their client, with a new token that no staff have seen."""
+    return HttpClient(app.url, ok(app.admin.post(f"/v1/users/{person.name}/token"))["token"], person.name)

@@ -91,6 +91,11 @@ def owner_as_seen(user: User | None, tournament: Tournament, entrant: Entrant) -
     return entrant.owner_name if known else entrant.owner
 
 
+def gains_rights(before: User, after: User) -> bool:
+    """Whether a change gives an account rights beyond any group."""
+    return (after.is_admin and not before.is_admin) or (before.private and not after.private)
+
+
 def final_would_show(source: Terms, final: Terms) -> str | None:
     """The final's setting, if any, by which its entrants would tell outsiders of the source's results."""
     if source.visibility == "private" and final.visibility != "private":
@@ -187,6 +192,13 @@ TAKE_OVER: Permission[Reach] = Permission(
 )
 """Anything that lets one act as its user or changes who they are: a token, a link, an email, a name."""
 
+# An account, by its own user
+
+RECOVER_BY_MAIL: Permission[None] = Permission(lambda user, _: not _is_admin(user))
+"""Getting a link that anyone may ask for, by their email."""
+BE_RENEWED_IN_BULK: Permission[None] = Permission(lambda user, _: not _is_admin(user))
+"""Having their token replaced by a roster, which must not lock out those who run the server."""
+
 # A group
 
 SEE_GROUP: Permission[Group] = Permission(lambda user, group: _is_in(user, group.id))
@@ -212,6 +224,11 @@ READ_BOT: Permission[Bot] = Permission(
     lambda user, bot: _manages_bot(user, bot) or _runs(user, *bot.entered_in), "'{it.name}' is not your bot."
 )
 """Its source, logs and faults. Staff get only those that bear on their group's tournaments."""
+READ_OUTPUT: Permission[Bot] = Permission(
+    lambda user, bot: may(user, READ_BOT, bot) or (user is not None and user.id in bot.credited_ids),
+    READ_BOT.refusal,
+)
+"""Its logs and faults alone. Someone who has left its team keeps those of the entries they are marked on."""
 OPEN_TO_PRACTICE: Permission[Bot] = READ_BOT
 """Letting others play against it in person."""
 KNOW_OWNER: Permission[Bot] = Permission(

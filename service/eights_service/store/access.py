@@ -22,6 +22,21 @@ class Viewer:
         return asdict(self)
 
 
+# About the user `u`, and their place `m` in a group
+
+
+def _is_safe_with(staff_id: str, address: str) -> str:
+    """Whether those staff have run the group, or its own list vouches for the address."""
+    return f"""({staff_id} IS NULL OR coalesce(lower(m.email) = lower({address}), false)
+        OR EXISTS (
+            SELECT FROM members WHERE user_id = {staff_id} AND group_id = m.group_id AND role = 'staff')
+        OR EXISTS (SELECT FROM users WHERE id = {staff_id} AND role = 'admin'))"""
+
+
+TOKEN_OPENS_GROUP = _is_safe_with("u.token_shown_to", "u.token_mailed_to")
+"""A token that staff may hold gives no rights in a group that is not theirs."""
+EMAIL_OPENS_GROUP = _is_safe_with("u.email_set_by", "u.email")
+
 # About the bot `b`
 
 OWNS_BOT = "(b.owner_id = %(viewer_id)s OR b.team_id = ANY(%(viewer_teams)s::bigint[]))"
@@ -31,6 +46,9 @@ OWNERS_GROUPS = "ARRAY(SELECT group_id FROM members WHERE user_id = b.owner_id A
 ENTERED_IN_GROUPS = """ARRAY(
     SELECT DISTINCT held.group_id FROM entrants entry JOIN tournaments held ON held.id = entry.tournament_id
     WHERE b.owner_id IS NOT NULL AND entry.bot_id = b.id AND held.group_id IS NOT NULL)"""
+CREDITED_USERS = """ARRAY(
+    SELECT DISTINCT credit.user_id FROM entrants entry JOIN credits credit ON credit.entrant_id = entry.id
+    WHERE b.owner_id IS NOT NULL AND entry.bot_id = b.id)"""
 IS_HIDDEN = """(b.team_id IS NOT NULL
     OR EXISTS (SELECT FROM users WHERE id = b.owner_id AND private AND role <> 'admin'))"""
 
@@ -77,9 +95,16 @@ KNOWS_TOURNAMENT = f"""(
 )"""
 """A private one is known to its group; or, with none, to its entrants' owners and, if open, to any player."""
 
-SEES_APPEARANCE = f"({SEES_ALL_OF_TOURNAMENT} OR {MANAGES_BOT} AND {_IS_FOR_VIEWER})"
+_IS_OWN_ENTRY = f"""coalesce((
+    SELECT bool_or(CASE WHEN credit.user_id IS NULL THEN {OWNS_BOT} ELSE credit.user_id = %(viewer_id)s END)
+    FROM entrants entry LEFT JOIN credits credit ON credit.entrant_id = entry.id
+    WHERE entry.tournament_id = t.id AND entry.bot_id = b.id AND NOT entry.former
+), {OWNS_BOT}, false)"""
+"""Of the bot `b` in `t`. One that has closed stays with those who get its mark, whoever has the bot now."""
+
+SEES_APPEARANCE = f"({SEES_ALL_OF_TOURNAMENT} OR {_IS_OWN_ENTRY} AND {_IS_FOR_VIEWER})"
 """Of the bot `b` in `t`."""
 
-READS_OUTPUT = f"""({MANAGES_TOURNAMENT} AND t.group_id IS NOT NULL OR %(viewer_is_admin)s OR {OWNS_BOT}
-    AND NOT {EXTENDED})"""
+READS_OUTPUT = f"""({MANAGES_TOURNAMENT} AND t.group_id IS NOT NULL OR %(viewer_is_admin)s
+    OR {_IS_OWN_ENTRY} AND NOT {EXTENDED})"""
 """The logs and faults of `b` in `t`. They can show the cards, which are withheld while an extension runs."""

@@ -8,6 +8,7 @@ from eights.kinds import Kind
 from eights_service.model.names import name_key
 from eights_service.model.paging import Paging
 from eights_service.store.access import (
+    CREDITED_USERS,
     ENTERED_IN_GROUPS,
     ENTERS_BOT,
     IS_HIDDEN,
@@ -71,6 +72,8 @@ class Bot:
     made_for: list[str]
     connected: bool | None
     """None unless that version dials in."""
+    credited_ids: list[int]
+    """The users who get the mark of an entry of its, if teams have changed since that closed."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,7 +109,7 @@ _BOTS = f"""
     SELECT b.id, b.name, v.kind, b.owner_id, coalesce(u.display_name, u.name), b.retired_at,
            {OF_VERSION},
            u.name, b.team_id, team.name, {IS_HIDDEN}, {OWNERS_GROUPS}, {ENTERED_IN_GROUPS}, {MADE_FOR_GROUPS},
-           {CONNECTED}, {_VERSION}
+           {CONNECTED}, {CREDITED_USERS}, {_VERSION}
     FROM bots b
     LEFT JOIN users u ON u.id = b.owner_id
     LEFT JOIN teams team ON team.id = b.team_id
@@ -124,7 +127,7 @@ def _version(row: tuple[Any, ...]) -> Version:
 def _bot(row: tuple[Any, ...]) -> Bot:
     bot_id, name, kind, owner_id, owner, retired_at = row[:6]
     endpoint = EndpointSettings(row[6] or "", *row[7:10]) if row[7] is not None else None
-    return Bot(bot_id, name, kind, owner_id, owner, retired_at, endpoint, _version(row[18:]), *row[10:18])
+    return Bot(bot_id, name, kind, owner_id, owner, retired_at, endpoint, _version(row[19:]), *row[10:19])
 
 
 def find_bot(conn: Connection, name: str, number: int | None = None) -> Bot | None:

@@ -41,7 +41,7 @@ _STATEMENTS = (
     # No name that a user can choose has a key that begins with a space.
     """UPDATE users SET name = 'Erased user', name_key = ' ' || id, role = 'player', email = NULL, ids = '{}',
             display_name = 'Erased user', display_key = NULL, token_sha256 = NULL, disabled = true,
-                erased = true
+                erased = true, token_mailed_to = NULL
         WHERE id = %(user)s""",
 )
 

@@ -12,7 +12,7 @@ from eights_service.model.identities import Identity
 from eights_service.model.names import name_key, random_word
 from eights_service.model.paging import Paging
 from eights_service.model.users import User
-from eights_service.store.access import Viewer
+from eights_service.store.access import TOKEN_OPENS_GROUP, Viewer
 from eights_service.store.database import Connection
 from eights_service.store.extensions import WAITS
 
@@ -44,7 +44,7 @@ class Member:
     display_name: str | None = None
     dropped: bool = False
     signed_in: bool = False
-    """Whether they have used a link, signed in to the pages or submitted a bot."""
+    """Whether they have used a link, signed in to the pages or submitted a bot, and their token opens it."""
     link_mailed_at: datetime | None = None
 
     @property
@@ -65,11 +65,11 @@ _GROUPS = """
         count(*) FILTER (WHERE m.role = 'staff') AS staff
     FROM groups g LEFT JOIN members m ON m.group_id = g.id AND NOT m.dropped
 """
-_MEMBERS = """
+_MEMBERS = f"""
     SELECT m.user_id, u.name, m.role, m.email, m.ids, m.team_id, t.name AS team, m.dropped,
         coalesce(u.display_name, u.name) AS display_name, u.link_mailed_at,
-        u.link_used_at IS NOT NULL OR EXISTS (SELECT FROM sessions WHERE user_id = u.id)
-            OR EXISTS (SELECT FROM bots WHERE owner_id = u.id) AS signed_in
+        (u.link_used_at IS NOT NULL OR EXISTS (SELECT FROM sessions WHERE user_id = u.id)
+            OR EXISTS (SELECT FROM bots WHERE owner_id = u.id)) AND {TOKEN_OPENS_GROUP} AS signed_in
     FROM members m JOIN users u ON u.id = m.user_id LEFT JOIN teams t ON t.id = m.team_id
     WHERE m.group_id = %s
 """

@@ -33,6 +33,12 @@ def note_use(conn: Connection, user_id: int) -> None:
     conn.execute("UPDATE users SET link_used_at = now() WHERE id = %s", [user_id])
 
 
+def forget_use(conn: Connection, user_id: int) -> None:
+    """For someone whose token has ended, so that they are listed as needing a link."""
+    conn.execute("UPDATE users SET link_used_at = NULL WHERE id = %s", [user_id])
+    conn.execute("DELETE FROM sessions WHERE user_id = %s", [user_id])
+
+
 def note_mailing(conn: Connection, user_id: int) -> None:
     conn.execute("UPDATE users SET link_mailed_at = now() WHERE id = %s", [user_id])
 

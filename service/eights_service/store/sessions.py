@@ -20,7 +20,7 @@ def keep_newest(conn: Connection, user_id: int, count: int) -> None:
 
 def find_user(conn: Connection, secret_sha256: bytes) -> User | None:
     """None too if the session has expired, its token has been replaced or its user is disabled."""
-    query = f"""SELECT {users.COLUMNS}
+    query = f"""SELECT {users.CALLER_COLUMNS}
                FROM sessions s JOIN users u ON u.id = s.user_id AND u.token_sha256 = s.token_sha256
                WHERE s.secret_sha256 = %s AND s.expires_at > now() AND NOT u.disabled"""
     row = conn.execute(query, (secret_sha256,)).fetchone()

@@ -9,15 +9,19 @@ from psycopg.types.json import Jsonb
 from eights_service.model.names import name_key
 from eights_service.model.paging import Paging
 from eights_service.model.users import Membership, User
+from eights_service.store.access import TOKEN_OPENS_GROUP
 from eights_service.store.database import Connection
 
-COLUMNS = """
+_COLUMNS = """
     u.id, u.name, u.role, u.email, u.disabled, u.created_at, u.ids, u.private, u.display_name,
     (SELECT json_agg(json_build_array(g.id, g.name, m.role, g.archived, t.id, t.name) ORDER BY g.position)
      FROM members m JOIN groups g ON g.id = m.group_id LEFT JOIN teams t ON t.id = m.team_id
-     WHERE m.user_id = u.id AND NOT m.dropped)
+     WHERE m.user_id = u.id AND NOT m.dropped AND {})
 """
+COLUMNS = _COLUMNS.format("true")
 """Of the user `u`, for `from_row`."""
+CALLER_COLUMNS = _COLUMNS.format(TOKEN_OPENS_GROUP)
+"""The same, with only the memberships that their token opens."""
 
 
 def from_row(row: Sequence[Any]) -> User:
@@ -25,8 +29,8 @@ def from_row(row: Sequence[Any]) -> User:
     return User(*own, memberships=tuple(Membership(*each) for each in memberships or ()))  # type: ignore[misc]
 
 
-def _where(conn: Connection, condition: str, *values: object) -> list[User]:
-    query = f"SELECT {COLUMNS} FROM users u WHERE NOT erased AND {condition}"
+def _where(conn: Connection, condition: str, *values: object, columns: str = COLUMNS) -> list[User]:
+    query = f"SELECT {columns} FROM users u WHERE NOT erased AND {condition}"
     return [from_row(row) for row in conn.execute(query, values)]
 
 
@@ -70,7 +74,12 @@ def find_by_name(conn: Connection, name: str) -> User | None:
 
 
 def find_by_token(conn: Connection, token_sha256: bytes) -> User | None:
-    return next(iter(_where(conn, "token_sha256 = %s", token_sha256)), None)
+    return next(iter(_where(conn, "token_sha256 = %s", token_sha256, columns=CALLER_COLUMNS)), None)
+
+
+def get_as_caller(conn: Connection, user_id: int) -> User | None:
+    """As their token finds them."""
+    return next(iter(_where(conn, "id = %s", user_id, columns=CALLER_COLUMNS)), None)
 
 
 def is_younger_than(conn: Connection, user_id: int, age: timedelta) -> bool:
@@ -115,17 +124,6 @@ def lock_user(conn: Connection, user_id: int) -> None:
 
 def set_token(conn: Connection, user_id: int, token_sha256: bytes) -> None:
     conn.execute("UPDATE users SET token_sha256 = %s WHERE id = %s", (token_sha256, user_id))
-
-
-def set_token_shown_to(conn: Connection, user_ids: Sequence[int], staff_id: int | None) -> None:
-    query = "UPDATE users SET token_shown_to = %s WHERE id = ANY(%s::bigint[])"
-    conn.execute(query, (staff_id, list(user_ids)))
-
-
-def tokens_shown_to(conn: Connection, user_ids: Sequence[int]) -> dict[int, int]:
-    """The id of the staff who saw it, for each of these users whose token some did."""
-    query = "SELECT id, token_shown_to FROM users WHERE id = ANY(%s::bigint[]) AND token_shown_to IS NOT NULL"
-    return dict(conn.execute(query, [list(user_ids)]).fetchall())
 
 
 def save_user(conn: Connection, user: User) -> None:

@@ -8,7 +8,7 @@ import pytest
 
 from eights_service.config.settings import Settings
 from tests.support.apps import serving_app
-from tests.support.courses import Course
+from tests.support.courses import Course, with_own_token
 from tests.support.ladders import play_pieces
 from tests.support.tournaments import judge, ok
 
@@ -159,7 +159,7 @@ def test_a_file_for_one_course_never_becomes_the_entry_in_another(app, eights, a
     first, second = Course(app, ""), Course(app)
     [student] = first.students
     ok(second.send(f"name,email\n{student.name},{student.email}\n"))
-    act_as(student)
+    act_as(with_own_token(app, student))
     write_bot()
     for lab in first.lab(), second.lab():
         sent = eights("submit --wait 0 --json --tournament", lab.id).json

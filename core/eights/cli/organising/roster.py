@@ -14,7 +14,7 @@ from eights.cli.common.groups import group_id
 from eights.cli.common.options import json_option
 from eights.cli.common.server import with_client
 from eights.cli.common.spreadsheets import note_rows, reading_options
-from eights.client import Client, RosterPreview
+from eights.client import Client, Enrolment, RosterPreview
 
 
 @click.group()
@@ -102,7 +102,6 @@ def _show_preview(preview: RosterPreview, as_json: bool) -> None:
         terminal.say_json(preview.json)
         return
     terminal.say(f"Columns: {', '.join(f'{kind}={heading}' for kind, heading in preview.columns.items())}")
-    added = set(preview.added)
     rows = [
         (
             each.row,
@@ -111,7 +110,7 @@ def _show_preview(preview: RosterPreview, as_json: bool) -> None:
             " ".join((each.ids or {}).values()),
             each.role,
             each.team,
-            "add" if each.name in added else ", ".join(each.changes) or "none",
+            _change(each),
         )
         for each in preview.items
     ]
@@ -123,3 +122,9 @@ def _show_preview(preview: RosterPreview, as_json: bool) -> None:
         f"It would add {len(preview.added):,} and change {len(preview.changed):,}, and skip "
         f"{terminal.count(len(preview.skipped), 'row')}. Nothing was imported."
     )
+
+
+def _change(person: Enrolment) -> str:
+    words = {"joined": "add", "name": f"name (was {person.previous_name})"}
+    changes = ", ".join(words.get(each, each) for each in person.changes)
+    return "add" if person.status == "new" else changes or "none"

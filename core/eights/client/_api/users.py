@@ -63,6 +63,7 @@ class Enrolment(User):
     ids: dict[str, str] | None = field(default=None, hash=False)
     team: str | None = None
     changes: tuple[str, ...] = ()
+    previous_name: str | None = None
 
 
 @dataclass(frozen=True)

@@ -60,6 +60,7 @@ class EnrolmentSchema(Schema):
     changes = fields.List(
         Choice(CHANGES), required=True, metadata={"description": "For someone who had an account."}
     )
+    previous_name = Text("If the row renames their account.", required=True, allow_none=True)
 
 
 class SkippedRowSchema(Schema):
@@ -74,7 +75,7 @@ class RosterSchema(Schema):
     items = fields.List(fields.Nested(EnrolmentSchema), required=True)
     dry_run = Boolean(required=True)
     added = names_field("Those who are new here.")
-    changed = names_field("Those who were here, and whose row changed something.")
+    changed = names_field("Those who had an account, and whose row changed something.")
     skipped = fields.List(fields.Nested(SkippedRowSchema), attribute="roster.skipped", required=True)
     missing = names_field("Students who are here but not on the list. They are left as they are.")
     columns = fields.Dict(

@@ -19,7 +19,7 @@ from eights_service.http.web.templating import main_file
 from eights_service.http.web.visitors import takes_a_file, visitor
 from eights_service.model.errors import Forbidden, NotFound
 from eights_service.model.users import User
-from eights_service.operations.access import MANAGE_BOT, OWN_BOT, READ_BOT, may, require_user
+from eights_service.operations.access import MANAGE_BOT, OWN_BOT, READ_BOT, READ_OUTPUT, may, require_user
 from eights_service.operations.bots import catalog, submitting
 from eights_service.operations.bots.faults import list_faults
 from eights_service.operations.bots.naming import default_bot_name
@@ -191,6 +191,7 @@ def _render(template: str, name: str, **values: Any) -> str:
         bot=bot,
         manages=may(user, MANAGE_BOT, bot) and bot.owner is not None,
         reads=may(user, READ_BOT, bot) and bot.owner is not None,
+        reads_output=may(user, READ_OUTPUT, bot) and bot.owner is not None,
         owns=may(user, OWN_BOT, bot),
         entries=_entries(bot),
         playable=opponents.is_playable(current_context(), bot.id),

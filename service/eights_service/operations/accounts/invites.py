@@ -21,9 +21,9 @@ from eights_service.operations.access import (
 from eights_service.operations.accounts.memberships import find_group, require_active
 from eights_service.operations.accounts.users import Credentials, Names, digest, enrol, enrol_all
 from eights_service.operations.context import Context
+from eights_service.store import exposure, users
 from eights_service.store import groups as members
 from eights_service.store import invites as store
-from eights_service.store import users
 from eights_service.store.database import Connection
 from eights_service.store.groups import Group, Member
 from eights_service.store.invites import Invite as Invite
@@ -138,8 +138,19 @@ def _admit(conn: Connection, group_id: str, user: User) -> User:
         raise Forbidden("This invite code is for a group that has been archived.", field="code")
     if members.was_dropped(conn, group_id, user.id):
         raise Forbidden("You were dropped from this group. Only its staff can add you again.", field="code")
-    members.save_members(conn, group_id, [Member(user.id, user.name, STUDENT, user.email, user.ids)])
-    return users.get(conn, user.id) or user
+    if members.find_member(conn, group_id, user.name) is None:
+        # On the list it would vouch for itself, so one that staff set must be shown to be the caller's.
+        known = exposure.of_user(conn, user.id)
+        email = user.email if known.email_set_by is None or known.token_came_by_mail else None
+        members.save_members(conn, group_id, [Member(user.id, user.name, STUDENT, email, user.ids)])
+    admitted = users.get_as_caller(conn, user.id) or user
+    if admitted.membership(group_id) is None:
+        raise Forbidden(
+            "Another group's staff handed out your token, so it can't open this group. "
+            "Sign in by a link that is mailed to you or that an admin gives you, and try again.",
+            field="code",
+        )
+    return admitted
 
 
 def _require_inviter(conn: Connection, user: User | None, group_id: str | None) -> Group | None:

@@ -11,19 +11,26 @@ from datetime import timedelta
 from eights_service.model.errors import Forbidden, Invalid, Refusal, Unavailable
 from eights_service.model.names import name_key
 from eights_service.model.users import User
-from eights_service.operations.access import RUN_GROUP, TAKE_OVER, may, require_admin, require_user
+from eights_service.operations.access import (
+    RECOVER_BY_MAIL,
+    RUN_GROUP,
+    TAKE_OVER,
+    may,
+    require_admin,
+    require_user,
+)
 from eights_service.operations.accounts import mail
+from eights_service.operations.accounts.exposure import email_is_trusted, note_tokens_shown
 from eights_service.operations.accounts.memberships import find_group
 from eights_service.operations.accounts.users import (
     Credentials,
     digest,
     find_to_take_over,
     issue_token,
-    note_tokens_shown,
 )
 from eights_service.operations.context import Context
 from eights_service.sheets.spreadsheets import stream_csv
-from eights_service.store import groups, users
+from eights_service.store import exposure, groups, users
 from eights_service.store import links as store
 from eights_service.store.database import Connection
 
@@ -39,6 +46,10 @@ MAILING_SECONDS = 20.0
 
 ISSUED, MAILED, WAITING, REFUSED = STATUSES = ("issued", "mailed", "waiting", "refused")
 
+_EMAIL_IN_DOUBT = (
+    "A group's staff set this account's email, and it has rights beyond theirs. "
+    "Import a list with that same email, or have an admin give the link."
+)
 _MESSAGE = """\
 Open this link to sign in to Eights, where you submit your Crazy Eights bot:
 
@@ -133,7 +144,7 @@ def request_link(ctx: Context, email: str) -> None:
     """For whoever has lost theirs. Neither the answer nor its timing tells whether the email is known."""
     mail.require_mail(ctx.settings)
     with ctx.db.connection() as conn:
-        people = [each for each in users.find_by_email(conn, email) if not (each.disabled or each.is_admin)]
+        people = [each for each in users.find_by_email(conn, email) if may(each, RECOVER_BY_MAIL)]
     for person in people:
         threading.Thread(target=_mail_requested, args=(ctx, person), daemon=True).start()
 
@@ -151,7 +162,10 @@ def use_link(ctx: Context, code: str) -> Credentials:
         store.note_use(conn, _user_of(conn, code).id)
         user = _user_of(conn, code)
         _, issuer_id = store.find(conn, digest(code.strip())) or (0, None)
-        note_tokens_shown(conn, [user.id], users.get(conn, issuer_id) if issuer_id else None)
+        if issuer := issuer_id and users.get(conn, issuer_id):
+            note_tokens_shown(conn, [user.id], issuer)
+        else:
+            exposure.note_token_mailed(conn, user.id)
         return issue_token(conn, user)
 
 
@@ -172,6 +186,8 @@ def _user_of(conn: Connection, code: str) -> User:
             and may(issuer, TAKE_OVER, groups.reach_of(conn, [user_id])[user_id])
         ):
             user = None
+    elif user and not email_is_trusted(conn, user.id):
+        user = None
     if user is None or user.disabled:
         raise Forbidden("This link has been used, or has expired. Ask for a new one.", field="code")
     return user
@@ -205,8 +221,10 @@ def _mail(
     """Gives the reason if it was not sent. `code` is one that is stored already."""
     if person.email is None or person.disabled:
         return "This account has no email, or is disabled."
-    if code is None:
-        with ctx.db.connection() as conn:
+    with ctx.db.connection() as conn:
+        if not email_is_trusted(conn, person.id):
+            return _EMAIL_IN_DOUBT
+        if code is None:
             store.add(conn, {digest(code := _new_code()): person.id}, None, life)
     text = _MESSAGE.format(
         link=f"{ctx.settings.public_url}{PATH}?code={code}",

@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 from eights_service.model.identities import ID_KINDS
 from eights_service.model.names import name_key
 from eights_service.model.users import ADMIN, PLAYER, User
-from eights_service.operations.access import require_admin
+from eights_service.operations.access import ADMINISTER, BE_RENEWED_IN_BULK, may, require_admin
+from eights_service.operations.accounts.exposure import note_tokens_shown
 from eights_service.operations.accounts.recognising import distinct, recognise, refuse
 from eights_service.operations.accounts.users import Names, enrol_all, issue_token, save_account
 from eights_service.operations.context import Context
@@ -37,6 +38,8 @@ class Enrolment:
     team: str | None = None
     changes: Sequence[str] = ()
     """Which of CHANGES the row made to someone who was here."""
+    previous_name: str | None = None
+    """If the row renamed their account."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,8 +55,13 @@ class RosterImport:
         return [each.name for each in self.items if each.status == NEW or "joined" in each.changes]
 
     @property
+    def unchanged(self) -> list[str]:
+        return [each.name for each in self.items if each.status != NEW and not each.changes]
+
+    @property
     def changed(self) -> list[str]:
-        return [each.name for each in self.items if each.changes and "joined" not in each.changes]
+        """Someone who joins is here too, if the row changes their account."""
+        return [each.name for each in self.items if set(each.changes) - {"joined"}]
 
 
 Enrolling = Callable[[Connection, Sequence[Person]], tuple[list[Enrolment], Mapping[int, str]]]
@@ -73,19 +81,19 @@ def import_roster(
 
     `renew_tokens` replaces the tokens of players already here, for when the first list is lost.
     """
-    require_admin(user)
+    admin = require_admin(user)
 
     def enrol(conn: Connection, people: Sequence[Person]) -> tuple[list[Enrolment], dict[int, str]]:
         users = {each.id: each for each in store.lock_all_users(conn)}
         known = recognise(people, {each.id: each.identity for each in users.values()}, users, ())
         made = enrol_newcomers(conn, people, known, private=False, renewing=renew_tokens)
         return [
-            made.get(person.row) or _update(conn, person, users[known[person.row]], renew_tokens)
+            made.get(person.row) or _update(conn, admin, person, users[known[person.row]], renew_tokens)
             for person in people
         ], {
             each.id: each.name
             for each in users.values()
-            if not (each.is_admin or each.disabled or each.private)
+            if not (may(each, ADMINISTER) or each.disabled or each.private)
         }
 
     return run_import(ctx, content, options, enrol, dry_run=dry_run)
@@ -146,13 +154,14 @@ def enrol_newcomers(
     }
 
 
-def _update(conn: Connection, person: Person, before: User, renew_token: bool) -> Enrolment:
+def _update(conn: Connection, admin: User, person: Person, before: User, renew_token: bool) -> Enrolment:
     after = replace(before, email=before.email or person.email, ids=person.identity.ids_over(before.ids))
     changes = [each for each in ("email", "ids") if getattr(before, each) != getattr(after, each)]
     if changes:
-        save_account(conn, before, after)
+        save_account(conn, admin, before, after)
     kept = replace(_enrolment(person, after, EXISTING), changes=changes)
-    if renew_token and not after.is_admin:
+    if renew_token and may(after, BE_RENEWED_IN_BULK):
+        note_tokens_shown(conn, [after.id], admin)
         return replace(kept, status=RENEWED, token=issue_token(conn, after).token)
     return kept
 

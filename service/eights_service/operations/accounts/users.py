@@ -16,13 +16,15 @@ from eights_service.operations.access import (
     ADMINISTER,
     RUN_A_GROUP,
     TAKE_OVER,
+    gains_rights,
     may,
     require,
     require_admin,
     require_user,
 )
+from eights_service.operations.accounts.exposure import note_emails_set, note_tokens_shown
 from eights_service.operations.context import Context
-from eights_service.store import groups, links
+from eights_service.store import exposure, groups, links
 from eights_service.store import users as store
 from eights_service.store.database import Connection
 
@@ -114,19 +116,19 @@ def issue_token(conn: Connection, user: User) -> Credentials:
     return Credentials(user, token)
 
 
-def note_tokens_shown(conn: Connection, user_ids: Sequence[int], viewer: User | None) -> None:
-    """`viewer` has seen these users' new tokens, or the links that gave them. None if only they have."""
-    store.set_token_shown_to(conn, user_ids, None if viewer is None or may(viewer, ADMINISTER) else viewer.id)
-
-
 def end_tokens_known_to_others(conn: Connection, promoted_ids: Sequence[int]) -> None:
-    """For new staff and admins: staff who saw a token, and may no longer act for it, gain nothing by it."""
-    shown = store.tokens_shown_to(conn, promoted_ids)
+    """For those who have been promoted, where staff who may hold their token may no longer act for them."""
+    shown = {
+        user_id: each.token_shown_to
+        for user_id, each in exposure.of_users(conn, promoted_ids).items()
+        if each.token_shown_to
+    }
     people, reach = store.by_ids(conn, [*shown, *shown.values()]), groups.reach_of(conn, list(shown))
     for user_id, staff_id in shown.items():
         if not may(people.get(staff_id), TAKE_OVER, reach[user_id]):
             issue_token(conn, people[user_id])
-            note_tokens_shown(conn, [user_id], None)
+            exposure.note_token_shown(conn, [user_id], None)
+            links.forget_use(conn, user_id)
 
 
 def create_user(
@@ -166,9 +168,9 @@ def choose_display_name(ctx: Context, user: User | None, display_name: str) -> U
     caller = require_user(user)
     with ctx.db.transaction() as conn:
         store.hold_all_users(conn)
-        return change_account(
-            conn, caller, store.get(conn, caller.id) or caller, {"display_name": display_name}
-        )
+        account = store.get(conn, caller.id) or caller
+        changed = change_account(conn, caller, account, {"display_name": display_name})
+        return replace(changed, memberships=caller.memberships)
 
 
 def renew_token(ctx: Context, user: User | None, name: str | None = None) -> Credentials:
@@ -176,9 +178,7 @@ def renew_token(ctx: Context, user: User | None, name: str | None = None) -> Cre
     caller = require_user(user)
     with ctx.db.transaction() as conn:
         owner = caller if name is None else find_to_take_over(conn, caller, name)
-        # Whoever knew the old token could be the one who is asking, so one's own renewal clears nothing.
-        if owner.id != caller.id:
-            note_tokens_shown(conn, [owner.id], caller)
+        note_tokens_shown(conn, [owner.id], caller)
         return issue_token(conn, owner)
 
 
@@ -210,9 +210,12 @@ def change_account(conn: Connection, caller: User, before: User, changes: Mappin
         raise Conflict(f"Someone else is shown as '{after.shown_name}'.", field="display_name")
     if after.email != before.email:
         _require_free_email(conn, after.email, but=after.id)
-    save_account(conn, before, after)
-    if after.is_admin and not before.is_admin:
+    save_account(conn, caller, before, after)
+    if gains_rights(before, after):
         end_tokens_known_to_others(conn, [after.id])
+    elif "email" in changes and may(caller, ADMINISTER):
+        # By sending the same email again an admin vouches for it.
+        note_emails_set(conn, [after.id], caller)
     return after
 
 
@@ -221,8 +224,10 @@ def _require_free_email(conn: Connection, email: str | None, but: int | None = N
         raise Conflict("Another account has this email.", field="email")
 
 
-def save_account(conn: Connection, before: User, after: User) -> None:
+def save_account(conn: Connection, caller: User, before: User, after: User) -> None:
     store.save_user(conn, after)
+    if after.email != before.email:
+        note_emails_set(conn, [after.id], caller)
     if before.email and after.email != before.email:
         # One may have gone to the wrong address.
         links.withdraw_all(conn, after.id)

@@ -12,6 +12,7 @@ from eights_service.operations.access import (
     KNOW_OWNER,
     MANAGE_BOT,
     READ_BOT,
+    READ_OUTPUT,
     SEE_BOT,
     Permission,
     may,
@@ -129,7 +130,7 @@ def list_logs(
     retired_too: bool = False,
 ) -> Page[LogEntry]:
     with ctx.db.connection() as conn:
-        bot = find_permitted(conn, user, READ_BOT, name, retired_too=retired_too)
+        bot = find_permitted(conn, user, READ_OUTPUT, name, retired_too=retired_too)
         version = version or version_in(name)
         if version_in(name) not in (None, version):
             raise Invalid({"version": f"The path names version {bot.version.number}. Leave one of them out."})

@@ -5,7 +5,7 @@ import re
 from eights_service.model.errors import NotFound
 from eights_service.model.paging import Page, Paging
 from eights_service.model.users import User
-from eights_service.operations.access import READ_BOT, viewer
+from eights_service.operations.access import READ_OUTPUT, viewer
 from eights_service.operations.bots.catalog import find_permitted, version_in
 from eights_service.operations.context import Context
 from eights_service.store import faults
@@ -25,7 +25,7 @@ def list_faults(
 ) -> Page[StoredFault]:
     """Newest first. `name@2` keeps to one version."""
     with ctx.db.connection() as conn:
-        bot = find_permitted(conn, user, READ_BOT, name, retired_too=retired_too)
+        bot = find_permitted(conn, user, READ_OUTPUT, name, retired_too=retired_too)
         rows = faults.newest_first(
             conn,
             viewer(user),
@@ -40,7 +40,7 @@ def list_faults(
 
 def get_fault(ctx: Context, user: User | None, name: str, fault_id: str) -> StoredFault:
     with ctx.db.connection() as conn:
-        bot = find_permitted(conn, user, READ_BOT, name)
+        bot = find_permitted(conn, user, READ_OUTPUT, name)
         fault = (
             faults.get(conn, viewer(user), bot.id, int(fault_id)) if _FAULT_ID.fullmatch(fault_id) else None
         )

@@ -6,10 +6,19 @@ from dataclasses import replace
 from eights_service.model.identities import Identity
 from eights_service.model.names import name_key
 from eights_service.model.users import ADMIN, STAFF, STUDENT, User
-from eights_service.operations.access import ADMINISTER, RUN_GROUP, TAKE_OVER, may, require_user
+from eights_service.operations.access import (
+    ADMINISTER,
+    BE_RENEWED_IN_BULK,
+    RUN_GROUP,
+    TAKE_OVER,
+    may,
+    require_user,
+)
+from eights_service.operations.accounts.exposure import note_emails_set, note_tokens_shown
 from eights_service.operations.accounts.memberships import find_group, require_active
 from eights_service.operations.accounts.recognising import recognise, refuse
 from eights_service.operations.accounts.rosters import (
+    CHANGES,
     EXISTING,
     RENEWED,
     Enrolment,
@@ -21,7 +30,6 @@ from eights_service.operations.accounts.users import (
     Names,
     end_tokens_known_to_others,
     issue_token,
-    note_tokens_shown,
     save_account,
 )
 from eights_service.operations.context import Context
@@ -105,10 +113,14 @@ def enrol_in_group(
         after = _as_listed(
             person, before or Member(item.user_id, item.name, STUDENT), keep_role=item.user_id == caller.id
         )
+        mended: list[str] = []
         if item.user_id in ours:
-            account = _mend_account(conn, person, accounts[item.user_id], names, emails)
+            earlier = accounts[item.user_id]
+            account = _mend_account(conn, caller, person, earlier, names, emails)
+            mended = _differences(earlier, account, "name", "email")
+            item = replace(item, previous_name=earlier.name if "name" in mended else None)
             after = replace(after, name=account.name, email=after.email or account.email)
-            if renew and after.role == STUDENT and not account.is_admin:
+            if renew and after.role == STUDENT and may(account, BE_RENEWED_IN_BULK):
                 item = replace(item, status=RENEWED, token=issue_token(conn, account).token)
         if after != before:
             saved.append(after)
@@ -117,9 +129,11 @@ def enrol_in_group(
         shown = {key: getattr(after, key) for key in ("name", "email", "role", "ids", "team")}
         if dry_run and person.row in strangers:
             shown["name"] = person.name
-        items.append(replace(item, **shown, changes=() if person.row in made else _changes(before, after)))
+        changes = () if person.row in made else _changes(before, after, mended)
+        items.append(replace(item, **shown, changes=changes))
     store.save_members(conn, group.id, saved)
     note_tokens_shown(conn, [each.user_id for each in items if each.token], caller)
+    note_emails_set(conn, [each.user_id for each in made.values() if each.email], caller)
     promoted = (
         each for each in items if each.role == STAFF and {"joined", "role"}.intersection(each.changes)
     )
@@ -166,7 +180,7 @@ def _as_listed(person: Person, member: Member, *, keep_role: bool) -> Member:
 
 
 def _mend_account(
-    conn: Connection, person: Person, before: User, names: Names, emails: Collection[str]
+    conn: Connection, caller: User, person: Person, before: User, names: Names, emails: Collection[str]
 ) -> User:
     """One of the server's own users keeps their name and email. Nobody gets one of the `emails` in use."""
     after = replace(before, ids=person.identity.ids_over(before.ids))
@@ -179,13 +193,16 @@ def _mend_account(
     ):
         after = replace(after, name=names.take(person.name))
     if after != before:
-        save_account(conn, before, after)
+        save_account(conn, caller, before, after)
     return after
 
 
-def _changes(before: Member | None, after: Member) -> list[str]:
+def _changes(before: Member | None, after: Member, of_account: Sequence[str]) -> list[str]:
     if before is None or before.dropped:
-        return ["joined"]
-    return [
-        key for key in ("name", "email", "ids", "role", "team") if getattr(before, key) != getattr(after, key)
-    ]
+        return ["joined", *of_account]
+    own = _differences(before, after, "name", "email", "ids", "role", "team")
+    return [key for key in CHANGES if key in own or key in of_account]
+
+
+def _differences(before: object, after: object, *keys: str) -> list[str]:
+    return [key for key in keys if getattr(before, key) != getattr(after, key)]

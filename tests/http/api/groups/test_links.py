@@ -14,7 +14,7 @@ from aiosmtpd.smtp import AuthResult
 from eights_service.operations.accounts import links
 from tests.support.apps import problem
 from tests.support.clients import HttpClient
-from tests.support.courses import Course
+from tests.support.courses import Course, with_own_token
 from tests.support.pages import Visitor
 from tests.support.tournaments import ok
 from tests.support.waiting import wait_until
@@ -190,8 +190,61 @@ def test_a_mail_server_that_refuses_us_is_named_as_the_cause(mailing):
 def test_staff_are_told_when_a_link_goes_to_another_address_than_their_lists(mailing):
     app = mailing.start()
     [outsider], course = Course(app, "").students, Course(app, "")
+    ok(app.admin.patch(f"/v1/users/{outsider.name}", json={"email": outsider.email}))
     ok(course.send(f"name,email,student id\n{outsider.name},listed@example.edu,{outsider.student_id}\n"))
     mailed = {each["email"]: each["reason"] for each in issue(course)}
     assert mailed[course.students[0].email] is None
     assert "account's own email" in mailed["listed@example.edu"]
     assert outsider.email in dict(mailing.links)
+
+
+def by_mail(mailing, course, person):
+    """The person's client, by a link that the course's staff have had mailed."""
+    assert [each["status"] for each in issue(course, members=[person.name])] == ["mailed"]
+    return HttpClient(course.app.url, ok(use(course.app, mailing.links[-1][1]))["token"])
+
+
+def test_a_mailed_token_opens_each_group_whose_list_has_that_address(mailing):
+    app = mailing.start()
+    old, same, other, inviting = Course(app, ""), Course(app), Course(app), Course(app)
+    [student] = old.students
+    client = by_mail(mailing, old, student)
+    ok(same.send(f"name,email\n{student.name},{student.email.upper()}\n"))
+    ok(other.send(f"name,student id\n{student.name},{student.student_id}\n"))
+    code = ok(inviting.staff.post("/v1/invites", json={"group": inviting.id}), 201)["code"]
+    groups = ok(client.post("/v1/me/groups", json={"code": code}))["groups"]
+    assert [each["id"] for each in groups] == [old.id, same.id, inviting.id]
+
+
+@pytest.mark.parametrize("since", ["listed", "invited", "admin", "public"])
+def test_no_link_goes_to_an_email_that_staff_set_once_the_account_has_rights_beyond_theirs(mailing, since):
+    app = mailing.start()
+    old, new = Course(app, ""), Course(app)
+    [student] = old.students
+    client, account = with_own_token(app, student), f"/v1/users/{student.name}"
+    ok(old.change(student, email="lecturer@example.edu"))
+    issue(old)
+    if since == "listed":
+        ok(new.send(f"name,email,student id\n{student.name},{student.email},{student.student_id}\n"))
+    elif since == "invited":
+        code = ok(new.staff.post("/v1/invites", json={"group": new.id}), 201)["code"]
+        ok(client.post("/v1/me/groups", json={"code": code}))
+    else:
+        change = {"role": "admin"} if since == "admin" else {"private": False}
+        ok(app.admin.patch(account, json={**change, "email": "lecturer@example.edu"}))
+    problem(use(app, dict(mailing.links)["lecturer@example.edu"]), 403)
+    [refused] = issue(old, members=[student.name])
+    assert (refused["status"], "staff set this account's email" in refused["reason"]) == ("refused", True)
+    ok(client.get("/v1/me"))
+
+    ok(app.admin.patch(account, json={"email": "lecturer@example.edu"}))
+    ok(by_mail(mailing, old, student).get("/v1/me"))
+
+
+def test_a_token_from_an_email_that_staff_set_ends_with_a_promotion(mailing):
+    course = Course(mailing.start(), "")
+    [student] = course.students
+    client = by_mail(mailing, course, student)
+    ok(course.app.admin.patch(f"/v1/users/{student.name}", json={"role": "admin"}))
+    problem(client.get("/v1/me"), 401)
+    assert not course.members()[student.name]["signed_in"]

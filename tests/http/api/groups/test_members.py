@@ -3,8 +3,9 @@ import pytest
 from eights.verification import verify
 from tests.support.apps import problem
 from tests.support.clients import HttpClient
-from tests.support.courses import LAB, Course, marks
+from tests.support.courses import LAB, Course, marks, with_own_token
 from tests.support.ladders import play_pieces
+from tests.support.pages import Visitor
 from tests.support.results import published
 from tests.support.tournaments import HOUSE, Cup, ok, propose, ready
 
@@ -134,12 +135,50 @@ def test_a_token_that_other_staff_were_shown_ends_with_a_promotion(app, way):
     for person, client in zip(old.students, clients, strict=True):
         row = f"name,email,role\n{person.name},{person.email},"
         ok(new.send(f"{row}student\n"))
-        ok(client.get("/v1/me"))
+        groups = [each["id"] for each in ok(client.get("/v1/me"))["groups"]]
+        assert groups == ([old.id, new.id] if person is safe else [old.id])
         if way == "admin":
             ok(app.admin.patch(f"/v1/users/{person.name}", json={"role": "admin"}))
         else:
             ok(new.send(f"{row}teacher\n") if way == "roster" else new.change(person, role="staff"))
     assert [each.get("/v1/me").status_code for each in clients] == [401, 401, 401, 200]
+
+
+def test_a_token_that_staff_were_shown_opens_only_their_groups(app):
+    old, new = Course(app, ""), Course(app)
+    [student], cup, browser = old.students, new.lab(), Visitor(app.url)
+    browser.send_form("/sign-in", token=student.token)
+    invite = {"code": ok(new.staff.post("/v1/invites", json={"group": new.id}), 201)["code"]}
+    assert "handed out your token" in problem(student.post("/v1/me/groups", json=invite), 403)["detail"]
+    assert student.name not in new.members()
+
+    ok(new.send(f"name,email\n{student.name},{student.email}\n"))
+    problem(student.post("/v1/me/groups", json=invite), 403)
+    problem(student.get(cup.path), 404)
+    assert [browser.get(f"/groups/{each.id}").status_code for each in (old, new)] == [200, 404]
+    assert [each.members()[student.name]["signed_in"] for each in (old, new)] == [True, False]
+
+    ok(new.send(f"name,email,role\n{old.staff.name},{old.staff.email},teacher\n"))
+    ok(student.get(cup.path))
+    ok(new.change(old.staff, role="student"))
+    problem(student.get(cup.path), 404)
+
+
+def test_a_token_that_staff_were_shown_ends_when_its_account_leaves_the_groups(app):
+    [student] = Course(app, "").students
+    ok(app.admin.patch(f"/v1/users/{student.name}", json={"private": False}))
+    problem(student.get("/v1/me"), 401)
+
+
+def test_a_link_of_ones_own_does_not_clear_a_token_that_others_were_shown(app):
+    course = Course(app)
+    [assistant] = course.enrol("Teacher", [""])
+    [link] = ok(assistant.post(f"{course.path}/links", json={"members": [assistant.name]}))["items"]
+    token = ok(app.anonymous.post("/v1/links/use", json={"code": link["link"].partition("code=")[2]}))[
+        "token"
+    ]
+    ok(app.admin.patch(f"/v1/users/{assistant.name}", json={"role": "admin"}))
+    problem(HttpClient(app.url, token).get("/v1/me"), 401)
 
 
 def test_staff_have_an_admins_limits_in_their_group_and_no_rights_outside_it(start_app):
@@ -174,7 +213,7 @@ def test_listing_someone_gives_staff_no_way_to_their_other_work(app):
         problem(cup.join(course.staff, bot), 422)
         problem(course.staff.get(f"/v1/bots/{bot}/versions/1/source"), 404)
     assert course.members()[student.name]["ids"] == {}
-    assert course.hand_in(student, cup)["name"] not in theirs
+    assert course.hand_in(with_own_token(app, student), cup)["name"] not in theirs
 
 
 def test_erasing_a_user_leaves_no_trace_and_the_others_results_stand(start_app):

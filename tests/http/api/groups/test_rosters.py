@@ -169,3 +169,14 @@ def test_a_list_learns_no_name_from_another_course(app):
     dry = course.send(f"name,student id\n{given} Guess,{outsider.student_id}\n", dry_run=True)
     assert ok(dry)["added"] == [f"{given} Guess"]
     assert family not in dry.text
+
+
+def test_a_new_terms_list_says_so_when_it_renames_an_old_account(app):
+    spring, autumn = Course(app, ""), Course(app)
+    [student] = spring.students
+    roster = f"name,student id\nWholly Different,{student.student_id}\n"
+    for dry_run in True, False:
+        answer = ok(autumn.send(roster, by=app.admin, dry_run=dry_run))
+        [item] = answer["items"]
+        assert (item["changes"], item["previous_name"]) == (["joined", "name"], student.name)
+        assert answer["added"] == answer["changed"] == ["Wholly Different"]

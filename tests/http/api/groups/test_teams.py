@@ -1,7 +1,9 @@
+from eights_service.store import logs
 from tests.support.apps import problem
-from tests.support.courses import Course, marks
+from tests.support.courses import Course, marks, with_own_token
+from tests.support.jobs import Desk
 from tests.support.ladders import play_pieces
-from tests.support.tournaments import FIRST_MOVE, ok, pairs
+from tests.support.tournaments import FIRST_MOVE, judge, ok, pairs
 
 MARKING = {"scale": [[0, 10], [1, 20]], "missing": 0}
 
@@ -88,7 +90,7 @@ def test_a_bot_shared_in_one_group_is_not_entered_in_another(app):
     ida = spring.students[0]
     bot = spring.hand_in(ida, spring.lab())["name"]
     ok(autumn.send(f"name,email\n{ida.name},{ida.email}\n"))
-    assert "another group" in problem(autumn.lab().join(ida, bot), 422)["detail"]
+    assert "another group" in problem(autumn.lab().join(with_own_token(app, ida), bot), 422)["detail"]
 
 
 def reteam(course, *teams):
@@ -122,3 +124,51 @@ def test_ones_own_row_in_a_private_tournament_is_the_one_that_is_marked(app):
     assert rows("/standings", "items") == rows("", "entrants") == [1, 1, 0]
     ok(course.change(kim, past_marks=True))
     assert rows("/standings", "items") == [1, 1, 1]
+
+
+def test_a_closed_entrys_results_and_logs_stay_with_those_who_are_marked_on_it(app):
+    course = Course(app, "Red", "Red", "")
+    (ida, jon, kim), cup = course.students, course.lab(visibility="private")
+    bot = course.hand_in(ida, cup)["name"]
+    played(course, cup)
+    with app.ctx.db.transaction() as conn:
+        [(version_id,)] = conn.execute(
+            "SELECT version_id FROM entrants WHERE tournament_id = %s AND NOT baseline", [cup.id]
+        )
+        logs.add_log(conn, version_id, "in play", app.ctx.settings.limits, cup.id)
+        logs.add_log(conn, version_id, "in admission", app.ctx.settings.limits)
+    ok(course.change(jon, team="Blue"))
+    ok(course.change(kim, team="Red"))
+
+    def seen(path, key):
+        return [[item[key] for item in ok(each.get(path))["items"]] for each in (ida, jon, kim)]
+
+    assert seen(f"/v1/tournaments?bot={bot}", "id") == [[cup.id], [cup.id], []]
+    assert seen(f"/v1/bots/{bot}/logs", "text") == [
+        ["in admission", "in play"],
+        ["in play"],
+        ["in admission"],
+    ]
+    ok(jon.get(f"/v1/bots/{bot}/faults"))
+    problem(jon.get(f"/v1/bots/{bot}/versions/1/source"), 403)
+
+
+def test_a_teams_bot_goes_on_while_any_member_is_not_disabled(start_app):
+    app = start_app()
+    course = Course(app, "Red", "Red")
+    (ida, jon), cup, desk = course.students, course.lab(marking=MARKING), Desk(app.ctx)
+    bot = course.hand_in(ida, cup)["name"]
+
+    def disable(student, disabled=True):
+        ok(app.admin.patch(f"/v1/users/{student.name}", json={"disabled": disabled}))
+
+    disable(ida)
+    assert course.hand_in(jon, cup, verdict="checking")["name"] == bot
+    disable(jon)
+    assert desk.claim("play") is None
+    disable(jon, False)
+    assert desk.claim("play") is not None
+    judge(app, bot, "ready")
+    assert played(course, cup)[bot]["version"] == 2
+    assert len(set(marks(cup, "status", "score").values())) == 1
+    assert marks(cup, "status")[jon.name] == ("played",)

@@ -49,6 +49,8 @@ def change() -> ResponseReturnValue:
         given = {**layout.details_given(form), "display_name": None, **form.filled("display_name")}
         given |= {flag: flag in form.values for flag in _FLAGS}
         changes = load_form(UserChangeSchema(), given, form.blanks("name"))
+        if changes.get("email", "") == user.email:
+            del changes["email"]  # To send it again would vouch for it.
         changed = users.change_user(current_context(), visitor(), user.name, **changes)
         return done(".show", "saved", name=changed.name)
     return render("people/user.html", None, form, user=user)
