@@ -25,7 +25,8 @@ def play_ladder(server, count):
             register(owner := server.player(), name)
             diallers.append(Dialler(owner, name).plug_in())
         # They are all admitted at once, so the first takes about as long as the last.
-        checking = "SELECT FROM versions WHERE status = 'checking'"
+        checking = """SELECT FROM versions v JOIN bots b ON b.id = v.bot_id
+            WHERE v.status = 'checking' AND starts_with(b.name, 'room-')"""
         wait_until(lambda: not rows(server, checking), 600, every=0.5, what="the verdicts")
         assert {verdict(server.admin, name)["status"] for name in names} == {"ready"}
         _play_with_the_first_unplugged(server, names, diallers[0])

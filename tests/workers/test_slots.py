@@ -5,9 +5,11 @@ from dataclasses import replace
 
 import pytest
 
+from eights.arena.uploads import Sandbox
 from eights_workers.leases import StopOrder
 from eights_workers.slots import Slots
 from tests.support.jobs import WORKER, Desk
+from tests.support.strategies import FIRST_MOVE, faults_in
 
 
 @pytest.fixture
@@ -58,3 +60,29 @@ def test_a_slot_whose_every_job_of_one_player_sleeps_still_serves_another(ctx, m
             wake_up.set()
 
     assert len(asleep) == 3
+
+
+def drained(ctx, desk, entrants, **terms):
+    """The tournament's games, once one slot has played it all."""
+    cup = desk.start(entrants, rules={"target_score": 1}, **terms)
+    with closing(Slots(ctx, WORKER, "play", StopOrder())) as slots:
+        slots.drain()
+        assert len(slots._bots.idle) == 0
+    assert desk.tournament(cup).status == "finished"
+    return desk.games(cup)
+
+
+def test_an_upload_whose_memory_holds_only_64_games_forfeits_none(ctx):
+    desk = Desk(ctx)
+    hungry = desk.upload("hungry", source="import numpy\nheld = numpy.empty(6 * 2**20, 'b')\n" + FIRST_MOVE)
+    games = drained(ctx, desk, [hungry, "greedy"], games_per_match=600)
+    assert (len(games), faults_in(games)) == (600, [])
+
+
+def test_a_round_robin_of_uploads_starts_two_processes_for_each(ctx, monkeypatch):
+    spawn, spawned = Sandbox.spawn, []
+    monkeypatch.setattr(Sandbox, "spawn", lambda *arguments: spawned.append(1) or spawn(*arguments))
+    monkeypatch.setattr("eights_workers.slots.LONG_SECONDS", 600)
+    desk = Desk(ctx)
+    drained(ctx, desk, [desk.upload(f"student-{number}") for number in range(5)], games_per_match=2)
+    assert len(spawned) == 2 * 5

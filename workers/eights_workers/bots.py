@@ -11,7 +11,7 @@ from cachetools import LRUCache
 from eights.arena.endpoints import AddressGuard, HttpBot
 from eights.arena.match import HouseBot
 from eights.arena.players import Bot
-from eights.arena.uploads import Bundle, Sandbox, UploadedBot
+from eights.arena.uploads import Bundle, IdleProcesses, Sandbox, UploadedBot
 from eights.kinds import KINDS, Seating
 from eights_service.operations.context import Context
 from eights_service.operations.jobs import fetching, outages
@@ -32,7 +32,8 @@ _Version = Seated | UncheckedVersion
 class BotMaker:
     """One for each process, shared by its threads. It starts a fork server when it first needs one."""
 
-    def __init__(self, ctx: Context) -> None:
+    def __init__(self, ctx: Context, idle_bytes: int = 0) -> None:
+        self.idle = IdleProcesses(idle_bytes)
         self._ctx = ctx
         self._guard = AddressGuard(ctx.settings.bot_networks)
         self._sandbox = Sandbox(ctx.settings.home / "compiled")
@@ -45,6 +46,7 @@ class BotMaker:
         return _SEATINGS[KINDS[version.kind].seating](self, version)
 
     def close(self) -> None:
+        self.idle.end_those_idle_for(0)
         self._sandbox.close()
 
     def _in_process(self, version: _Version) -> AbstractContextManager[Bot]:

@@ -4,14 +4,14 @@ import logging
 import threading
 import time
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import ExitStack, suppress
 
 from eights.arena.admission import admit
 from eights.arena.match import HouseBot, play_deals
 from eights.arena.players import Bot
-from eights.arena.records import Cause, Clock, Thinking
-from eights.arena.uploads import SandboxUnavailable
+from eights.arena.records import Cause, Clock, PlayedGame, Thinking
+from eights.arena.uploads import Cards, Loan, SandboxUnavailable, UploadedBot
 from eights.bots.simple import Reflex
 from eights.engine.deals import Dealing
 from eights.kinds import KINDS
@@ -30,6 +30,8 @@ from eights_workers.practice import think
 from eights_workers.stopwatch import Stopwatch
 
 _SIDE_BY_SIDE = 64
+"""The games that an upload's memory must be enough for."""
+_SIDE_BY_SIDE_IF_THEY_FIT = 256
 _COMMIT_TRIES = 60
 _COMMIT_PAUSE_SECONDS = 0.5
 # A worker that stalls at every attempt must still get to the end.
@@ -101,6 +103,22 @@ class Run:
         ]
 
     def _play(self, piece: Piece, lease: Lease) -> None:
+        began = time.perf_counter()
+        with self._bots.idle.lending(Cards(dealing_of(piece).identity, piece.job.deals)) as loan:
+            if batches := [entrant.batch_size for entrant in piece.table if entrant.batch_size]:
+                played = self._play_games(piece, lease, loan, max(_SIDE_BY_SIDE, *batches))
+            else:
+                played = self._play_games(piece, lease, loan, _SIDE_BY_SIDE_IF_THEY_FIT)
+                if len(piece.job.deals) > _SIDE_BY_SIDE and Cause.MEMORY in _causes(played.games):
+                    played = self._play_games(piece, lease, loan, _SIDE_BY_SIDE)
+            if _causes(played.games) & {Cause.TIMEOUT, Cause.UNREACHABLE}:
+                _distrust_if_frozen(lease)
+            if not _persist(lease, lambda: committing.commit_piece(self._ctx, piece, played)):
+                raise Abandoned("its commit was turned away")
+        seconds = round(time.perf_counter() - began, 3)
+        log.debug("piece stored", extra={"games": len(played.games), "seconds": seconds})
+
+    def _play_games(self, piece: Piece, lease: Lease, loan: Loan, width: int) -> Played:
         with ExitStack() as stack:
             self._watches = {
                 entrant.entrant_id: Stopwatch(
@@ -112,6 +130,12 @@ class Run:
                 )
                 for entrant in piece.table
             }
+            for entrant in piece.table:
+                if isinstance(bot := self._watches[entrant.entrant_id].bot, UploadedBot):
+                    # Never in another tournament, whose readers would see what it prints of this one.
+                    bot.supply = loan.supply(
+                        (piece.tournament.id, entrant.version_id, piece.tournament.clock)
+                    )
             lease.down_ids = lambda: [
                 entrant.bot_id for entrant in piece.table if is_down(self._watches[entrant.entrant_id].bot)
             ]
@@ -124,14 +148,11 @@ class Run:
                 piece.tournament.game_rules,
                 piece.tournament.clock,
                 attempt=piece.job.attempt,
-                width=max(_SIDE_BY_SIDE, *(entrant.batch_size or 0 for entrant in piece.table)),
+                width=width,
                 checkpoint=lease.checkpoint,
                 thinking=list(thinking.values()),
             )
         ended = time.perf_counter()
-        if any(fault.cause in (Cause.TIMEOUT, Cause.UNREACHABLE) for game in games for fault in game.faults):
-            _distrust_if_frozen(lease)
-
         forfeits = Counter(game.seating[fault.seat] for game in games for fault in game.faults)
         engine_seconds = ended - seated_at - sum(watch.seconds for watch in self._watches.values())
         paces = {
@@ -141,10 +162,7 @@ class Run:
             for place, (entrant_id, watch) in enumerate(self._watches.items())
         }
         logs = {entrant_id: log_of(watch.bot) for entrant_id, watch in self._watches.items()}
-        played = Played(games, paces, logs, thinking)
-        if not _persist(lease, lambda: committing.commit_piece(self._ctx, piece, played)):
-            raise Abandoned("its commit was turned away")
-        log.debug("piece stored", extra={"games": len(games), "seconds": round(ended - seated_at, 3)})
+        return Played(games, paces, logs, thinking)
 
     def _check(self, check: Check, lease: Lease) -> None:
         usual = Clock()
@@ -168,6 +186,10 @@ def dealing_of(piece: Piece) -> Dealing:
     table = tuple(EntrantName(entrant.name, entrant.number) for entrant in piece.table)
     match = piece.match
     return piece.tournament.format.dealing(piece.seed, table, duplicate=match.duplicate, redeal=match.redeal)
+
+
+def _causes(games: Iterable[PlayedGame]) -> set[Cause]:
+    return {fault.cause for game in games for fault in game.faults}
 
 
 def _as_it_sits(watch: Stopwatch) -> Bot:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from eights.kinds import Queue
 from eights_service.operations.context import Context
-from eights_service.operations.jobs import sweeping
+from eights_service.operations.jobs import memory, sweeping
 from eights_service.operations.jobs.claiming import Check, Claimed, Piece, claim
 from eights_service.operations.jobs.sharing import PLACES, SlotState
 from eights_service.store.database import TransientDatabaseError
@@ -20,6 +20,8 @@ from eights_workers.running import Run
 from eights_workers.usage import Usage
 
 _SLOW_PIECE_SECONDS = 0.5
+_IDLE_SECONDS = 30.0
+"""How long a busy slot keeps an upload's process for another table."""
 _LOOKS_PER_SECOND = 10
 """By all of a worker's play slots together, while each has a job in hand."""
 
@@ -42,7 +44,9 @@ class Slots:
         self._queue = queue
         self._stop = stop
         self._renewer = LeaseRenewer(ctx, stop)
-        self._bots = BotMaker(ctx)
+        self._bots = BotMaker(
+            ctx, memory.for_idle_processes(ctx.settings, worker.slots) if queue == "play" else 0
+        )
         self._threads = ThreadPoolExecutor(PLACES, "job")
         self._in_hand: dict[Future[None], Run] = {}
         self._calling: dict[int, Run] = {}
@@ -59,6 +63,8 @@ class Slots:
                 self._drain_http()
         except TransientDatabaseError as error:
             log.warning("this slot waits for a sweeper to wake it", extra={"reason": type(error).__name__})
+        finally:
+            self._bots.idle.end_those_idle_for(0)
 
     def close(self) -> None:
         self._threads.shutdown()
@@ -93,6 +99,7 @@ class Slots:
         others_woken = False
         while not self._stop.given:
             self._clear_away()
+            self._bots.idle.end_those_idle_for(_IDLE_SECONDS)
             if claimed := self._claim_play():
                 self._begin(claimed)
                 if not others_woken:

@@ -1,13 +1,14 @@
 """Decides whether a new version of a bot, of any kind, is fit to play."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 from typing import Any
 
 from eights.arena.match import HouseBot, ask, play_deals
 from eights.arena.players import Bot, never_abandon
 from eights.arena.records import Cause, Clock, Fault, Thinking
-from eights.arena.uploads import ON_LOADING, LoggedBot
+from eights.arena.uploads import ON_LOADING, LoggedBot, UploadedBot
 from eights.engine.deals import Dealing
 from eights.engine.rules import Rules
 from eights.engine.rulesets import RULESETS
@@ -52,9 +53,10 @@ def admit(
     A `slow` bot is asked for four moves and plays no games. Its time is added to `thinking`.
     """
     trial = _Trial(bot, clock, checkpoint, thinking or Thinking())
-    if fault := next(trial.classic_faults(slow=slow), None):
-        return Admission(ready=False, rejection=_report(fault), fault=fault)
-    warnings = [] if slow else [*trial.ruleset_warnings()]
+    with bot.in_one_process() if isinstance(bot, UploadedBot) else nullcontext():
+        if fault := next(trial.classic_faults(slow=slow), None):
+            return Admission(ready=False, rejection=_report(fault), fault=fault)
+        warnings = [] if slow else [*trial.ruleset_warnings()]
     if isinstance(bot, LoggedBot) and bot.load_seconds > SLOW_LOAD_SECONDS:
         warnings.append(
             f"Its files take {bot.load_seconds * 1000:.0f} ms to run, and they run afresh for every game, "

@@ -64,7 +64,7 @@ def play_deals(
 ) -> list[PlayedGame]:
     """Play `deals` in every rotation, or in `rotations`, `width` games at a time. Returns games by number.
 
-    Each rotation has new players, so no bot meets a deal twice with its memory intact. Each bot's time
+    Each rotation has its own players, so no bot meets a deal twice with its memory intact. Each bot's time
     is added to its `thinking`, if given.
     """
     rules.check_table(len(bots))

@@ -54,7 +54,7 @@ def _worth(known: Knowledge, card: int, named: int) -> float:
     next_hand = known.hidden[(now.seat + now.seats + now.direction) % now.seats]
     shortest = min([len(known.hidden[seat]) for seat in range(now.seats) if seat != now.seat])
 
-    stuck = _chance_of_none(next_hand, now.tables.followers(card, suit))
+    stuck = _chance_of_none(next_hand, now.tables.cards[card].followers(suit))
     worth = float(rule.points) * (SHEDDING + SHEDDING_LATE / shortest)
     worth += stuck * (BLOCKING + BLOCKING_LATE / len(next_hand))
     if suit != NO_SUIT:

@@ -31,22 +31,32 @@ class Random(Reflex):
     def choose(self, now: Round, dice: Dice) -> i64:
         cards = now.playable()
         other = now.draw_or_pass(cards)
+        wild = cards & now.tables.wild
         naming_cards: i64 = 0
-        if cards & now.tables.wild and now.names_suit(lowest(cards & now.tables.wild)):
-            naming_cards = cards & now.tables.wild
-        forms: i64 = 2 if now.may_announce() else 1
-        plays = (size_of(cards) + 3 * size_of(naming_cards)) * forms
-        pick = dice.below(plays + (0 if other == NO_MOVE else 1))
-        if pick == plays:
+        count = size_of(cards)
+        if wild and now.names_suit(lowest(wild)):
+            naming_cards = wild
+            count += 3 * size_of(wild)
+        doubled = now.may_announce()
+        if doubled:
+            count *= 2
+        pick = dice.below(count if other == NO_MOVE else count + 1)
+        if pick == count:
             return other
-        announcing: i64 = ANNOUNCED if forms == 2 and pick % 2 == 0 else PLAIN
-        pick = pick // 2 if forms == 2 else pick
+        manner: i64 = PLAIN
+        if doubled:
+            if pick % 2 == 0:
+                manner = ANNOUNCED
+            pick //= 2
         while True:
-            card = lowest(cards)
-            suits: i64 = 4 if naming_cards & only(card) else 1
-            if pick < suits:
-                return play_move(card, announcing if suits == 1 else announcing + naming(pick))
-            pick -= suits
+            if naming_cards & cards & -cards:
+                if pick < 4:
+                    return play_move(lowest(cards), manner + naming(pick))
+                pick -= 4
+            elif pick == 0:
+                return play_move(lowest(cards), manner)
+            else:
+                pick -= 1
             cards = without_lowest(cards)
 
 

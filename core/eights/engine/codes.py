@@ -78,10 +78,13 @@ def without_lowest(cards: i64) -> i64:
 
 
 def size_of(cards: i64) -> i64:
-    """Counts the members of a set: in each pair of bits, then in each four, then in each byte."""
+    """Counts the members of a set: in each pair of bits, then in each four, and so on."""
     pairs = cards - (cards >> 1 & 0x15555555555555)
     fours = (pairs & 0x33333333333333) + (pairs >> 2 & 0x33333333333333)
-    return ((fours + (fours >> 4)) & 0x0F0F0F0F0F0F0F) % 255
+    eights = (fours + (fours >> 4)) & 0x0F0F0F0F0F0F0F
+    eights += eights >> 32
+    eights += eights >> 16
+    return (eights + (eights >> 8)) & 255
 
 
 def cards_of_suit(suit: i64) -> i64:

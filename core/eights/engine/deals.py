@@ -39,6 +39,11 @@ class Dealing:
         table = f"table {redeal} {' '.join(sorted(labels))}"
         self._key = blake2b(table.encode(), key=root, digest_size=32).digest()
 
+    @property
+    def identity(self) -> bytes:
+        """The same for two dealings if, and only if, they give the same cards. It is secret."""
+        return self._key
+
     def seating(self, deal: int, rotation: int) -> tuple[int, ...]:
         """For each seat, its bot's place in `labels`."""
         dice = Dice(self._key + b"seating " + digits(deal))

@@ -2,9 +2,11 @@
 
 from typing import final
 
+from librt.strings import BytesWriter
 from mypy_extensions import i64, mypyc_attr
 
 from eights.engine.codes import lowest, only, without_lowest
+from eights.engine.stock import put
 from eights.engine.tables import Tables
 
 
@@ -40,6 +42,16 @@ class Hand:
             cards.append(lowest(rest))
             rest = without_lowest(rest)
         return sorted([*cards, *self.twins]) if len(self.twins) > 0 else cards
+
+    def write(self, out: BytesWriter) -> None:
+        """Adds `cards()`, a byte each."""
+        if len(self.twins) > 0:
+            out.write(bytes(self.cards()))
+            return
+        rest = self.held
+        while rest:
+            put(out, lowest(rest))
+            rest = without_lowest(rest)
 
     def points(self, tables: Tables) -> i64:
         points: i64 = 0

@@ -53,7 +53,7 @@ class Knowledge:
         now = self.position
         tables, events = now.tables, now.events.getvalue()
         top = now.starter
-        followers = tables.followers(top, tables.cards[top].suit)
+        followers = tables.cards[top].followers(tables.cards[top].suit)
         in_stock = ALL_CARDS
         just_drew = False
         for place in range(0, len(events), 2):
@@ -75,7 +75,7 @@ class Knowledge:
                 top = card
                 rule = tables.cards[card]
                 named = named_suit((kind - PLAYED) % MANNERS)
-                followers = tables.followers(top, named if rule.wild else rule.suit)
+                followers = rule.followers(named if rule.wild else rule.suit)
             just_drew = kind == DREW
             now.idle_passes = now.idle_passes + 1 if kind == PASSED else 0
 

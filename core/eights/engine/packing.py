@@ -8,8 +8,8 @@ the game's id and the history. Wider numbers have their low byte first.
 from collections.abc import Callable
 from typing import Any, Final, Generic, TypeVar, cast
 
-from librt.strings import BytesWriter
-from mypy_extensions import i64
+from librt.strings import BytesWriter, read_u16_le, read_u32_le, write_u16_le, write_u32_le
+from mypy_extensions import i64, u16, u32
 
 from eights.engine.cards import CARDS, MOVES, SUIT_NAMES, Card, Move
 from eights.engine.codes import MAX_SEATS, NO_CARD, PENALISED, PLAYED, RESHUFFLED
@@ -40,15 +40,18 @@ HEAD_SIZE: Final = 21
 # mypyc reads a module's own constants directly, but looks an imported name up each time.
 _CARDS: Final = CARDS
 _MOVES: Final = MOVES
+_new: Final[Callable[[type], object]] = object.__new__
 
 
 def catch_up(seen: BytesWriter, events: BytesWriter, seat: i64) -> None:
     """Add the events that `seen` lacks, without the cards that other seats drew."""
-    for place in range(len(seen), len(events), 2):
-        head = int(events[place])
-        hidden = head // MAX_SEATS <= PENALISED and head % MAX_SEATS != seat
-        put(seen, head)
-        put(seen, NO_CARD if hidden else int(events[place + 1]))
+    place: i64 = len(seen)
+    while place < len(events):
+        head, card = i64(events[place]), i64(events[place + 1])
+        if head < (PENALISED + 1) * MAX_SEATS and head % MAX_SEATS != seat:
+            card = NO_CARD
+        write_u16_le(seen, u16(head | card << 8))
+        place += 2
 
 
 def pack_view(
@@ -70,37 +73,26 @@ def pack_view(
     put(out, len(legal))
     put(out, hand.size)
     put(out, len(game_id))
-    _put_four(out, now.debt)
-    _put_four(out, turn)
+    write_u32_le(out, u32(now.debt))
+    write_u32_le(out, u32(turn))
     for move in legal:
-        _put_pair(out, move)
-    for card in hand.cards():
-        put(out, card)
+        write_u16_le(out, u16(move))
+    hand.write(out)
     for each in now.hands:
         put(out, each.size)
     for total in game.totals:
-        _put_pair(out, total)
+        write_u16_le(out, u16(total))
     out.write(game_id)
     out.write(seen.getvalue())
     return out.getvalue()
 
 
-def _put_pair(out: BytesWriter, number: i64) -> None:
-    put(out, number & 255)
-    put(out, number >> 8)
-
-
-def _put_four(out: BytesWriter, number: i64) -> None:
-    _put_pair(out, number & 0xFFFF)
-    _put_pair(out, number >> 16)
-
-
 def _four(packed: bytes, place: int) -> int:
-    return _pair(packed, place) | _pair(packed, place + 2) << 16
+    return int(read_u32_le(packed, place))
 
 
 def _pair(packed: bytes, place: int) -> int:
-    return packed[place] | packed[place + 1] << 8
+    return int(read_u16_le(packed, place))
 
 
 def _hand_at(packed: bytes) -> int:
@@ -131,6 +123,15 @@ class Field(Generic[Value]):
         value = self._read(view._packed)
         setattr(view, self._name, value)
         return value
+
+
+def unpack(kind: type, packed: bytes, rules: object) -> Any:
+    """A `View`. Every bot reads the legal moves, and reading them now costs less."""
+    view: Any = _new(kind)
+    view._packed = packed
+    view.rules = rules
+    view.legal_moves = read_legal_moves(packed)
+    return view
 
 
 def read_legal_moves(packed: bytes) -> list[Move]:

@@ -93,10 +93,12 @@ class Round:
             self._next_turn()
 
     def set_top(self, card: i64, named: i64) -> None:
-        rule = self.tables.cards[card]
+        self._lay(card, self.tables.cards[card], named)
+
+    def _lay(self, card: i64, rule: CardRule, named: i64) -> None:
         self.top = card
         self.suit = named if rule.wild else rule.suit
-        self.followers = self.tables.followers(card, self.suit)
+        self.followers = rule.followers(self.suit)
 
     # What may be done
 
@@ -119,10 +121,9 @@ class Round:
     def forced_move(self) -> i64:
         """The only legal move, or NO_MOVE if there is a choice."""
         cards = self.playable()
-        other = self.draw_or_pass(cards)
         if not cards:
-            return other
-        if other != NO_MOVE or without_lowest(cards) or self.may_announce():
+            return self.draw_or_pass(cards)
+        if without_lowest(cards) or self.draw_or_pass(cards) != NO_MOVE or self.may_announce():
             return NO_MOVE
         card = lowest(cards)
         if self.names_suit(card):
@@ -211,7 +212,7 @@ class Round:
         hand.remove(card)
         self._record((PLAYED_IN_RUN if self.in_run() else PLAYED) + manner, self.seat, card)
         put(self.buried, self.top)
-        self.set_top(card, named_suit(manner))
+        self._lay(card, rule, named_suit(manner))
         self.plays += 1
         self.idle_passes = 0
 

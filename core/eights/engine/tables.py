@@ -17,7 +17,7 @@ NO_LIMIT: Final = 1_000_000
 class CardRule:
     """All that the rules say of one card. `bit`, the run fields and `answers` are sets of cards."""
 
-    def __init__(self, rules: Rules, card: i64) -> None:
+    def __init__(self, rules: Rules, card: i64, go_on_anything: i64) -> None:
         effect = rules.effect_of(CARDS[card])
         self.bit: i64 = only(card)
         self.suit: i64 = suit_of(card)
@@ -32,6 +32,7 @@ class CardRule:
         self.same_rank: i64 = sum(
             [1 << other for other in range(CARD_KINDS) if rank_of(other) == rank_of(card)]
         )
+        self._followers_of_any_suit: i64 = go_on_anything if self.wild else go_on_anything | self.same_rank
         self.run_by_rank: i64 = self.same_rank if rules.pairs else 0
         self.run_by_suit: i64 = cards_of_suit(self.suit) if effect.unload else 0
         self.answers: i64 = 0
@@ -40,16 +41,24 @@ class CardRule:
         if effect.blockable:
             self.answers |= _cards_with(rules, "blocks")
 
+    def followers(self, suit: i64) -> i64:
+        """The set of cards that may be laid on it when `suit` is to be followed."""
+        if suit == NO_SUIT:
+            return ALL_CARDS
+        return self._followers_of_any_suit | cards_of_suit(suit)
+
 
 @final
 @mypyc_attr(acyclic=True)
 class Tables:
     def __init__(self, rules: Rules) -> None:
         self.rules: Rules = rules
-        self.cards: list[CardRule] = [CardRule(rules, card) for card in range(CARD_KINDS)]
         self.deck: bytes = bytes([CARD_IDS[card] for card in rules.deck])
         self.wild: i64 = _cards_with(rules, "wild")
         self.go_on_anything: i64 = self.wild | only(JOKER)
+        self.cards: list[CardRule] = [
+            CardRule(rules, card, self.go_on_anything) for card in range(CARD_KINDS)
+        ]
         self.hand_size: i64 = rules.hand_size
         self.draw_limit: i64 = rules.draw_limit or NO_LIMIT
         self.may_keep_drawn: bool = rules.play_after_draw == "may"
@@ -61,15 +70,6 @@ class Tables:
         self.last_card_penalty: i64 = rules.last_card_penalty
         self.special_finish_penalty: i64 = rules.special_finish_penalty
         self.max_plays: i64 = rules.max_plays
-
-    def followers(self, top: i64, suit: i64) -> i64:
-        """The set of cards that may be laid on `top` when `suit` is to be followed."""
-        if suit == NO_SUIT:
-            return ALL_CARDS
-        rule = self.cards[top]
-        if rule.wild:
-            return self.go_on_anything | cards_of_suit(suit)
-        return self.go_on_anything | cards_of_suit(suit) | rule.same_rank
 
 
 def _cards_with(rules: Rules, effect: str) -> i64:

@@ -60,9 +60,7 @@ class View:
     @classmethod
     def unpack(cls, packed: bytes, rules: Rules) -> Self:
         """Private: a view over the engine's bytes."""
-        view = cls()
-        view._packed = packed
-        view.rules = rules
+        view: Self = packing.unpack(cls, packed, rules)
         return view
 
     @classmethod

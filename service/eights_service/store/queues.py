@@ -17,8 +17,8 @@ class Contender:
     """A tournament, all of one user's admissions, or all practice games, with something to be claimed."""
 
     owner_id: int
-    is_admin: bool
-    """Or whether it has an admin's limits, as a group's tournament and the practice games do."""
+    is_privileged: bool
+    """It has an admin's limits, as an admin's work, a group's tournament and the practice games do."""
     tournament_id: str | None
     games_total: int
     games_done: int
@@ -46,7 +46,7 @@ def _waits_in(queue: str) -> str:
 
 def contenders(conn: Connection, queue: Queue) -> list[Contender]:
     query = f"""
-        SELECT t.owner_id, u.role = 'admin' OR t.group_id IS NOT NULL AS is_admin,
+        SELECT t.owner_id, u.role = 'admin' OR t.group_id IS NOT NULL AS is_privileged,
             t.id AS tournament_id, t.games_total, t.games_done,
             0 AS first_version_id, t.options @> '{{"ladder": true}}' AS is_ladder,
             t.following AS waits_for_absent

@@ -56,16 +56,16 @@ def test_scheduling_and_cancelling_adds_up_to_a_refusal_until_one_is_deleted(pla
 
 
 def test_a_tournament_that_passes_the_limit_stops_and_goes_on_once_there_is_room(desk, player):
-    earlier = player.start(games_per_match=80)
+    earlier = player.start(games_per_match=60)
     play_all(player)
-    later = player.start(games_per_match=100)
+    later = player.start(games_per_match=80)
 
     play_all(player)
 
     stopped = player.tournament(later)
     assert stopped.status == "failed"
     assert stopped.reason.startswith("It ran out of space. A player's tournaments may store 40,000 bytes")
-    assert 0 < stopped.games_done == len(player.games(later)) < 100
+    assert 0 < stopped.games_done == len(player.games(later)) < 80
     with pytest.raises(Conflict, match="Delete a tournament"):
         leases.retry(desk.ctx, desk.admin, later)
 

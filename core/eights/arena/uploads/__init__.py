@@ -17,6 +17,7 @@ from eights.arena.uploads.common.logs import LoggedBot
 from eights.arena.uploads.host.bot import UploadedBot
 from eights.arena.uploads.host.launcher import SandboxUnavailable
 from eights.arena.uploads.host.memory import process_memory, table_memory
+from eights.arena.uploads.host.reuse import Cards, IdleProcesses, Loan
 from eights.arena.uploads.local import LocalBot, LocalGames
 from eights.arena.uploads.reading.archives import zip_folder
 from eights.arena.uploads.reading.bundles import read_bundle, read_path
@@ -31,8 +32,11 @@ __all__ = [
     "Bundle",
     "BundleError",
     "BundleLimits",
+    "Cards",
     "Failure",
+    "IdleProcesses",
     "Language",
+    "Loan",
     "LocalBot",
     "LocalGames",
     "LoggedBot",

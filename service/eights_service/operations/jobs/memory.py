@@ -25,6 +25,7 @@ TURN_SECONDS = 30
 
 _PLAYERS_PIECES = 1 / 2
 _PLAYERS_ADMISSIONS = 1 / 4
+_MOST_FOR_IDLE_PROCESSES = 1024 * MEGABYTE
 _RESERVED_SWEEPS = 3
 _CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 
@@ -34,6 +35,15 @@ def budget(settings: Settings, slots: int) -> int:
     if settings.worker_memory_mb:
         return settings.worker_memory_mb * MEGABYTE
     return max(_machine_memory() // 2, table_memory(2 * slots + 1, settings.limits.max_log_bytes))
+
+
+def for_idle_processes(settings: Settings, slots: int) -> int:
+    """The bytes in which each play slot may keep stopped processes for their next table.
+
+    They come out of half of what the budget has beyond its slots' usual need.
+    """
+    spare = budget(settings, slots) - table_memory(2 * slots + 2, settings.limits.max_log_bytes)
+    return max(0, min(_MOST_FOR_IDLE_PROCESSES, spare // 2 // max(slots, 1)))
 
 
 @cache
@@ -53,7 +63,8 @@ class Room:
         self._worker = worker.name
         self._queue = queue
         self._reserve_seconds = _RESERVED_SWEEPS * settings.sweep_seconds
-        self._size = max(1, budget(settings, worker.slots) // process_memory(settings.limits.max_log_bytes))
+        for_jobs = budget(settings, worker.slots) - worker.slots * for_idle_processes(settings, worker.slots)
+        self._size = max(1, for_jobs // process_memory(settings.limits.max_log_bytes))
         self._promised = False
         self.has_refused = False
 
@@ -85,7 +96,7 @@ class Room:
             if job.owner_id == contender.owner_id and (job.tournament_id is None) == admissions
         )
         share = _PLAYERS_ADMISSIONS if admissions else _PLAYERS_PIECES
-        return contender.is_admin or not own or own + uploads <= self._size * share
+        return contender.is_privileged or not own or own + uploads <= self._size * share
 
     def _find_room(self, owner_id: int, uploads: int, entrant_ids: Collection[int]) -> bool:
         short = sum(job.uploads for job in self._held) + uploads - self._size

@@ -114,7 +114,7 @@ def authors_out_of_places(contender: Contender, stragglers: Collection[Straggler
 
     def places(author_id: int) -> int:
         most = _PLACES_FOR_ADMISSIONS if admissions else _PLACES_FOR_PIECES
-        if contender.is_admin and author_id == contender.owner_id:
+        if contender.is_privileged and author_id == contender.owner_id:
             return most * _AN_ADMIN_GETS
         return most if len(stragglers) < PLACES / 2 else 1
 
@@ -145,7 +145,7 @@ class HttpShares:
         own = [job for job in self._mine if job.owner_id == contender.owner_id]
         has_none = all(job.tournament_id != contender.tournament_id for job in own)
         crowded = len(self._mine) >= self._share(_OPEN_TO_ALL, least=0)
-        if contender.is_admin:
+        if contender.is_privileged:
             return has_none or not crowded
         # A player's tournaments don't keep out their own admission, which others may be waiting for.
         if has_none and contender.tournament_id is None:

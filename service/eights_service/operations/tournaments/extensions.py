@@ -88,7 +88,10 @@ def set_released(
     """A student whose games are released sees the matches of their own entry, with their cards."""
     with ctx.db.transaction() as conn:
         tournament = lock_permitted(conn, user, MARK, tournament_id)
-        found = _student(submissions.students(conn, tournament.id, tournament.group), student)
+        students = submissions.students(conn, tournament.id, tournament.group)
+        if not released and all(name_key(each.name) != name_key(student) for each in students):
+            raise NotFound(f"No games are released to '{student}'.")
+        found = _student(students, student)
         store.set_released(conn, tournament.id, found.user_id, released)
     return Release(found.user_id, found.name)
 

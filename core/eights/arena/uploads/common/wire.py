@@ -1,6 +1,6 @@
 """How a worker and a sandboxed process talk.
 
-Requests go down a socket, marshalled, since the worker is trusted. Answers go on a board in shared memory
+Requests go down a socket, unchecked, since the worker is trusted. Answers go on a board in shared memory
 as they are made, so the first gap shows which turn a dead or stuck process was deciding. The process then
 writes `DONE` to the socket. It can write anything to either, so the worker reads only bounded
 integers and text from them.
@@ -19,11 +19,12 @@ from eights.arena.uploads.common.failures import Failure
 from eights.arena.uploads.common.limits import SETUP_SECONDS
 from eights.arena.uploads.common.logs import encode_for_log
 
-Turn = tuple[int, bytes | None, bytes]
-"""A lane, the generators' seed if this turn begins a game, and the packed view."""
-
-SPAWN, ERRAND, END = b"spawn", b"errand", b"end "
-"""What a worker asks of the fork server: a process that plays, one that runs an errand, or the end of one."""
+SPAWN, ERRAND = b"spawn", b"errand"
+"""What a worker asks the fork server for: a process that plays, or one that runs an errand."""
+END, PAUSE, RESUME = b"end", b"pause", b"resume"
+"""What it has the fork server do to a process. A space and the pid follow."""
+TURNS, SIT = b"T", b"S"
+"""What a request to a process that plays begins with: turns follow, or the rules of a new sitting."""
 COMPILE, PROBE = "compile", "probe"
 SUCCEEDED, REFUSED = b"\x00+", b"\x00-"
 """An errand's reply is one of these, its length, and then the result or the reason."""
@@ -48,7 +49,10 @@ _LOG_AT = _FAILURE_AT + _FAILURE_BYTES
 
 
 def frame(request: Any) -> bytes:
-    body = marshal.dumps(request, 2)  # Later versions spend time looking for repeated objects.
+    return with_length(marshal.dumps(request))
+
+
+def with_length(body: bytes) -> bytes:
     return len(body).to_bytes(LENGTH_BYTES) + body
 
 
@@ -89,6 +93,10 @@ class Board:
     def clear(self, turns: int) -> None:
         self._memory[_ANSWERS_AT : _ANSWERS_AT + 2 * turns] = b"\xff\xff" * turns
         self._counters[_FAILURE_SIZE] = 0
+
+    def wipe(self) -> None:
+        """Forgets the log and the counts of the last sitting."""
+        self._memory[:_ANSWERS_AT] = bytes(_ANSWERS_AT)
 
     def moves(self, turns: int) -> list[int]:
         """The answers so far, which may be any numbers at all."""

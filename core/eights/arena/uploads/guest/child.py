@@ -7,12 +7,12 @@ import marshal
 import mmap
 import os
 from time import thread_time
-from typing import Any
 
 from eights.arena.records import Clock
 from eights.arena.uploads.common.bundle import Bundle
 from eights.arena.uploads.common.languages import Language
-from eights.arena.uploads.common.wire import DONE, LENGTH_BYTES, READY, Board, Turn
+from eights.arena.uploads.common.requests import TurnReader
+from eights.arena.uploads.common.wire import DONE, LENGTH_BYTES, READY, SIT, Board
 from eights.arena.uploads.guest.interpreter import Interpreter, InterpreterModule
 from eights.arena.uploads.guest.meter import Meter
 from eights.engine.rules import Rules
@@ -41,20 +41,22 @@ def _rules_of(text: str) -> Rules:
 def serve(language: Language, module: InterpreterModule, board: Board) -> None:
     with open(CHANNEL, "rb", buffering=64 * 1024, closefd=False) as channel:
 
-        def receive() -> Any:
-            size = int.from_bytes(channel.read(LENGTH_BYTES))
-            return marshal.loads(channel.read(size)) if size else None
+        def receive() -> bytes:
+            return channel.read(int.from_bytes(channel.read(LENGTH_BYTES)))
 
-        files, main_name, rules, clock = receive()
+        files, main_name, rules, clock = marshal.loads(receive())
         meter = Meter(Clock(*clock), board)
         interpreter = module.start(
             Bundle(files, main_name, language), _rules_of(rules), meter, board.post_log
         )
         games = _TimedGames(interpreter, meter, board)
         os.write(CHANNEL, READY)
-        while turns := receive():
-            games.answer(turns)
-            os.write(CHANNEL, DONE)
+        while request := receive():
+            if request.startswith(SIT):
+                games.sit_again(_rules_of(request[1:].decode()))
+            else:
+                games.answer(TurnReader(request[1:]))
+                os.write(CHANNEL, DONE)
 
 
 class _TimedGames:
@@ -67,26 +69,31 @@ class _TimedGames:
         # Given back when memory runs out, to leave enough for saying so.
         self._reserve = mmap.mmap(-1, _RESERVE_BYTES, flags=mmap.MAP_PRIVATE)
 
-    def answer(self, turns: list[Turn]) -> None:
+    def sit_again(self, rules: Rules) -> None:
+        self._interpreter.use_rules(rules)
+        self._meter.sit_again()
+        self._first_load = True
+
+    def answer(self, turns: TurnReader) -> None:
         """Posts a move for each turn, up to the first failure."""
         answers, meter, move = self._board.answers, self._meter, self._interpreter.move
-        start, stop = meter.start, meter.stop_move
-        lane, loading = 0, False
+        index, loading = 0, False
         try:
-            for index, (lane, seed, packed) in enumerate(turns):
-                if seed is not None:
+            while turns.advance():
+                if len(turns.seed) > 0:
                     loading = True
-                    self._begin(lane, seed)
+                    self._begin(turns.lane, turns.seed)
                     loading = False
-                start(lane)
-                chosen = move(lane, packed)
-                stop()
+                meter.start(turns.lane)
+                chosen = move(turns.lane, turns.packed_view)
+                meter.stop_move()
                 answers[index] = chosen
+                index += 1
         except BaseException as error:
             meter.stop_failed(loading=loading)
             if isinstance(error, MemoryError):
                 self._reserve.close()
-            self._board.post_failure(self._interpreter.failure(lane, error, loading=loading))
+            self._board.post_failure(self._interpreter.failure(turns.lane, error, loading=loading))
         meter.post_thinking()
 
     def _begin(self, lane: int, seed: bytes) -> None:

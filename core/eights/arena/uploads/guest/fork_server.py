@@ -15,7 +15,7 @@ from collections.abc import Callable
 from typing import NoReturn, cast
 
 from eights.arena.uploads.common.languages import LANGUAGES, Language
-from eights.arena.uploads.common.wire import END, ERRAND, READY, SPAWN, Board
+from eights.arena.uploads.common.wire import END, ERRAND, PAUSE, READY, RESUME, SPAWN, Board
 from eights.arena.uploads.guest import child, errands
 from eights.arena.uploads.guest.interpreter import CompilerModule
 from eights.arena.uploads.guest.seal import Seal
@@ -46,9 +46,11 @@ def main() -> None:
         request, descriptors, _, _ = socket.recv_fds(control, 64, 2)
         if request in lives:
             children.add(reply := _spawn(seal, lives[request], *descriptors))
-        elif request.startswith(END):
-            children.remove(pid := int(request.removeprefix(END)))
-            reply = _end(pid)
+        elif request:
+            action, pid = request.split()[0], int(request.split()[1])
+            reply = _ACTIONS[action](pid)
+            if action == END:
+                children.remove(pid)
         else:
             break
         control.send(b"%d" % reply)
@@ -97,3 +99,18 @@ def _end(pid: int) -> int:
     """A child is reaped only here, so its pid means no other process while the worker still uses it."""
     os.kill(pid, signal.SIGKILL)
     return os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+
+
+def _pause(pid: int) -> int:
+    """1 once it has stopped, or 0 if it is dead."""
+    os.kill(pid, signal.SIGSTOP)
+    change = os.waitid(os.P_PID, pid, os.WSTOPPED | os.WEXITED | os.WNOWAIT)
+    return int(change is not None and change.si_code == os.CLD_STOPPED)
+
+
+def _resume(pid: int) -> int:
+    os.kill(pid, signal.SIGCONT)
+    return 1
+
+
+_ACTIONS = {END: _end, PAUSE: _pause, RESUME: _resume}

@@ -16,6 +16,9 @@ class Interpreter(Protocol):
     def quickest_load(self) -> float:
         """The fewest seconds that `begin` has taken."""
 
+    def use_rules(self, rules: Rules) -> None:
+        """For the games that begin from now on."""
+
     def begin(self, lane: int, seed: bytes) -> None:
         """Loads the strategy afresh for a new game, which takes the place of the lane's last."""
 

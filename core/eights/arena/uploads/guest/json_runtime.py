@@ -93,6 +93,9 @@ class JsonInterpreter:
     def quickest_load(self) -> float:
         return self._runtime.quickest_load
 
+    def use_rules(self, rules: Rules) -> None:
+        self._rules = compact(rules.to_json())
+
     def move(self, lane: int, packed_view: bytes) -> int:
         return move_id(self._runtime.move(lane, self._rules, _PackedTurn(packed_view)))
 

@@ -4,7 +4,8 @@ import signal
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from time import perf_counter, thread_time
+from time import thread_time
+from typing import Final
 
 from eights.arena.records import Clock
 from eights.arena.uploads.common.failures import OutOfTime, out_of_time
@@ -12,7 +13,7 @@ from eights.arena.uploads.common.limits import LATE_SETUPS, SETUP_SECONDS
 from eights.arena.uploads.common.wire import Board
 
 _TICK = 0.01
-_RESOLUTION = 0.001
+_RESOLUTION: Final = 0.001
 _LEAST_LATE_SETUP = 0.005
 """Less than this is charged, rather than use up one of the few moves in which set-up is free."""
 _ONCE_IS_FOR_LOADING = (
@@ -20,6 +21,7 @@ _ONCE_IS_FOR_LOADING = (
     f"or once {LATE_SETUPS} moves have had such a call free"
 )
 _sleep = time.sleep
+_wall_clock: Final = time.perf_counter
 
 
 class Meter:
@@ -36,7 +38,7 @@ class Meter:
         self._move_time = clock.move_time_ms / 1000
         self._banks: dict[int, float] = {}
         self._lane = 0
-        self._started = self._read_at = perf_counter()
+        self._started = self._read_at = _wall_clock()
         self._cpu_read = thread_time()
         self._slept = 0.0
         self._setup_left = SETUP_SECONDS
@@ -53,11 +55,17 @@ class Meter:
         signal.signal(signal.SIGPROF, self._tick)
         signal.setitimer(signal.ITIMER_PROF, _TICK, _TICK)
 
+    def sit_again(self) -> None:
+        """Gives the process a new one's time for set-up, and counts its thinking from nothing."""
+        self._setup_left, self._late_setups_left = SETUP_SECONDS, LATE_SETUPS
+        self._moves = 0
+        self._seconds = self._worst_seconds = self._clock_share = 0.0
+
     def fill_bank(self, lane: int) -> None:
         self._banks[lane] = self.clock.time_bank_ms / 1000
 
     def start(self, lane: int) -> None:
-        now = self._started = perf_counter()
+        now = self._started = _wall_clock()
         if now - self._read_at > _RESOLUTION:
             self._read_at, self._cpu_read = now, thread_time()
         self._lane = lane
@@ -80,16 +88,15 @@ class Meter:
 
     def _count_move(self) -> float:
         """Returns its time by the wall."""
-        seconds = by_the_wall = perf_counter() - self._started
+        seconds = by_the_wall = _wall_clock() - self._started
         if by_the_wall > _RESOLUTION:
             seconds = max(0.0, self._spent() - self._excused)
         self._moves += 1
         self._seconds += seconds
         if seconds > self._worst_seconds:
             self._worst_seconds = seconds
-        share = seconds / (self._move_time + self._banks[self._lane])
-        if share > self._clock_share:
-            self._clock_share = share
+        if seconds > self._clock_share * self._move_time:  # Most moves are spared the look at the bank.
+            self._clock_share = max(self._clock_share, seconds / (self._move_time + self._banks[self._lane]))
         return by_the_wall
 
     def stop_load(self) -> None:

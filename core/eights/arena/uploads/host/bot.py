@@ -1,6 +1,7 @@
 """An upload that can be seated, once it has been compiled if its language needs that."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 
 from eights.arena.players import Player, Sitting
@@ -10,6 +11,7 @@ from eights.arena.uploads.common.limits import LOG_BYTES
 from eights.arena.uploads.common.logs import LoggedBot
 from eights.arena.uploads.host.errands import compile_main
 from eights.arena.uploads.host.player import UploadedPlayer
+from eights.arena.uploads.host.reuse import OneProcess, Supply
 from eights.arena.uploads.host.spawner import Spawner
 
 
@@ -19,6 +21,8 @@ class UploadedBot(LoggedBot):
     def __init__(self, sandbox: Spawner, bundle: Bundle, *, log_bytes: int = LOG_BYTES) -> None:
         super().__init__(bundle, log_bytes)
         self.sandbox = sandbox
+        self.supply = Supply()
+        """Where its sittings look for a process, and leave theirs."""
         self._runnable: Bundle | Failed | None = None
 
     def sit(self, sitting: Sitting) -> Player:
@@ -28,7 +32,18 @@ class UploadedBot(LoggedBot):
             )
         if isinstance(self._runnable, Failed):
             return Unplayable(self._runnable.failure)
-        return UploadedPlayer(self.sandbox, self._runnable, self, sitting)
+        return UploadedPlayer(self.sandbox, self._runnable, self, sitting, self.supply)
+
+    @contextmanager
+    def in_one_process(self) -> Iterator[None]:
+        """For sittings with one clock in which it may remember what it likes, since nothing hangs on them."""
+        usual = self.supply
+        self.supply = one = OneProcess()
+        try:
+            yield
+        finally:
+            self.supply = usual
+            one.close()
 
     def _compiled(self, checkpoint: Callable[[], None]) -> Bundle | Failed:
         confined = partial(compile_main, self.sandbox, self.bundle.language, checkpoint=checkpoint)

@@ -49,13 +49,13 @@ def _run(spawner: Spawner, language: Language, errand: object, checkpoint: Calla
     with channel:
         with theirs, memory_file(b"board") as board:
             board.truncate(board_size(0))
-            pid, end = spawner.spawn(language, theirs.fileno(), board.fileno(), ERRAND)
+            child = spawner.spawn(language, theirs.fileno(), board.fileno(), ERRAND)
         try:
             with suppress(ConnectionError):  # Reading tells the same.
                 channel.sendall(frame(errand), socket.MSG_NOSIGNAL)
-            reply = _receive(channel, ProcessState(pid), checkpoint)
+            reply = _receive(channel, ProcessState(child.pid), checkpoint)
         finally:
-            code = end()
+            code = child.end()
     if reply is not None:
         return reply
     if code is None or was_killed_from_outside(code):

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import eights
 from eights.arena.uploads.common.languages import Language
-from eights.arena.uploads.common.wire import END, READY
+from eights.arena.uploads.common.wire import READY
 
 _START = (
     "import sys; sys.path[:] = sys.argv[2:]; from eights.arena.uploads.guest.fork_server import main; main()"
@@ -75,9 +75,9 @@ class ForkServer:
         """Starts a sealed process with these two descriptors, and returns its pid."""
         return self._ask(request, (channel, board))
 
-    def end(self, pid: int) -> int:
-        """Kills the process if it lives, and returns its exit code, or minus the signal that ended it."""
-        return self._ask(b"%b%d" % (END, pid))
+    def tell(self, action: bytes, pid: int) -> int:
+        """Does END, PAUSE or RESUME to a process."""
+        return self._ask(b"%b %d" % (action, pid))
 
     def _ask(self, request: bytes, descriptors: Sequence[int] = ()) -> int:
         try:

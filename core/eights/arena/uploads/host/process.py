@@ -4,35 +4,50 @@ import json
 import select
 import signal
 import socket
-from collections.abc import Callable
-from contextlib import ExitStack, suppress
-from dataclasses import dataclass
+from contextlib import ExitStack
+from functools import lru_cache
 from time import monotonic
+from typing import final
 
 from eights.arena.players import Sitting
 from eights.arena.records import Cause
 from eights.arena.uploads.common.bundle import Bundle
 from eights.arena.uploads.common.failures import Failure, out_of_time, slow_load_advice
 from eights.arena.uploads.common.logs import LoggedBot
-from eights.arena.uploads.common.wire import DONE, READY, Board, Turn, board_size, frame, memory_file
+from eights.arena.uploads.common.requests import Turns
+from eights.arena.uploads.common.wire import (
+    DONE,
+    READY,
+    SIT,
+    TURNS,
+    Board,
+    board_size,
+    frame,
+    memory_file,
+    with_length,
+)
 from eights.arena.uploads.host.launcher import SandboxUnavailable
-from eights.arena.uploads.host.spawner import Spawner
-from eights.arena.uploads.host.watchdog import Watchdog
+from eights.arena.uploads.host.spawner import Child, Spawner
+from eights.arena.uploads.host.watchdog import ProcessState, Watchdog
+from eights.engine.rules import Rules
 
 _LOOK_EVERY = 0.05
 _LONGEST_MESSAGE = 512
 _GARBAGE = Failure(Cause.BAD_REPLY, "The strategy wrote to the sandbox's own channel. Use print for output.")
 
 
-@dataclass(frozen=True, slots=True)
+@final
 class Reply:
-    moves: list[int]
-    failure: Failure | None = None
-    """What became of the turn after the last move; no later turn was looked at."""
-    fatal: bool = False
-    """The process is of no further use."""
-    garbled: bool = False
-    """Nothing it said can be believed, so the failure is every turn's."""
+    def __init__(
+        self, moves: list[int], failure: Failure | None = None, *, fatal: bool = False, garbled: bool = False
+    ) -> None:
+        self.moves = moves
+        self.failure = failure
+        """What became of the turn after the last move; no later turn was looked at."""
+        self.fatal = fatal
+        """The process is of no further use."""
+        self.garbled = garbled
+        """Nothing it said can be believed, so the failure is every turn's."""
 
 
 def was_killed_from_outside(code: int) -> bool:
@@ -40,16 +55,26 @@ def was_killed_from_outside(code: int) -> bool:
     return code in (-signal.SIGKILL, -signal.SIGTERM, -signal.SIGHUP)
 
 
+@final
 class Process:
-    """Raises SandboxUnavailable when the process is lost through no fault of the strategy's."""
+    """Raises SandboxUnavailable when the process is lost through no fault of the strategy's.
+
+    It serves one sitting at a time: its first, and then each that `sit` gives it after `leave`.
+    """
 
     def __init__(self, spawner: Spawner, bundle: Bundle, sitting: Sitting, bot: LoggedBot) -> None:
         spawner.start(bundle.language)
+        self.is_reused = False
+        self.is_waiting = False
+        """It has answered all that it was asked, and can go on."""
         self._sitting = sitting
-        self._bot = bot
+        self._bot: LoggedBot | None = bot
         self._asked = 0
         self._language = bundle.language
-        self._end: Callable[[], int | None] | None = None
+        self._child: Child | None = None
+        self._paused = False
+        self._news = b""
+        """What goes before the next request."""
         self._look_at = monotonic() + _LOOK_EVERY
         self._channel, theirs = socket.socketpair()
         with ExitStack() as on_failure:
@@ -58,37 +83,68 @@ class Process:
                 shared.truncate(board_size(bot.log_bytes))
                 self._board = Board(shared.fileno())
                 on_failure.callback(self.close)
-                pid, self._end = spawner.spawn(bundle.language, theirs.fileno(), shared.fileno())
+                child = self._child = spawner.spawn(bundle.language, theirs.fileno(), shared.fileno())
             self._channel.setblocking(False)
             self._poll = select.poll()
             self._poll.register(self._channel, select.POLLIN)
-            self._watchdog = Watchdog(pid, sitting.clock, self._board)
+            self._state = ProcessState(child.pid)
+            self._watchdog = Watchdog(self._state, sitting.clock, self._board)
             self._hand_over(bundle)
             on_failure.pop_all()
 
     def _hand_over(self, bundle: Bundle) -> None:
-        rules, clock = json.dumps(self._sitting.rules.to_json()), self._sitting.clock
+        rules, clock = _rules_text(self._sitting.rules), self._sitting.clock
         job = (dict(bundle.files), bundle.main_name, rules, (clock.move_time_ms, clock.time_bank_ms))
         message = self._exchange(frame(job))
         if message != READY:  # None of the strategy's code has run yet.
             reason = (message or b"").decode(errors="replace") or "it ended at once"
             raise SandboxUnavailable(f"a sandboxed process failed to start: {reason}")
 
-    def ask(self, turns: list[Turn]) -> Reply:
-        count = len(turns)
+    def sit(self, sitting: Sitting, bot: LoggedBot) -> None:
+        """The clock must be that of its first sitting."""
+        self.is_reused = True
+        self._sitting, self._bot, self._asked = sitting, bot, 0
+        self._news = with_length(SIT + _rules_text(sitting.rules).encode())
+        self._board.wipe()
+        self._watchdog = Watchdog(self._state, sitting.clock, self._board, self._state.read()[0])
+        if self._paused and self._child:
+            self._paused = False
+            self._child.resume()
+
+    def leave(self) -> None:
+        """Hands the sitting's log and times to its bot."""
+        bot, self._bot = self._bot, None
+        if bot:
+            bot.add_to_log(self._board.log())
+            self._sitting.thinking.merge(self._board.thinking(self._asked))
+            if seconds := self._board.load_seconds():
+                bot.note_load(seconds)
+
+    def pause(self) -> int | None:
+        """Stops it until it next sits, and gives the bytes that it takes meanwhile; None if it can't."""
+        self._paused = self._child is not None and self._child.pause()
+        size = self._state.own_bytes() if self._paused else None
+        return None if size is None else size + self._board.size
+
+    def ask(self, turns: Turns) -> Reply:
+        count = len(turns.begins)
+        self.is_waiting = False
         self._asked += count
         self._board.clear(count)
-        self._watchdog.expect(count, new_games=len([seed for _, seed, _ in turns if seed]))
-        message = self._exchange(frame(turns))
+        self._watchdog.expect(count, turns.new_games)
+        news, self._news = self._news, b""
+        message = self._exchange(news + with_length(TURNS + turns.written()))
         moves = self._board.moves(count)
         if message == DONE and len(moves) == count:
+            self.is_waiting = True
             return Reply(moves)
         if message == DONE and (failure := self._board.failure()):
             self._sitting.thinking.add(0, 0.0, 0.0, float(failure.cause is Cause.TIMEOUT))
-            return Reply(moves, failure, fatal=failure.cause is Cause.MEMORY)
+            self.is_waiting = failure.cause is not Cause.MEMORY
+            return Reply(moves, failure, fatal=not self.is_waiting)
         if message:
             return Reply([], _GARBAGE, fatal=True, garbled=True)
-        began_a_game = turns[min(len(moves), count - 1)][1] is not None
+        began_a_game = turns.begins[min(len(moves), count - 1)]
         failure = self._killed(began_a_game) if message is None else self._died()
         return Reply(moves[: count - 1], failure, fatal=True)
 
@@ -108,17 +164,21 @@ class Process:
                     return self._channel.recv(_LONGEST_MESSAGE)
                 except ConnectionError:
                     return b""
-            if events:
+            if events and unsent is not None:
                 unsent = self._send(unsent)
-                if not unsent:
+                if unsent is None:
                     self._poll.modify(self._channel, select.POLLIN)
 
-    def _send(self, unsent: memoryview) -> memoryview:
-        with suppress(BlockingIOError, ConnectionError):  # Polling tells which.
-            unsent = unsent[self._channel.send(unsent, socket.MSG_NOSIGNAL) :]
-        if unsent:
-            self._poll.modify(self._channel, select.POLLIN | select.POLLOUT)
-        return unsent
+    def _send(self, unsent: memoryview) -> memoryview | None:
+        """Returns what is still to be sent."""
+        try:
+            sent = self._channel.send(unsent, socket.MSG_NOSIGNAL)
+        except (BlockingIOError, ConnectionError):  # Polling tells which.
+            sent = 0
+        if sent == len(unsent):
+            return None
+        self._poll.modify(self._channel, select.POLLIN | select.POLLOUT)
+        return unsent[sent:]
 
     def _killed(self, began_a_game: bool) -> Failure:
         self._finish()
@@ -137,14 +197,16 @@ class Process:
         return Failure(Cause.EXCEPTION, f"The strategy's process {how}.")
 
     def _finish(self) -> int | None:
-        end, self._end = self._end, None
-        return end() if end else None
+        child, self._child = self._child, None
+        return child.end() if child else None
 
     def close(self) -> None:
         self._finish()
         self._channel.close()
-        self._bot.add_to_log(self._board.log())
-        self._sitting.thinking.merge(self._board.thinking(self._asked))
-        if seconds := self._board.load_seconds():
-            self._bot.note_load(seconds)
+        self.leave()
         self._board.close()
+
+
+@lru_cache(maxsize=64)
+def _rules_text(rules: Rules) -> str:
+    return json.dumps(rules.to_json())

@@ -5,13 +5,33 @@ import os
 import threading
 import weakref
 from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
 from eights.arena.uploads.common.compiled import CompiledCode
 from eights.arena.uploads.common.languages import PYTHON, Language
-from eights.arena.uploads.common.wire import SPAWN
+from eights.arena.uploads.common.wire import END, PAUSE, RESUME, SPAWN
 from eights.arena.uploads.host.launcher import ForkServer, SandboxUnavailable
+
+
+@dataclass(frozen=True, slots=True)
+class Child:
+    """A sealed process, which must be ended once."""
+
+    pid: int
+    _tell: Callable[[bytes], int | None]
+
+    def end(self) -> int | None:
+        """Its exit code, or minus the signal that ended it; None if it went with its fork server."""
+        return self._tell(END)
+
+    def pause(self) -> bool:
+        """Stops it until `resume`. False if it is dead."""
+        return bool(self._tell(PAUSE))
+
+    def resume(self) -> None:
+        self._tell(RESUME)
 
 
 class Spawner:
@@ -41,13 +61,7 @@ class Spawner:
         with self._lock:
             return self._server_for(language).pid
 
-    def spawn(
-        self, language: Language, channel: int, board: int, request: bytes = SPAWN
-    ) -> tuple[int, Callable[[], int | None]]:
-        """Returns the new process's pid, and a function to call once to end it.
-
-        That gives its exit code, or None if the fork server died and took the process with it.
-        """
+    def spawn(self, language: Language, channel: int, board: int, request: bytes = SPAWN) -> Child:
         with self._lock:
             server = self._server_for(language)
             try:
@@ -55,17 +69,17 @@ class Spawner:
             except OSError as error:
                 del self._servers[language]
                 raise SandboxUnavailable(f"the fork server failed: {error}") from error
-        return pid, functools.partial(self._end, language, server, pid)
+        return Child(pid, functools.partial(self._tell, language, server, pid))
 
     def _server_for(self, language: Language) -> ForkServer:
         if language not in self._servers:
             self._servers[language] = ForkServer(language)
         return self._servers[language]
 
-    def _end(self, language: Language, server: ForkServer, pid: int) -> int | None:
+    def _tell(self, language: Language, server: ForkServer, pid: int, action: bytes) -> int | None:
         with self._lock:
             try:
-                return server.end(pid)
+                return server.tell(action, pid)
             except OSError:
                 if self._servers.get(language) is server:
                     del self._servers[language]

@@ -1,6 +1,7 @@
 """The worker's own account of a sandboxed process's time, which holds whatever the process does."""
 
 import os
+import re
 from pathlib import Path
 
 from eights.arena.records import Clock
@@ -12,12 +13,16 @@ _OVERHEAD = 1.1
 """The process's CPU time includes our own work in it, such as collecting garbage."""
 _STATE, _USER_TICKS, _SYSTEM_TICKS = 0, 11, 12
 _ASLEEP = b"S"
+_OWN_MEMORY = re.compile(rb"^(?:Private_Clean|Private_Dirty|Swap): +(\d+) kB", re.MULTILINE)
+_KERNEL_BYTES = 512 * 1024
+"""For a process's page tables and its socket."""
 
 
 class ProcessState:
     """What the kernel says of a process."""
 
     def __init__(self, pid: int) -> None:
+        self._sizes = Path(f"/proc/{pid}/smaps_rollup")
         self._stat = Path(f"/proc/{pid}/stat")
 
     def read(self) -> tuple[float, bool]:
@@ -29,6 +34,14 @@ class ProcessState:
         ticks = int(fields[_USER_TICKS]) + int(fields[_SYSTEM_TICKS])
         return ticks / os.sysconf("SC_CLK_TCK"), fields[_STATE] == _ASLEEP
 
+    def own_bytes(self) -> int | None:
+        """The memory that it shares with no other process. None where that can't be read."""
+        try:
+            kilobytes = _OWN_MEMORY.findall(self._sizes.read_bytes())
+        except OSError:
+            return None
+        return 1024 * sum([int(each) for each in kilobytes]) + _KERNEL_BYTES if kilobytes else None
+
 
 class Watchdog:
     """Time counts when the process runs, or is seen asleep with a turn to answer.
@@ -37,12 +50,13 @@ class Watchdog:
     clock, and the process no more than all its games' clocks together.
     """
 
-    def __init__(self, pid: int, clock: Clock, board: Board) -> None:
-        self._read = ProcessState(pid).read
+    def __init__(self, state: ProcessState, clock: Clock, board: Board, cpu_before: float = 0.0) -> None:
+        """`cpu_before` is what the process used in earlier sittings."""
+        self._read = state.read
         self._board = board
         self._move_time = clock.move_time_ms / 1000
         self._game_time = self._move_time + clock.time_bank_ms / 1000
-        self._earned = SETUP_SECONDS + GRACE_SECONDS
+        self._earned = cpu_before + SETUP_SECONDS + GRACE_SECONDS
         self._slept = 0.0
         self._turns = 0
         self._watched: int | None = None

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable
 from contextlib import AbstractContextManager
+from typing import Final
 
 from eights._once import Arguments, values_in
 from eights.arena.uploads.common.bundle import Bundle
@@ -13,8 +14,11 @@ from eights.arena.uploads.python.offered import preload
 from eights.arena.uploads.python.patches import apply
 from eights.arena.uploads.python.runtime import Runtime
 from eights.arena.uploads.python.streams import Output
+from eights.engine.packing import unpack
 from eights.engine.rules import Rules
 from eights.engine.view import View
+
+_VIEW: Final = View
 
 
 def prepare() -> None:
@@ -35,7 +39,6 @@ class PythonInterpreter:
         self._rules = rules
         self._packed_view = b""
         self._log = log
-        self._unpack = View.unpack
         apply([*self._runtime.patches, *clocks.patches(meter.sleep)])
         self._runtime.show_sources()
         self._capture_output()
@@ -44,12 +47,15 @@ class PythonInterpreter:
     def quickest_load(self) -> float:
         return self._runtime.quickest_load
 
+    def use_rules(self, rules: Rules) -> None:
+        self._rules = rules
+
     def begin(self, lane: int, seed: bytes) -> None:
         self._runtime.begin(lane, seed)
 
     def move(self, lane: int, packed_view: bytes) -> int:
         self._packed_view = packed_view
-        return self._runtime.move(lane, self._unpack(packed_view, self._rules))
+        return self._runtime.move(lane, unpack(_VIEW, packed_view, self._rules))
 
     def failure(self, lane: int, error: BaseException, *, loading: bool) -> Failure:
         self._capture_output()  # The strategy may have replaced the streams that its traceback goes to.
@@ -58,7 +64,7 @@ class PythonInterpreter:
     def _running_once(self, arguments: Arguments) -> AbstractContextManager[object]:
         # The view is unpacked again, since the strategy may have changed its own.
         packed = self._packed_view
-        shown = len(packed) > 0 and _shows_position(arguments, self._unpack(packed, self._rules))
+        shown = len(packed) > 0 and _shows_position(arguments, View.unpack(packed, self._rules))
         return self._meter.running_once(shown)
 
     def _capture_output(self) -> None:

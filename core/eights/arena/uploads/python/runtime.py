@@ -8,27 +8,34 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from time import perf_counter
 from types import ModuleType
-from typing import Any, NamedTuple
+from typing import Any, Final, final
 
 from eights import _once
 from eights.arena.uploads.common.bundle import Bundle
 from eights.arena.uploads.common.failures import Failure
-from eights.arena.uploads.python import classes, generators
+from eights.arena.uploads.python import classes
+from eights.arena.uploads.python.chance import IN_USE, Generators
 from eights.arena.uploads.python.errors import NotAMove, explain
 from eights.arena.uploads.python.files import MemoryFolder, path_of
-from eights.arena.uploads.python.generators import Generators
 from eights.arena.uploads.python.loader import MAIN_FILE, Loader
 from eights.arena.uploads.python.patches import Patch
 from eights.engine.cards import MOVE_IDS, parse_move
 from eights.engine.view import View
 
+# mypyc reads a module's own constants directly, but looks an imported name up each time.
+_IN_USE: Final = IN_USE
+_MOVE_IDS: Final = MOVE_IDS
+_SYS_MODULES: Final = sys.modules
 
-class _Game(NamedTuple):
+
+@final
+class _Game:
     """All that one game has to itself."""
 
-    play: Callable[[View], Any]
-    modules: dict[str, ModuleType]
-    generators: Generators
+    def __init__(self, play: Callable[[View], Any], modules: dict[str, ModuleType], own: Generators) -> None:
+        self.play = play
+        self.modules = modules
+        self.generators = own
 
 
 class Runtime:
@@ -84,17 +91,19 @@ class Runtime:
         started = perf_counter()
         self.end(lane)
         modules = self._loader.modules = {}
-        own = generators.current = Generators(seed)
+        own = _IN_USE.generators = Generators(seed)
         self._games[lane] = _Game(self._loader.load(), modules, own)
         self.quickest_load = min(self.quickest_load, perf_counter() - started)
 
     def move(self, lane: int, view: View) -> int:
-        play, modules, generators.current = self._games[lane]
-        self._loader.modules = modules
-        sys.modules.update(modules)
+        game = self._games[lane]
+        _IN_USE.generators = game.generators
+        self._loader.modules = game.modules
+        _SYS_MODULES.update(game.modules)
+        play = game.play
         answer = play(view)
         try:
-            return MOVE_IDS[answer]
+            return _MOVE_IDS[answer]
         except (KeyError, TypeError):
             return _parsed(answer)
 
@@ -110,15 +119,15 @@ class Runtime:
     def _isolated(self, name: str, arguments: _once.Arguments) -> Iterator[None]:
         """Keeps an `eights.once` call from using, or changing, the game that happens to make it."""
         call = f"{name}{arguments!r}"
-        before = generators.current, self._loader.modules
-        generators.current = Generators(hashlib.blake2b(call.encode(), digest_size=16).digest())
+        before = _IN_USE.generators, self._loader.modules
+        _IN_USE.generators = Generators(hashlib.blake2b(call.encode(), digest_size=16).digest())
         self._loader.modules = dict(self._loader.modules)
         try:
             with self._running_once(arguments):
                 yield
             classes.match_enums_by_name(self.module_names)
         finally:
-            generators.current, self._loader.modules = before
+            _IN_USE.generators, self._loader.modules = before
 
 
 def _cache_entry(path: str, source: bytes) -> tuple[int, None, list[str], str]:
