@@ -42,8 +42,8 @@ class Desk:
             cursor = conn.execute(query, values)
             return cursor.fetchall() if cursor.description else None
 
-    def upload(self, name, *, ready=True):
-        return self._submit(name, Source(RANDOM_BOT.encode(), "bot.py"), ready)
+    def upload(self, name, *, ready=True, source=RANDOM_BOT):
+        return self._submit(name, Source(source.encode(), "bot.py"), ready)
 
     def endpoint(self, name, *, ready=True, **options):
         return self._submit(name, EndpointChange(url=NEVER_CALLED, **options), ready)

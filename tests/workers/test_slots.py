@@ -6,10 +6,11 @@ from dataclasses import replace
 import pytest
 
 from eights.arena.uploads import Sandbox
+from eights_service.operations.jobs import pacing
 from eights_workers.leases import StopOrder
 from eights_workers.slots import Slots
 from tests.support.jobs import WORKER, Desk
-from tests.support.strategies import FIRST_MOVE, faults_in
+from tests.support.strategies import FIRST_MOVE
 
 
 @pytest.fixture
@@ -63,20 +64,23 @@ def test_a_slot_whose_every_job_of_one_player_sleeps_still_serves_another(ctx, m
 
 
 def drained(ctx, desk, entrants, **terms):
-    """The tournament's games, once one slot has played it all."""
+    """Has one slot play a whole tournament."""
     cup = desk.start(entrants, rules={"target_score": 1}, **terms)
     with closing(Slots(ctx, WORKER, "play", StopOrder())) as slots:
         slots.drain()
         assert len(slots._bots.idle) == 0
     assert desk.tournament(cup).status == "finished"
-    return desk.games(cup)
 
 
-def test_an_upload_whose_memory_holds_only_64_games_forfeits_none(ctx):
+def test_an_upload_whose_memory_holds_too_few_games_for_the_widest_play_forfeits_none(ctx, monkeypatch):
+    widths = []
+    monkeypatch.setattr(pacing, "lanes_for", lambda table, deals: widths.append(deals) or (64, 256))
+    monkeypatch.setattr(pacing, "deals_for", lambda *_, **__: 256)
     desk = Desk(ctx)
-    hungry = desk.upload("hungry", source="import numpy\nheld = numpy.empty(6 * 2**20, 'b')\n" + FIRST_MOVE)
-    games = drained(ctx, desk, [hungry, "greedy"], games_per_match=600)
-    assert (len(games), faults_in(games)) == (600, [])
+    hungry = desk.upload("hungry", source="import numpy\nheld = numpy.empty(3 * 2**20, 'b')\n" + FIRST_MOVE)
+    drained(ctx, desk, [hungry, "greedy"], games_per_match=512)
+    assert widths == [256]
+    assert desk.sql("SELECT count(*), count(faults) FROM games") == [(512, 0)]
 
 
 def test_a_round_robin_of_uploads_starts_two_processes_for_each(ctx, monkeypatch):

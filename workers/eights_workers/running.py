@@ -18,7 +18,7 @@ from eights.kinds import KINDS
 from eights.ranking.scoreboard import EntrantName
 from eights_service.config.logs import log_context
 from eights_service.operations.context import Context
-from eights_service.operations.jobs import committing, leases
+from eights_service.operations.jobs import committing, leases, pacing
 from eights_service.operations.jobs.claiming import Check, Claimed, Piece
 from eights_service.operations.jobs.committing import Played
 from eights_service.operations.jobs.practice import Practice, commit_practice
@@ -29,9 +29,6 @@ from eights_workers.leases import Abandoned, Lease, LeaseRenewer, Spoiled
 from eights_workers.practice import think
 from eights_workers.stopwatch import Stopwatch
 
-_SIDE_BY_SIDE = 64
-"""The games that an upload's memory must be enough for."""
-_SIDE_BY_SIDE_IF_THEY_FIT = 256
 _COMMIT_TRIES = 60
 _COMMIT_PAUSE_SECONDS = 0.5
 # A worker that stalls at every attempt must still get to the end.
@@ -105,12 +102,10 @@ class Run:
     def _play(self, piece: Piece, lease: Lease) -> None:
         began = time.perf_counter()
         with self._bots.idle.lending(Cards(dealing_of(piece).identity, piece.job.deals)) as loan:
-            if batches := [entrant.batch_size for entrant in piece.table if entrant.batch_size]:
-                played = self._play_games(piece, lease, loan, max(_SIDE_BY_SIDE, *batches))
-            else:
-                played = self._play_games(piece, lease, loan, _SIDE_BY_SIDE_IF_THEY_FIT)
-                if len(piece.job.deals) > _SIDE_BY_SIDE and Cause.MEMORY in _causes(played.games):
-                    played = self._play_games(piece, lease, loan, _SIDE_BY_SIDE)
+            usual, widest = pacing.lanes_for(piece.table, len(piece.job.deals))
+            played = self._play_games(piece, lease, loan, widest)
+            if widest > usual and Cause.MEMORY in _causes(played.games):
+                played = self._play_games(piece, lease, loan, usual)
             if _causes(played.games) & {Cause.TIMEOUT, Cause.UNREACHABLE}:
                 _distrust_if_frozen(lease)
             if not _persist(lease, lambda: committing.commit_piece(self._ctx, piece, played)):

@@ -1,7 +1,7 @@
 import pytest
 
 from eights.arena.records import Clock
-from eights_service.operations.jobs.pacing import MOST_GAMES, deals_for
+from eights_service.operations.jobs.pacing import MOST_GAMES, deals_for, lanes_for
 from eights_service.store.pieces import Pace, Seated
 
 PLENTY = 10**9
@@ -41,3 +41,21 @@ def test_an_unmeasured_bot_gets_a_small_piece(batch_size, move_time_ms, deals):
 def test_a_distant_endpoint_gets_full_batches_unless_they_would_take_minutes():
     assert size(Pace(0.2, 0), Pace(0.001, 0), batch_size=32) == 32
     assert size(Pace(10, 0), Pace(0.001, 0), batch_size=32) == 3
+
+
+@pytest.mark.parametrize(
+    ("seconds", "batch_size", "deals", "lanes"),
+    [
+        (0.0002, None, 1000, (64, 256)),
+        (0.0002, None, 100, (64, 100)),
+        (0.0002, None, 10, (64, 64)),
+        (0.005, None, 1000, (64, 64)),
+        (None, None, 1000, (64, 64)),
+        (0.0002, 8, 1000, (64, 64)),
+        (0.0002, 128, 1000, (128, 128)),
+    ],
+)
+def test_only_light_bots_are_tried_in_more_lanes(seconds, batch_size, deals, lanes):
+    paces = [Pace(0.0001, 0), seconds and Pace(seconds, 0)]
+    table = [Seated(n, n, n, "bot", 1, "any", batch_size, pace) for n, pace in enumerate(paces)]
+    assert lanes_for(table, deals) == lanes

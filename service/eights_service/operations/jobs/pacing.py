@@ -1,4 +1,4 @@
-"""How many deals go into a piece. Pure arithmetic: a cut decides who plays a deal, never how it ends."""
+"""A piece's deals, and how many go side by side. Pure arithmetic, which never decides how a game ends."""
 
 from collections.abc import Sequence
 
@@ -14,6 +14,10 @@ _PLAY_PER_SETUP = 3
 _FULL_BATCH_SECONDS = 60.0
 _FIRST_HTTP_DEALS = 8
 _WORTH_STORING = 1.5
+_LANES = 64
+"""The games that an upload's memory must be enough for."""
+_MOST_LANES = 256
+_LIGHT_SECONDS = 0.002
 
 
 def deals_for(table: Sequence[Seated], clock: Clock, *, games_left: int, slots: int) -> int:
@@ -34,6 +38,17 @@ def deals_for(table: Sequence[Seated], clock: Clock, *, games_left: int, slots: 
         seconds = max(min(PIECE_SECONDS, share), _SHORTEST_SECONDS)
     seconds = max(seconds, _PLAY_PER_SETUP * sum(pace.setup_seconds for pace in paces))
     return max(1, min(round(seconds / deal_seconds), MOST_GAMES // seats))
+
+
+def lanes_for(table: Sequence[Seated], deals: int) -> tuple[int, int]:
+    """How many games go side by side: as a rule, and at most, if they turn out to fit in memory.
+
+    More only pays where a call costs more than the thinking does, and such a bot builds little in a game.
+    """
+    if batches := [entrant.batch_size for entrant in table if entrant.batch_size]:
+        return max(_LANES, *batches), max(_LANES, *batches)
+    is_light = all(entrant.pace and entrant.pace.seconds_per_game < _LIGHT_SECONDS for entrant in table)
+    return _LANES, max(_LANES, min(deals, _MOST_LANES)) if is_light else _LANES
 
 
 def is_slow(entrant: Seated, seats: int) -> bool:

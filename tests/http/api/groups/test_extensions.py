@@ -143,6 +143,7 @@ def test_released_games_are_only_the_students_own(app):
     let_pass(app, cup)
     assert seen(ida) == [200, 404]
     ok(course.staff.delete(f"{cup.path}/releases/{ida.name}"), 204)
+    assert course.staff.delete(f"{cup.path}/releases/nobody").status_code == 404
     assert seen(ida) == [404, 404]
 
 
