@@ -208,3 +208,12 @@ def test_no_more_games_would_settle_a_duel_that_is_heading_for_level():
 def test_a_duels_test_waits_at_a_gap_in_the_deals():
     games = match_of(won(400, 0))
     assert DUEL.advance(NOTHING_TESTED, games[:6] + games[8:]).deals == 3
+
+
+def test_a_gauntlets_ratings_are_the_same_by_the_fit_that_allows_for_meetings():
+    own = {"AX": mixed(20, 9, 3), "AY": mixed(1, 30, 12), "BX": won(100, 0), "CY": won(0, 4)}
+    apart = standings(own, entrants="D", baselines="XY").items
+    together = standings({**own, "EF": won(3, 1)}, entrants="D", baselines="XY").items
+    assert {(row.bot, row.rating, row.rating_interval) for row in apart} < {
+        (row.bot, row.rating, row.rating_interval) for row in together
+    }

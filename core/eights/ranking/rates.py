@@ -37,6 +37,12 @@ class Wins:
         np.add.at(self.shares, where, shares)
         np.add.at(self.spread, where, spread)
 
+    def at(self, where: Any) -> "Wins":
+        """Those at a numpy index."""
+        return Wins(
+            self.seats, self.matches[where], self.deals[where], self.shares[where], self.spread[where]
+        )
+
     @property
     def games(self) -> Integers:
         return self.deals * self.seats
