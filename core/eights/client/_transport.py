@@ -141,7 +141,9 @@ class Transport:
             return Unreachable(f"{self.url} redirects to {location}. Use the server's new URL.")
         try:
             problem = json.loads(response.data)
-            return ApiError(response.status, str(problem["detail"]), problem.get("errors"))
+            return ApiError(
+                response.status, str(problem["detail"]), problem.get("errors"), problem.get("advice")
+            )
         except (ValueError, LookupError, TypeError):
             return self._proxy_refusal(response.status)
 

@@ -1,6 +1,7 @@
 """Refusals: raised by operations, and shown by the API and the pages. Their text is for the caller."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import ClassVar
 
 
@@ -55,15 +56,27 @@ class TooLarge(Refusal):
     status = 413
 
 
+@dataclass(frozen=True, slots=True)
+class Advice:
+    """An error that one of the request's options would mend, for a page or a command to put in its words."""
+
+    cause: str
+    """The message, without how to give the option."""
+    option: str
+    readings: Mapping[str, str] = field(default_factory=dict)
+    """What a sample of the file says under each of some values of the option."""
+
+
 class Invalid(Refusal):
     """Some fields are wrong. `errors` has a message for each; a nested one is dotted: `rules.effects.2`."""
 
     status = 422
     _NAMED_IN_DETAIL = 5
 
-    def __init__(self, errors: Mapping[str, str]) -> None:
+    def __init__(self, errors: Mapping[str, str], advice: Mapping[str, Advice] | None = None) -> None:
         self.errors = dict(errors)
-        named = [f"{field}: {message}" for field, message in self.errors.items()]
+        self.advice = dict(advice or {})
+        named = [f"{path}: {message}" for path, message in self.errors.items()]
         rest = len(named) - self._NAMED_IN_DETAIL
         super().__init__(
             " ".join(named[: self._NAMED_IN_DETAIL]) + (f" And {rest} more." if rest > 0 else "")

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 from eights_service.model.errors import Invalid
 from eights_service.model.names import name_key
+from eights_service.sheets.advice import advising
 from eights_service.sheets.headings import SPELLED_HEADINGS
 
 _MARKS = {
@@ -151,15 +152,10 @@ def _request_for_encoding(content: bytes) -> Invalid:
     sample = re.search(
         rb'[^,;|\t\r\n"\x80-\xff]{0,20}[\x80-\xff][^,;|\t\r\n"]{0,20}', content[:_BYTES_JUDGED]
     )
-    readings = [
-        f"{reading!r} with ?encoding={encoding}"
+    readings = {
+        encoding: reading
         for encoding in (*_OTHERS[:3], _WESTERN)
         if sample and (reading := sample[0].decode(encoding, "ignore")) and _reading(content, encoding)
-    ]
-    return Invalid(
-        {
-            "file": "The file is not text in UTF-8, and its encoding can't be told for sure. "
-            "Name it with ?encoding=, or save the file as CSV UTF-8."
-            + (f" One cell reads {'; '.join(readings)}." if readings else "")
-        }
-    )
+    }
+    cause = "The file is not text in UTF-8, and its encoding can't be told for sure."
+    return advising("file", cause, "encoding", readings)

@@ -6,10 +6,11 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from eights_service.config.limits import Limits, setting_name
-from eights_service.model.errors import Invalid
+from eights_service.model.errors import Advice, Invalid
 from eights_service.model.identities import ID_KINDS, Identity, clean_email, clean_id
 from eights_service.model.names import clean_team_name, clean_user_name, name_key
 from eights_service.model.users import ADMIN, STAFF, STUDENT
+from eights_service.sheets.advice import in_query_terms
 from eights_service.sheets.encodings import is_garbled
 from eights_service.sheets.headings import OBSERVER, ROLE_OF, ROW_LABELS, word_key
 from eights_service.sheets.spreadsheets import unguarded
@@ -59,6 +60,10 @@ class Roster:
     encoding: str | None
 
 
+class _UnknownRole(ValueError):
+    """The column may be about something else."""
+
+
 class ReadRow(NamedTuple):
     row: int
     cells: list[str]
@@ -73,19 +78,22 @@ def read_roster(content: bytes, limits: Limits, options: ReadingOptions | None =
     table = open_table(content, limits, options)
     if table.text and table.text.doubt:
         raise table.text.doubt
-    people, skipped, errors = [], [], {}
+    people, skipped, errors, advice = [], [], {}, {}
     for row, cells, given, nobody in read_rows(table, limits):
         try:
             if nobody:
                 skipped.append(SkippedRow(row, next(filter(None, cells))[:80], nobody))
             else:
                 people.append(_person(row, cells, given, table))
+        except _UnknownRole as error:
+            advice[f"row {row}"] = Advice(str(error), "role_column")
+            errors[f"row {row}"] = in_query_terms(advice[f"row {row}"])
         except ValueError as error:
             errors[f"row {row}"] = str(error)
         if len(errors) == _MOST_ERRORS:
             break
     if errors:
-        raise Invalid(errors)
+        raise Invalid(errors, advice)
     if not people:
         raise Invalid({"file": f"There is nobody below the header in row {table.header_row}."})
     columns = {column: table.headings[place] for column, place in table.places.items()}
@@ -196,10 +204,7 @@ def _role(cell: str) -> str | None:
     for role in (ADMIN, STAFF, STUDENT):
         if role in roles:
             return role
-    raise ValueError(
-        f"The role is 'student', 'staff', 'player' or 'admin', not {cell[:80]!r}. "
-        "To read no roles, send an empty ?role_column=."
-    )
+    raise _UnknownRole(f"The role is 'student', 'staff', 'player' or 'admin', not {cell[:80]!r}.")
 
 
 def _only_counts_rows(table: Table, people: Sequence[Person]) -> bool:

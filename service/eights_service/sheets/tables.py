@@ -9,6 +9,7 @@ from eights_service.config.limits import Limits, setting_name
 from eights_service.model.errors import Invalid, TooLarge
 from eights_service.model.names import name_key
 from eights_service.sheets import workbooks
+from eights_service.sheets.advice import advising
 from eights_service.sheets.cells import Row, Sheet
 from eights_service.sheets.delimited import DELIMITERS, NO_DELIMITER, DelimitedSheet
 from eights_service.sheets.encodings import Text, decode
@@ -101,7 +102,7 @@ def _in_workbook(sheets: Sequence[Sheet], options: ReadingOptions) -> Table:
     candidates = [table for sheet in sheets for table in _candidates(sheet, options)]
     table = _best(candidates, options)
     if any(each.sheet is not table.sheet and _merit(each)[0] == _merit(table)[0] for each in candidates):
-        raise Invalid({"sheet": f"Several sheets list people. Name one with ?sheet=. There are {titles}."})
+        raise advising("sheet", f"Several sheets list people. There are {titles}.", "sheet")
     return table
 
 
@@ -123,13 +124,11 @@ def _best(candidates: Sequence[Table], options: ReadingOptions) -> Table:
         if heading and not (table and column in table.places):
             raise Invalid({f"{column}_column": f"No column has the heading {heading[:80]!r}.{seen}"})
     if table is None or not _merit(table)[0]:
-        raise Invalid(
-            {
-                "file": "No header was found. Start with a row that names the columns: 'name' (or 'first "
-                "name' and 'last name'), and if you like 'email', 'student id' and 'role'. Or say which is "
-                "which, with ?name_column= and its like."
-            }
+        cause = (
+            "No header was found. Start with a row that names the columns: 'name' (or 'first name' and "
+            "'last name'), and if you like 'email', 'student id' and 'role'."
         )
+        raise advising("file", cause, "name_column")
     return table
 
 

@@ -164,3 +164,25 @@ def test_a_file_for_one_course_never_becomes_the_entry_in_another(app, eights, a
     for lab in first.lab(), second.lab():
         sent = eights("submit --wait 0 --json --tournament", lab.id).json
         assert [each["tournament"] for each in sent["plays_in"]] == [lab.id]
+
+
+@pytest.mark.parametrize(
+    ("content", "advised", "mended_by"),
+    [
+        (b"Who\nAdvised One\n", "--heading name=HEADING", "--heading name=Who"),
+        (
+            b"Name,Role\nAdvised Two,?sheet=x\n",
+            "'?sheet=x'. To read no roles, give --heading",
+            "--heading role=",
+        ),
+    ],
+)
+def test_a_refused_list_is_advised_in_the_commands_own_options(
+    app, eights, act_as, content, advised, mended_by
+):
+    course = Course(app)
+    act_as(course.staff)
+    Path("class.csv").write_bytes(content)
+    send = f"roster import class.csv --group {course.id}"
+    assert advised in eights(send, code=1).err
+    assert "1 new" in eights(f"{send} {mended_by}").err

@@ -1,8 +1,7 @@
 """The options that say how a class list or an export is to be read."""
 
 import functools
-import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 import click
@@ -12,6 +11,13 @@ from eights.cli.common.groups import ID_KINDS, read_pairs
 from eights.client import ApiError, SkippedRow
 
 _COLUMNS = ("name", "first_name", "last_name", "email", *ID_KINDS, "role", "team")
+_OPTION_OF = {f"{column}_column": f"--heading {column}=HEADING" for column in _COLUMNS}
+_HOW_TO_GIVE = {
+    "encoding": "Name it with --encoding, or save the file as CSV UTF-8.",
+    "sheet": "Name one with --sheet.",
+    "name_column": "Or say which is which, with --heading name=HEADING and its like.",
+    "role_column": "To read no roles, give --heading role= with nothing after it.",
+}
 
 
 def reading_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -33,8 +39,11 @@ def reading_options(command: Callable[..., None]) -> Callable[..., None]:
         try:
             command(*arguments, reading=reading, **options)
         except ApiError as refusal:
-            errors = {_as_option(field): _as_option(why) for field, why in refusal.errors.items()}
-            raise ApiError(refusal.status, _as_option(refusal.detail), errors) from None
+            errors = {
+                _OPTION_OF.get(field, field): _in_options(refusal.advice.get(field)) or why
+                for field, why in refusal.errors.items()
+            }
+            raise ApiError(refusal.status, refusal.detail, errors) from None
 
     return run
 
@@ -44,7 +53,10 @@ def note_rows(rows: Iterable[SkippedRow]) -> None:
         terminal.note(f"Row {each.row} ({each.text}): {each.reason}")
 
 
-def _as_option(text: str) -> str:
-    """The server advises in terms of its query, as in ?encoding=gbk."""
-    text = re.sub(r"\?(encoding|sheet)=(\w?)", lambda found: f"--{found[1]} {found[2]}".rstrip(), text)
-    return re.sub(rf"(?:^|\?)({'|'.join(_COLUMNS)})_column(?:=|$)", r"--heading \1=HEADING", text)
+def _in_options(advice: Mapping[str, Any] | None) -> str | None:
+    """The server's own message advises in terms of its query, as in ?encoding=gbk."""
+    if advice is None or (option := advice["option"]) not in _HOW_TO_GIVE:
+        return None
+    readings = [f"{text!r} with --{option} {value}" for value, text in advice["readings"].items()]
+    sample = f" One cell reads {'; '.join(readings)}." if readings else ""
+    return f"{advice['cause']} {_HOW_TO_GIVE[option]}{sample}"

@@ -3,7 +3,6 @@
 The server keeps nothing in between: the page carries the file.
 """
 
-import re
 from base64 import b64decode, b64encode
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -15,7 +14,7 @@ from flask import request
 from eights_service.http.schemas.fields import FormValue
 from eights_service.http.serving import current_context
 from eights_service.http.web.forms import Form
-from eights_service.model.errors import Invalid, Refusal
+from eights_service.model.errors import Advice, Invalid, Refusal
 from eights_service.sheets.spreadsheets import MIMETYPE
 from eights_service.sheets.tables import COLUMNS, ReadingOptions, open_table
 
@@ -47,12 +46,11 @@ ENCODINGS = {
 NO_COLUMN = "(none)"
 READING_FIELDS = ("encoding", "sheet", *(f"{column}_column" for column in COLUMNS))
 
-# A refusal advises in terms of the API's query.
-_IN_A_PAGES_WORDS = {
-    r"with \?encoding=([\w-]+)": lambda found: f"in {ENCODINGS.get(found[1], found[1])}",
-    r"Name it with \?encoding=": "Choose its alphabet below",
-    r"with \?sheet=": "below",
-    r"with \?name_column= and its like": "below",
+_HOW_TO_GIVE = {
+    "encoding": "Choose its alphabet below, or save the file as CSV UTF-8.",
+    "sheet": "Name one below.",
+    "name_column": "Or say which is which, below.",
+    "role_column": "To read no roles, choose Read none for Role below.",
 }
 
 
@@ -103,7 +101,8 @@ def catching_in_plain_words(form: Form) -> Iterator[None]:
         try:
             yield
         except Invalid as refusal:
-            raise Invalid({path: _reworded(why) for path, why in refusal.errors.items()}) from None
+            advised = {path: _in_a_pages_words(advice) for path, advice in refusal.advice.items()}
+            raise Invalid(refusal.errors | advised) from None
 
 
 def page_values(file: Spreadsheet | None, form: Form) -> dict[str, object]:
@@ -124,7 +123,7 @@ def as_address(csv: Iterable[bytes]) -> str:
     return f"data:{MIMETYPE};base64,{b64encode(b''.join(csv)).decode()}"
 
 
-def _reworded(message: str) -> str:
-    for pattern, words in _IN_A_PAGES_WORDS.items():
-        message = re.sub(pattern, words, message)  # type: ignore[call-overload]
-    return message
+def _in_a_pages_words(advice: Advice) -> str:
+    readings = [f"{text!r} in {ENCODINGS.get(value, value)}" for value, text in advice.readings.items()]
+    sample = f" One cell reads {'; '.join(readings)}." if readings else ""
+    return f"{advice.cause} {_HOW_TO_GIVE[advice.option]}{sample}"

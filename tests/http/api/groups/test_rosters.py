@@ -109,7 +109,10 @@ def test_a_course_systems_role_makes_no_admin(start_app, in_group):
 
 def test_a_legacy_code_page_is_stored_only_once_it_is_named(app):
     course, roster = Course(app), "name\nPaweł Bąk\n".encode("cp1250")
-    assert "?encoding=" in problem(course.send(roster), 422)["detail"]
+    refusal = problem(course.send(roster), 422)
+    assert "?encoding=" in refusal["detail"]
+    advice = refusal["advice"]["file"]
+    assert (advice["option"], advice["readings"]["windows-1250"]) == ("encoding", "Paweł Bąk")
     assert "encoding" in problem(course.send(roster, encoding="klingon"), 422)["errors"]
     assert ok(course.send(roster, encoding="windows-1250"))["added"] == ["Paweł Bąk"]
 

@@ -26,6 +26,17 @@ _DISCARD_SECONDS = 10
 _CHUNK_BYTES = 64 * 1024
 
 
+class AdviceSchema(Schema):
+    cause = Text("The message, without how to give the option.", required=True)
+    option = Text("The option of the request that would mend it, such as `encoding`.", required=True)
+    readings = fields.Dict(
+        Text(),
+        Text(),
+        required=True,
+        metadata={"description": "What a sample of the file says under some values of the option."},
+    )
+
+
 class ProblemSchema(Schema):
     type = Text(required=True)
     title = Text("The status in words.", required=True)
@@ -34,6 +45,11 @@ class ProblemSchema(Schema):
     errors = fields.Dict(
         Text(), Text(), metadata={"description": "On a 422, a message by field. A nested field is dotted."}
     )
+    advice = fields.Dict(
+        Text(),
+        fields.Nested(AdviceSchema),
+        metadata={"description": "For those of `errors` that an option for reading a file would mend."},
+    )
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +57,8 @@ class _Problem:
     status: int
     detail: str
     headers: dict[str, str] = field(default_factory=dict)
-    errors: dict[str, str] | None = None
+    members: dict[str, object] = field(default_factory=dict)
+    """Those of its body beyond the standard ones."""
 
 
 def register(app: Flask) -> None:
@@ -62,7 +79,7 @@ def _answer(error: Exception) -> Response:
             "status": problem.status,
             "detail": problem.detail,
         }
-        response = jsonify(body if problem.errors is None else {**body, "errors": problem.errors})
+        response = jsonify({**body, **problem.members})
         response.content_type = MEDIA_TYPE
     response.status_code = problem.status
     response.headers.update(problem.headers)
@@ -90,9 +107,7 @@ def _explain(error: Exception) -> _Problem:
         headers = {"WWW-Authenticate": "Bearer"} if error.status == HTTPStatus.UNAUTHORIZED else {}
         if error.retry_after is not None:
             headers["Retry-After"] = str(error.retry_after)
-        return _Problem(
-            error.status, error.detail, headers, error.errors if isinstance(error, Invalid) else None
-        )
+        return _Problem(error.status, error.detail, headers, _members(error))
     if isinstance(error, MethodNotAllowed):
         allowed = ", ".join(sorted(error.valid_methods or ()))
         return _Problem(405, f"This address takes {allowed}, not {request.method}.", {"Allow": allowed})
@@ -106,6 +121,13 @@ def _explain(error: Exception) -> _Problem:
         return _Problem(503, detail, {"Retry-After": str(seconds)})
     log.error("Unexpected error", exc_info=error)
     return _Problem(500, "Something went wrong on the server. Its log has the details.")
+
+
+def _members(refusal: Refusal) -> dict[str, object]:
+    if not isinstance(refusal, Invalid):
+        return {}
+    advice = {path: AdviceSchema().dump(each) for path, each in refusal.advice.items()}
+    return {"errors": refusal.errors, **({"advice": advice} if advice else {})}
 
 
 def _database_trouble(error: TransientDatabaseError) -> tuple[str, int]:
