@@ -10,16 +10,39 @@ from typing import Any
 
 import psutil
 
+from eights_service.store.database import connect
+from tests.support.releases import Release
 from tests.support.servers import Server, serving
-from tests.support.work import finished, schedule
+from tests.support.waiting import wait_until
+from tests.support.work import RANDOM_BOT, finished, rows, schedule
+
+SIMPLE_BOT = (Path(__file__).parents[1] / "examples" / "simple.py").read_text()
 
 
 @contextmanager
-def fresh_server(**settings: object) -> Iterator[Server]:
+def fresh_server(release: Release | None = None, **settings: object) -> Iterator[Server]:
     """`eights-server up` with its own Postgres and Redis, and a rate limit that is counted but never met."""
     lifted = {"EIGHTS_MAX_ADDRESS_REQUESTS_PER_MINUTE": 10**9}
-    with tempfile.TemporaryDirectory() as folder, serving(Server(Path(folder), lifted | settings)) as server:
+    other = {"command": (release.eights_server, "up", "--no-demo")} if release else {}
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        serving(Server(Path(folder), lifted | settings, **other)) as server,
+    ):
         yield server
+
+
+def students(server: Server, count: int, prefix: str = "student") -> list[str]:
+    """Submits uploads all at once, half of them random and half examples/simple.py, and waits for them."""
+    names = [f"{prefix}-{number}" for number in range(count)]
+    for number, name in enumerate(names):
+        source = SIMPLE_BOT if number % 2 else RANDOM_BOT
+        server.admin.post("/v1/bots", json={"name": name, "source": source}).raise_for_status()
+    with connect(server.database_url) as conn:
+        checking = "SELECT FROM versions WHERE status = 'checking' LIMIT 1"
+        wait_until(lambda: not conn.execute(checking).rowcount, 3600, what="the verdicts")
+    if rejected := rows(server, "SELECT rejection FROM versions WHERE status = 'rejected'"):
+        raise RuntimeError(f"a bot of the benchmark was rejected: {rejected[0]}")
+    return names
 
 
 def processes(server: Server) -> list[psutil.Process]:

@@ -1,62 +1,19 @@
-"""A class of 60 uploaded strategies, the same with ten times the games, and reading their standings."""
+"""A class of 60 uploaded strategies against as many games in long matches, and reading its standings."""
 
-import threading
-from collections import Counter
-from contextlib import closing, suppress
+from contextlib import closing
 from functools import partial
 from http.client import HTTPConnection
-from pathlib import Path
+from math import comb
 from time import perf_counter
 
-import psutil
-
-from benchmarks.arena import Played, fresh_server, play, processes
+from benchmarks.arena import Played, fresh_server, play, students
+from benchmarks.memory import watching_memory
 from benchmarks.reporting import in_turns, report, report_ratio
 from tests.support.servers import Server
-from tests.support.work import RANDOM_BOT, admitted
 
-STUDENTS = [f"student-{number}" for number in range(60)]
-SIMPLE_BOT = (Path(__file__).parents[1] / "examples" / "simple.py").read_text()
-MEGABYTE = 2**20
-_KINDS = {
-    "redis-server": "Redis",
-    "postgres": "Postgres",
-    "fork_server": "sandbox",
-    "eights_workers": "worker",
-}
-
-
-class _MemoryWatch(threading.Thread):
-    """Peaks of all the server's memory, and of the largest process of each kind without what it shares."""
-
-    def __init__(self, server: Server) -> None:
-        super().__init__(daemon=True)
-        self._server = server
-        self.done = threading.Event()
-        self.peaks: Counter[str] = Counter()
-
-    def run(self) -> None:
-        while not self.done.wait(1):
-            now: Counter[str] = Counter()
-            for process in processes(self._server):
-                with suppress(psutil.NoSuchProcess):
-                    command = " ".join(process.cmdline())
-                    kind = next((kind for word, kind in _KINDS.items() if word in command), "API")
-                    now["all"] += process.memory_full_info().pss
-                    now[kind] = max(now[kind], process.memory_info().rss - process.memory_info().shared)
-            self.peaks |= now
-
-
-def _play_watched(server: Server, games: int) -> Played:
-    watch = _MemoryWatch(server)
-    watch.start()
-    played = play(server, STUDENTS, games_per_match=games)
-    watch.done.set()
-    watch.join()
-    total = games * len(STUDENTS) * (len(STUDENTS) - 1) // 2
-    report(f"A class of 60, {total:,} games", f"{played.wall_seconds:.1f} s")
-    report("  peak MB", ", ".join(f"{kind} {size // MEGABYTE}" for kind, size in sorted(watch.peaks.items())))
-    return played
+STUDENTS = 60
+FEW = 4
+"""How many of them play the long matches, two of each strategy."""
 
 
 def _requests_per_second(server: Server, path: str, requests: int = 1500) -> float:
@@ -72,14 +29,26 @@ def _requests_per_second(server: Server, path: str, requests: int = 1500) -> flo
 
 
 def run(repeats: int, games: int) -> None:
+    total = games * comb(STUDENTS, 2)
+    classes: list[Played] = []
     with fresh_server() as server:
-        for number, name in enumerate(STUDENTS):
-            admitted(server.admin, name, source=SIMPLE_BOT if number % 2 else RANDOM_BOT)
-        small, large = _play_watched(server, games), _play_watched(server, 10 * games)
-        report("Ten times the games, wall time", f"{large.wall_seconds / small.wall_seconds:.2f}x")
-        paths = ["/v1/bots/greedy", *(f"/v1/tournaments/{played.id}/standings" for played in (small, large))]
+        names = students(server, STUDENTS)
+
+        def the_class() -> float:
+            classes.append(play(server, names, games_per_match=games))
+            return classes[-1].wall_seconds
+
+        def long_matches() -> float:
+            return play(server, names[:FEW], games_per_match=total // comb(FEW, 2) // 2 * 2).wall_seconds
+
+        short, long = in_turns(repeats, the_class, long_matches)
+        report_ratio(f"A class of {STUDENTS} / long matches, {total:,} games", short, long, "s")
+        with watching_memory(server) as peaks:
+            tenth = play(server, names, games_per_match=max(2, games // 20 * 2))
+        report("  peak MB with a tenth of the games", str(peaks))
+        paths = ["/v1/bots/greedy", *(f"/v1/tournaments/{each.id}/standings" for each in (tenth, classes[0]))]
         one_row, few, many = in_turns(
             repeats, *(partial(_requests_per_second, server, path) for path in paths)
         )
-    report_ratio("Standings of 60 / a route that reads one row", few, one_row, "requests per s")
+    report_ratio("Standings of 60 / a route that reads one row", many, one_row, "requests per s")
     report_ratio("Standings after ten times the games / before", many, few, "requests per s")

@@ -4,10 +4,10 @@ from math import comb
 from statistics import median
 from time import perf_counter
 
-from benchmarks.arena import fresh_server
+from benchmarks.arena import fresh_server, students
 from benchmarks.reporting import report
 from eights_service.config.limits import Limits
-from tests.support.work import RANDOM_BOT, schedule
+from tests.support.work import schedule
 
 
 def run(repeats: int) -> None:
@@ -16,11 +16,7 @@ def run(repeats: int) -> None:
     games = limits.max_games_per_tournament // matches // 2 * 2
     seconds = []
     with fresh_server() as server:
-        entrants = [f"bot-{number}" for number in range(limits.max_entrants)]
-        for name in entrants:
-            server.admin.post("/v1/bots", json={"name": name, "source": RANDOM_BOT}).raise_for_status()
-        while server.admin.get(f"/v1/bots/{entrants[-1]}?wait=60").json()["status"] == "checking":
-            pass
+        entrants = students(server, limits.max_entrants)
         for _ in range(repeats):
             started = perf_counter()
             tournament = schedule(server.admin, entrants, games_per_match=games)

@@ -104,10 +104,21 @@ class _TimedGames:
             self._first_load = False
             with self._meter.setting_up():
                 self._interpreter.begin(lane, seed)
-        else:
+        elif not self._begins_within_memory(lane, seed):
+            # Finished games may have piled up faster than they were collected.
+            self._meter.stop_failed(loading=True)
+            gc.collect()
+            self._meter.start(lane)
             self._interpreter.begin(lane, seed)
         self._meter.stop_load()
         self._board.post_load(self._interpreter.quickest_load)
+
+    def _begins_within_memory(self, lane: int, seed: bytes) -> bool:
+        try:
+            self._interpreter.begin(lane, seed)
+        except MemoryError:
+            return False
+        return True
 
     def _collect_garbage(self) -> None:
         """A game's globals form a cycle, and Python, blind to the size of arrays, lets those pile up."""
