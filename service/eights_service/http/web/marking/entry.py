@@ -76,6 +76,8 @@ def _page(tournament_id: str, form: Form) -> ResponseReturnValue:
         outlooks=outlooks(ctx, overview),
         extension=extension,
         is_open=may(user, JOIN, tournament) and (tournament.takes_entries or extended),
-        released=any(each.user_id == user.id for each in extensions.list_releases(ctx, user, tournament.id)),
+        has_release=any(
+            each.user_id == user.id for each in extensions.list_releases(ctx, user, tournament.id)
+        ),
         upload_limit=ctx.settings.limits.max_upload_bytes,
     )

@@ -107,5 +107,5 @@ def _page(overview: Overview, form: Form) -> ResponseReturnValue:
         form,
         late_work=_late_work(overview) if tournament.format.takes_late_work else [],
         students=[row.student for row in gradebook(ctx, user, tournament.id)] if private else [],
-        released=extensions.list_releases(ctx, user, tournament.id),
+        releases=extensions.list_releases(ctx, user, tournament.id),
     )
