@@ -75,14 +75,7 @@ HTTP: Final = Kind(
     queue="http",
     remembers_deals=True,
 )
-DIAL_IN: Final = Kind(
-    name="dial_in",
-    public_name="http",
-    title="Dials in",
-    seating="relay",
-    queue="http",
-    remembers_deals=True,
-)
+DIAL_IN: Final = replace(HTTP, name="dial_in", title="Dials in", seating="relay")
 
 KINDS: Final = {kind.name: kind for kind in (HOUSE, UPLOADED, JAVASCRIPT, WASM, HTTP, DIAL_IN)}
 UPLOADS: Final = {kind.language: kind for kind in KINDS.values() if kind.language}

@@ -44,4 +44,17 @@ def test_a_bot_that_dials_in_is_submitted_and_revised_as_one(site):
     owner = Visitor(site.url, site.player().token)
     assert owner.send_form("/submit", name="caller", way="connect", source="unused").status_code == 303
     assert "Waiting for it to connect" in words_of(owner.get("/bots/caller"))
+    assert "Not connected" in words_of(owner.get("/bots"))
     assert 'value="connect" checked' in owner.get("/submit?revise=caller").text
+
+
+def test_pasted_code_has_the_language_that_is_chosen_and_comes_back_with_it(site):
+    player, script = site.player(), "globalThis.play = function (view) { return view.legal_moves[0] }"
+    owner = Visitor(site.url, player.token)
+    assert (
+        owner.send_form("/submit", name="pasted-js", source=script, language="javascript").status_code == 303
+    )
+    assert player.get("/v1/bots/pasted-js").json()["language"] == "javascript"
+    again = owner.get("/submit?revise=pasted-js").text
+    assert script in again and 'value="javascript" selected' in again
+    assert "bot.js" in owner.get("/bots/pasted-js/versions/1/source").headers["Content-Disposition"]

@@ -94,7 +94,7 @@ def test_an_absent_bots_matches_wait_for_it_until_the_end(desk):
     ladder = desk.start(["laptop", "greedy"], games_per_match=2, **ONE_ROUND)
     sweeping.sweep(desk.ctx)
     assert desk.claim("http") is None
-    assert desk.tournament(ladder).reason == "Waiting for an endpoint that is down: laptop."
+    assert desk.tournament(ladder).reason == "Waiting for a bot that is not connected: laptop."
 
     desk.sql("INSERT INTO presence SELECT id, 'infinity' FROM bots WHERE name = 'laptop'")
     leases.give_back(desk.ctx, desk.claim("http").job)

@@ -15,6 +15,7 @@ from eights.cli.common.options import is_url, json_option, secret_option, versio
 from eights.cli.common.server import with_client
 from eights.client import ApiError, Bot, Client
 from eights.client._api.bots import ADMISSION_SECONDS, upload_name
+from eights.kinds import UPLOADS
 
 _PLACING_SECONDS = 15
 
@@ -22,6 +23,11 @@ _PLACING_SECONDS = 15
 @click.command()
 @click.argument("bot", default=default_bot)
 @version_options
+@click.option(
+    "--language",
+    type=click.Choice(list(UPLOADS), case_sensitive=False),
+    help="For a file or folder.  [default: told by its name and content]",
+)
 @click.option("--batch-size", type=int, help="For a URL, the most turns in one request.")
 @click.option("--max-concurrency", type=int, help="For a URL, the most requests open at once.")
 @secret_option
@@ -40,6 +46,7 @@ def submit(
     client: Client,
     bot: str,
     name: str | None,
+    language: str | None,
     batch_size: int | None,
     max_concurrency: int | None,
     secret: str | None,
@@ -63,6 +70,8 @@ def submit(
             raise click.UsageError("--batch-size and --max-concurrency are for a URL, not for a file.")
         if not Path(bot).exists():
             raise click.UsageError(f"{bot} is not a file, a folder or a URL.")
+    elif language:
+        raise click.UsageError("--language is for a file or a folder, not for a URL.")
     name = name or name_to_submit(client, options["tournament"])
     if is_url(bot):
         endpoint: dict[str, Any] = {"batch_size": batch_size, "max_concurrency": max_concurrency}
@@ -70,7 +79,7 @@ def submit(
     else:
         if not (yes or as_json) and terminal.is_interactive():
             _confirm_other_file(client, name, Path(bot))
-        sent = client.submit_file(name, bot, **options)
+        sent = client.submit_file(name, bot, language=language, **options)
 
     if as_json:
         terminal.say_json(sent.json)

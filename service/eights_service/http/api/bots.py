@@ -132,7 +132,7 @@ def get_source(ctx: Context, user: User, name: str, number: int) -> Response:
         io.BytesIO(source.content),
         _BYTES,
         as_attachment=True,
-        download_name=source.filename or "bot.py",
+        download_name=source.filename,
         conditional=False,
     )
 

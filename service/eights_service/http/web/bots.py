@@ -9,13 +9,13 @@ from typing import Any
 from flask import Blueprint, render_template, request, send_file, url_for
 from flask.typing import ResponseReturnValue
 
+from eights.arena.uploads.common.languages import LANGUAGES, PYTHON
 from eights.kinds import KINDS
 from eights_service.http.schemas.bots import SubmissionFormSchema
 from eights_service.http.schemas.files import Upload
 from eights_service.http.serving import current_context
 from eights_service.http.web.choices import every_item, joinable_tournaments, own_bots
 from eights_service.http.web.forms import Form, idempotency_key, load_form, query_paging, see_other
-from eights_service.http.web.templating import main_file
 from eights_service.http.web.visitors import takes_a_file, visitor
 from eights_service.model.errors import Forbidden, NotFound
 from eights_service.model.users import User
@@ -64,9 +64,7 @@ def versions(name: str) -> str:
 @blueprint.get("/bots/<name>/versions/<int(max=999999999):number>/source")
 def source(name: str, number: int) -> ResponseReturnValue:
     upload = catalog.get_source(current_context(), visitor(), name, number, retired_too=True)
-    kind = catalog.get_bot(current_context(), visitor(), f"{name}@{number}", retired_too=True).kind
-    filename = upload.filename or ("bot.zip" if upload.content.startswith(b"PK\x03\x04") else main_file(kind))
-    return send_file(BytesIO(upload.content), "application/octet-stream", True, filename)
+    return send_file(BytesIO(upload.content), "application/octet-stream", True, upload.filename)
 
 
 @blueprint.get("/bots/<name>/faults")
@@ -107,7 +105,10 @@ def submit_form() -> str:
 @blueprint.post("/submit")
 @takes_a_file
 def submit() -> ResponseReturnValue:
-    user, form = require_user(visitor()), Form.sent("file", "source", *_FOR_EVERY_WAY, *_FOR_AN_ENDPOINT)
+    user, form = (
+        require_user(visitor()),
+        Form.sent("file", "source", "language", *_FOR_EVERY_WAY, *_FOR_AN_ENDPOINT),
+    )
     way = form.values.get("way", "source")
     with form.catching():
         bot = submitting.submit(
@@ -143,8 +144,10 @@ def _as_last_submitted(user: User, name: str) -> dict[str, str]:
     if bot.endpoint and KINDS[bot.kind].is_remote:
         return {**kept, "way": "url", "url": bot.endpoint.url}
     upload = catalog.get_source(current_context(), user, bot.name, bot.version.number, retired_too=True)
-    if upload.filename or b"\0" in upload.content:
+    if bot.version.filename or b"\0" in upload.content:
         return {**kept, "way": "file"}
+    if (language := KINDS[bot.kind].language) and language != PYTHON.name:
+        kept["language"] = language
     return {**kept, "source": upload.content.decode(errors="replace")}
 
 
@@ -160,6 +163,7 @@ def _submission(form: Form, way: str) -> Any:
     elif way != "file":
         # A browser sends every line break as CRLF, whatever was pasted.
         given["source"] = form.values.get("source", "").replace("\r\n", "\n")
+        given |= form.filled("language")
         mistakes |= form.blanks("source")
     elif file := request.files.get("file"):
         given["file"] = Upload(file.read(), file.filename)
@@ -171,7 +175,10 @@ def _submission(form: Form, way: str) -> Any:
 def _submit_page(form: Form) -> str:
     tournaments = [(each.id, each.name) for each in joinable_tournaments(require_user(visitor()))]
     limit = current_context().settings.limits.max_upload_bytes
-    return render_template("bots/submit.html", form=form, tournaments=tournaments, upload_limit=limit)
+    languages = [(each.name, each.title) for each in LANGUAGES.values() if not each.is_compiled]
+    return render_template(
+        "bots/submit.html", form=form, tournaments=tournaments, languages=languages, upload_limit=limit
+    )
 
 
 def _entries(bot: catalog.Bot) -> list[Appearance]:

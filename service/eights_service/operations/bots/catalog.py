@@ -3,6 +3,8 @@
 from collections.abc import Collection
 from dataclasses import replace
 
+from eights.arena.uploads.common.languages import LANGUAGES, PYTHON
+from eights.arena.uploads.reading.archives import ZIP_STARTS
 from eights.kinds import HOUSE, KINDS
 from eights.references import BotReference
 from eights_service.model.errors import Conflict, Forbidden, Invalid, NotFound
@@ -108,6 +110,7 @@ def list_versions(
 def get_source(
     ctx: Context, user: User | None, name: str, number: int, *, retired_too: bool = False
 ) -> Source:
+    """What came with no file's name is given one that suits it."""
     with ctx.db.connection() as conn:
         bot = find_permitted(conn, user, READ_BOT, f"{name}@{number}", retired_too=retired_too)
         if bot.version.id not in store.readable_versions(conn, viewer(user), bot.id):
@@ -117,7 +120,9 @@ def get_source(
         source = store.get_source(conn, bot.version.id)
     if source is None:
         raise NotFound(f"'{bot.name}' was not uploaded, so there is no source to show.")
-    return source
+    language = LANGUAGES[KINDS[bot.kind].language or PYTHON.name]
+    usual_name = "bot.zip" if source.content.startswith(ZIP_STARTS) else language.main_file
+    return Source(source.content, source.filename or usual_name)
 
 
 def list_logs(

@@ -101,9 +101,7 @@ def _checked_upload(submission: Submission, source: Source, limits: Limits) -> S
             bundle = read_bundle(source.content, source.filename, limits.bundles, stated)
     except BundleError as error:
         raise Invalid({field: str(error)}) from None
-    if field == "source" and bundle.language != PYTHON:  # With no name, it would be downloaded as bot.py.
-        source = replace(source, filename=bundle.language.main_file)
-    return replace(submission, player=source, language=bundle.language.name)
+    return replace(submission, language=bundle.language.name)
 
 
 def _require_worker_for(conn: Connection, kind: Kind) -> None:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from eights.kinds import KINDS
+from eights.kinds import DIAL_IN, HTTP, KINDS
 from eights_service.operations.context import Context
 from eights_service.operations.tournaments.viewing import sees_results
 from eights_service.store import tournaments, waits, workers
@@ -12,6 +12,10 @@ from eights_service.store.waits import Awaited, Watched
 from eights_service.store.workers import Worker
 
 _MOST_NAMED = 3
+_REMOTE_WAITS = (
+    (HTTP, "an endpoint that is down", "endpoints that are down"),
+    (DIAL_IN, "a bot that is not connected", "bots that are not connected"),
+)
 
 
 def note_waits(ctx: Context) -> None:
@@ -51,12 +55,13 @@ def _describe(
         sentences.append("Waiting for a worker that has a play slot (EIGHTS_WORKERS).")
     if titles := sorted({KINDS[each.kind].title for each in awaited if each.kind in unfit}):
         sentences.append(f"Waiting for a worker that can run its bots ({', '.join(titles)}). See /health.")
-    if down := list(dict.fromkeys(each.bot for each in awaited if KINDS[each.kind].is_remote)):
-        endpoints = "an endpoint that is down" if len(down) == 1 else f"{len(down)} endpoints that are down"
-        named = ", ".join(down[:_MOST_NAMED]) + (" and more" if len(down) > _MOST_NAMED else "")
-        sentences.append(
-            f"Waiting for {endpoints}{f': {named}' if _is_open_to_all(conn, tournament.id) else ''}."
-        )
+    for kind, one, several in _REMOTE_WAITS:
+        if bots := list(dict.fromkeys(each.bot for each in awaited if each.kind == kind.name)):
+            what = one if len(bots) == 1 else f"{len(bots)} {several}"
+            named = ", ".join(bots[:_MOST_NAMED]) + (" and more" if len(bots) > _MOST_NAMED else "")
+            sentences.append(
+                f"Waiting for {what}{f': {named}' if _is_open_to_all(conn, tournament.id) else ''}."
+            )
     return " ".join(sentences) or None
 
 
