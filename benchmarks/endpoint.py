@@ -1,6 +1,7 @@
 """One plain HTTP server that answers at random, for both Eights and kaggle-environments.
 
-It prints its port. GET gives the turns that it has answered and its CPU seconds.
+It prints its port. GET gives the turns that it has answered and its CPU seconds. At /lean it says
+that it reads only the legal moves.
 """
 
 import json
@@ -20,7 +21,8 @@ class _Handler(BaseHTTPRequestHandler):
         turns = request.get("turns")
         _batches.append(len(turns) if turns else 1)
         if turns:
-            self._reply({"moves": [random.choice(turn["legal_moves"]) for turn in turns]})
+            reply = {"moves": [random.choice(turn["legal_moves"]) for turn in turns]}
+            self._reply(reply | {"turn_fields": ["legal_moves"]} if self.path == "/lean" else reply)
         else:
             self._reply({"action": random.randrange(3)})
 

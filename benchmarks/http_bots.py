@@ -3,11 +3,13 @@
 import subprocess
 import sys
 from collections.abc import Callable
+from functools import partial
 
 from benchmarks.arena import fresh_server, play
 from benchmarks.peers import kaggle_run
 from benchmarks.reporting import in_turns, report_ratio
 from tests.support.clients import HttpClient
+from tests.support.servers import Server
 from tests.support.work import admitted
 
 
@@ -28,18 +30,22 @@ class _Caller:
         return (own + cpu - cpu_before) * per_turn
 
 
+def _play(server: Server, bot: str) -> float:
+    return play(server, [bot, "random"], games_per_match=3000).cpu_seconds
+
+
 def run(repeats: int) -> None:
     command = [sys.executable, "-m", "benchmarks.endpoint"]
     with fresh_server() as server, subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as endpoint:
         try:
             url = f"http://127.0.0.1:{int(endpoint.stdout.readline())}"
             admitted(server.admin, "endpoint", url=url, batch_size=64)
-            service = _Caller(
-                url, lambda: play(server, ["endpoint", "random"], games_per_match=3000).cpu_seconds
-            )
+            admitted(server.admin, "lean", url=f"{url}/lean", batch_size=64)
+            service, lean = (_Caller(url, partial(_play, server, bot)) for bot in ("endpoint", "lean"))
             kaggle = _Caller(url, lambda: kaggle_run(episodes=20, url=url)[0])
-            ours, theirs = in_turns(repeats, service.both_ends, kaggle.both_ends)
+            ours, leaner, theirs = in_turns(repeats, service.both_ends, lean.both_ends, kaggle.both_ends)
         finally:
             endpoint.kill()
     report_ratio("kaggle-environments / service, cost of an HTTP turn", theirs, ours, "CPU µs")
     report_ratio("  without the endpoint's own work", kaggle.own_end, service.own_end, "CPU µs")
+    report_ratio("  at both ends, for a bot that gives turn_fields", theirs, leaner, "CPU µs")

@@ -4,7 +4,7 @@ import pytest
 
 from eights.arena.match import play_deals
 from eights.arena.records import Clock
-from eights.arena.turns import write_turn
+from eights.arena.turns import ALWAYS_SENT, OPTIONAL, choose_fields, write_turn
 from eights.engine.deals import Dealing
 from eights.engine.rulesets import RULESETS
 
@@ -22,6 +22,9 @@ class Comparer:
             expected = chair.view().to_json()
             del expected["rules"]
             assert json.loads(write_turn(chair.pack())) == expected
+            name = OPTIONAL[self.turns % len(OPTIONAL)]
+            chosen = json.loads(write_turn(chair.pack(), choose_fields([name, "game"])))
+            assert chosen == {each: expected[each] for each in (*ALWAYS_SENT, name)}
             self.turns += 1
             chair.play(chair.legal[self.turns % len(chair.legal)])
 

@@ -6,6 +6,7 @@ from contextlib import ExitStack, contextmanager
 
 import pytest
 
+from eights.arena.contract import Request
 from eights.arena.endpoints.connection import RequestFailed
 from eights.arena.records import Cause
 from eights_service.operations.dialling import presence
@@ -79,6 +80,7 @@ def test_only_its_owner_polls_and_only_for_a_bot_that_dials_in(cluster):
     [
         ("short", {"moves": []}, "one move for each turn"),
         ("odd", {"moves": [{"card": 7}]}, '{"card": 7}'),
+        ("misnames", {"moves": ["draw"], "turn_fields": ["cards"]}, '"turn_fields" has "cards"'),
         ("crashes", {"error": "KeyError on line 3"}, "KeyError on line 3"),
     ],
 )
@@ -86,6 +88,13 @@ def test_a_bad_answer_is_the_bots_fault_and_says_why(cluster, name, answer, said
     register(owner := cluster.player(), name)
     with Dialler(owner, name, lambda _: answer):
         assert said in verdict(owner, name)["rejection"]
+
+
+def test_a_bot_that_names_its_fields_is_sent_only_those(cluster):
+    with connected(cluster, "lean") as dialler:
+        dialler.answer = lambda request: first_legal(request) | {"turn_fields": ["hand"]}
+        finished(cluster.admin, schedule(cluster.admin, ["lean", "greedy"], games_per_match=2))
+    assert set(dialler.requests[-1]["turns"][0]) == {"game", "turn", "legal_moves", "hand"}
 
 
 def test_a_bot_that_never_answers_in_time_times_out(cluster):
@@ -154,7 +163,7 @@ def ask_absent_bot(ctx, *, waits_for_bot):
             raise GaveUpWaiting
 
     bot = DialledInBot(ctx, Seat(1, 1, 32, "cup", waits_for_bot), patience=0)
-    bot.request(b'{"turns":[]}', 1, 1000, checkpoint)
+    bot.request(Request(b'{"turns":[]}', 1, 1000), checkpoint)
 
 
 def test_an_absent_bot_forfeits_only_while_it_could_have_polled_and_its_job_does_not_wait(ctx):

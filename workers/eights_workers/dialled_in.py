@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 
 from redis import RedisError
 
-from eights.arena.contract import moves_in
+from eights.arena import contract
 from eights.arena.endpoints.batches import BatchPlayer
 from eights.arena.endpoints.connection import RequestFailed
 from eights.arena.endpoints.player import PATIENCE_SECONDS
@@ -60,23 +60,24 @@ class DialledInBot:
     def down_seconds(self) -> float | None:
         return None if self._down_since is None else time.monotonic() - self._down_since
 
-    def request(self, body: bytes, turns: int, limit_ms: int, checkpoint: Callable[[], None]) -> list[str]:
-        """The bot's answer to each turn in `body`. Raises RequestFailed.
+    def request(self, request: contract.Request, checkpoint: Callable[[], None]) -> contract.Answer:
+        """Raises RequestFailed.
 
         One overrun may be a closed lid or a lost connection, so the request is offered again. It is a timeout
         when a poll that began after that one overruns too: polls from before it may have died unnoticed.
         """
         first_overrun: Progress | None = None
+        limit_ms = request.limit_ms
         while True:
             try:
-                outcome = self._offer(body, limit_ms, checkpoint)
+                outcome = self._offer(request.body, limit_ms, checkpoint)
             except (RedisError, TransientDatabaseError):
                 first_overrun = self._down_since = None
                 time.sleep(WAIT_SECONDS)
                 continue
             if isinstance(outcome, Answer):
                 self._see_it_up()
-                return _moves_of(outcome, turns)
+                return _checked(outcome, request.turn_count)
             if outcome.state == "overrun":
                 if first_overrun and outcome.poll_began_at > first_overrun.handed_at:
                     self._see_it_up()
@@ -128,10 +129,10 @@ class DialledInBot:
         self._patience = self._patience or PATIENCE_SECONDS
 
 
-def _moves_of(answer: Answer, turns: int) -> list[str]:
+def _checked(answer: Answer, turns: int) -> contract.Answer:
     if answer.moves is None:
         raise RequestFailed(Cause.EXCEPTION, (answer.error or "It gave no reason.")[-_ERROR_CHARACTERS:])
     try:
-        return moves_in({"moves": answer.moves}, turns)
+        return contract.answer_in({"moves": answer.moves, "turn_fields": answer.turn_fields}, turns)
     except ValueError as error:
         raise RequestFailed(Cause.BAD_REPLY, str(error)) from None

@@ -11,6 +11,7 @@ from eights import View
 from eights.arena.endpoints import AddressGuard, Endpoint, HttpBot, new_secret
 from eights.arena.match import HouseBot, play_deals
 from eights.arena.records import Clock
+from eights.arena.turns import ALWAYS_SENT, OPTIONAL
 from eights.engine.deals import Dealing
 from eights.engine.rulesets import RULESETS
 from tests.support.endpoints import StubEndpoint
@@ -35,6 +36,7 @@ def test_the_spec_and_its_examples_are_valid():
     reply = OPERATION["responses"]["200"]["content"]["application/json"]["example"]
     validate(request, "Request")
     validate(reply, "Reply")
+    validate({"moves": [{"error": "why"}], "turn_fields": [*ALWAYS_SENT, *OPTIONAL]}, "Reply")
     view = View.from_json({**request["turns"][0], "rules": request["rules"]})
     assert reply["moves"][0] in view.legal_moves
 

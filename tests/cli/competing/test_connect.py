@@ -40,6 +40,17 @@ def test_a_file_plays_and_each_edit_is_a_version_that_answers_for_itself(eights,
     assert "eights/cli" not in author.seen
 
 
+def test_an_exception_is_recorded_as_one_with_its_line(eights, log_in, write_bot):
+    me = log_in().name
+    write_bot("assert view.rules.hand_size != 6, 'six cards'")
+    with Terminal("connect", *SLOW) as author:
+        author.expect(f"{me}@1 is ready")
+        eights(f"schedule {me} greedy --games 2 --time-bank-ms 30000 --watch --rules", '{"hand_size": 6}')
+    fault = eights("faults --json", me).json["items"][0]
+    assert fault["cause"] == "exception"
+    assert "line " in fault["message"] and "AssertionError: six cards" in fault["message"]
+
+
 def test_a_program_connects_again_as_the_same_version_until_it_has_changed(eights, log_in, write_program):
     me = log_in().name
     for version, edits in ((1, []), (1, []), (2, ["pass"])):

@@ -1,7 +1,12 @@
 import json
+import re
 import subprocess
+from pathlib import Path
+
+import pytest
 
 from tests.support.commands import EIGHTS
+from tests.support.starters import built_starter, need_toolchain
 
 
 def test_debug_puts_the_very_position_of_a_fault_to_the_local_file(eights, log_in, write_bot):
@@ -41,3 +46,24 @@ def test_debug_plays_a_failed_admission_again_and_stops_only_where_it_fails(eigh
 
     write_bot(file="mended.py")
     assert eights("debug mended.py --json").json["local_rejection"] is None
+
+
+FUSSY = {
+    "javascript": ("function play(view) {", 'if (view.rules.hand_size == 6) throw new Error("six cards");'),
+    "rust": (
+        "rules: Json) -> &'a str {",
+        'assert!(rules.get("hand_size").number() != Some(6), "six cards");',
+    ),
+}
+
+
+@pytest.mark.parametrize("language", FUSSY)
+def test_debug_names_the_line_in_another_language(eights, log_in, language):
+    need_toolchain(language)
+    me, (place, check) = log_in().name, FUSSY[language]
+    fussy = built_starter(language, Path("fussy").resolve(), lambda source: source.replace(place, place + check))
+    eights("submit", str(fussy))
+    eights(f"schedule {me} greedy --games 2 --watch --rules", '{"hand_size": 6}')
+    here = eights("debug", str(fussy), code=1).out.partition("fails here too (exception)")[2]
+    assert "six cards" in here and re.search(r"bot\.(js|rs)\D+2\d\b", here)
+    assert "which is legal" in eights("debug", str(built_starter(language, Path("mended").resolve()))).out

@@ -1,5 +1,6 @@
 import csv
 import io
+from pathlib import Path
 
 from eights.cli.common import terminal
 from tests.support.commands import Terminal
@@ -75,3 +76,10 @@ def test_submit_asks_nothing_of_a_script_or_about_a_new_bot_or_the_same_file(
     eights("submit --wait 0 --json", "Zoë's bot.py")
     assert asked == []
     assert "Nothing was sent" in eights("submit --wait 0", code=1).err
+
+
+def test_submit_takes_the_language_of_a_file_that_does_not_show_it(eights, log_in):
+    log_in()
+    Path("bot.txt").write_text("globalThis.play = (view) => view.legal_moves[0]")
+    assert eights("submit bot.txt --language javascript --json").json["language"] == "javascript"
+    assert "not for a URL" in eights("submit http://127.0.0.1:9/ --language wasm", code=2).err

@@ -73,7 +73,7 @@ def test_only_the_most_recent_games_are_remembered(endpoint, monkeypatch):
 
 def test_an_exception_spoils_only_its_own_game_and_is_shown_to_the_author(endpoint, capsys):
     spoiled, fine = moves(endpoint, ("cursed", 1), ("a", 1))
-    assert "AssertionError" in spoiled
+    assert spoiled == {"error": "AssertionError (bot.py, line 5, in play)"}
     assert fine == "AD"
     assert "bot.py, line 5" in capsys.readouterr().err
 

@@ -5,10 +5,11 @@ import weakref
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 
+from eights.arena.contract import Answer, Request
 from eights.arena.endpoints.addresses import AddressGuard
 from eights.arena.endpoints.batches import BatchPlayer, Checkpoint
 from eights.arena.endpoints.connection import Connection, EndpointDown, RequestFailed
-from eights.arena.endpoints.protocol import MAX_REQUEST_BYTES, Endpoint, read_moves
+from eights.arena.endpoints.protocol import MAX_REQUEST_BYTES, Endpoint, read_reply
 from eights.arena.endpoints.signing import new_message_id, signature_headers
 from eights.arena.players import Sitting
 from eights.arena.records import Cause
@@ -67,9 +68,9 @@ class HttpBot:
         """Hang up now, rather than when the bot is collected."""
         self._connection.close()
 
-    def request(self, body: bytes, turns: int, limit_ms: int, checkpoint: Checkpoint) -> list[str]:
-        """The endpoint's answer to each turn in `body`. Raises RequestFailed."""
-        message_id = new_message_id()
+    def request(self, request: Request, checkpoint: Checkpoint) -> Answer:
+        """Raises RequestFailed. Only a whole request waits out an outage, which new code may follow."""
+        message_id, body, limit_ms = new_message_id(), request.body, request.limit_ms
         pause = _FIRST_PAUSE
         followed = False
         while True:
@@ -80,8 +81,10 @@ class HttpBot:
                         self.endpoint.url, self._headers(message_id, body), body, limit_ms, checkpoint
                     )
                 self.last_seconds = reply.seconds
-                moves = read_moves(reply, turns, self.endpoint)
+                answer = read_reply(reply, request.turn_count, self.endpoint)
             except EndpointDown as down:
+                if not request.is_whole:
+                    raise
                 self._wait(min(max(pause, down.retry_after), self._patience_left(down)), checkpoint)
                 pause = min(pause * 2, _LONGEST_PAUSE)
             except RequestFailed:
@@ -92,7 +95,7 @@ class HttpBot:
                 followed = True
             else:
                 self._see_it_up()
-                return moves
+                return answer
 
     def _wait(self, seconds: float, checkpoint: Checkpoint) -> None:
         """Sleep, but no longer once the endpoint has moved."""

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from urllib.parse import unquote
 
 from eights._retrying import DOWN_STATUSES
-from eights.arena.contract import read_answer
+from eights.arena.contract import Answer, read_answer
 from eights.arena.endpoints.addresses import parse_url
 from eights.arena.endpoints.connection import EndpointDown, Reply, RequestFailed
 from eights.arena.records import Cause
@@ -28,18 +28,18 @@ class Endpoint:
     batch_size: int = 32
 
 
-def read_moves(reply: Reply, count: int, endpoint: Endpoint) -> list[str]:
-    """The reply's answer to each of `count` turns, legal or not. Raises RequestFailed."""
+def read_reply(reply: Reply, count: int, endpoint: Endpoint) -> Answer:
+    """Its answer to a request of `count` turns. Raises RequestFailed."""
     if reply.status in DOWN_STATUSES:
         raise EndpointDown(f"it answered with status {reply.status}", reply.retry_after)
     try:
-        return _moves(reply, count)
+        return _answer(reply, count)
     except ValueError as error:
         failure = RequestTooLarge if reply.status == 413 else RequestFailed
         raise failure(Cause.BAD_REPLY, str(error), _excerpt(reply.body, endpoint)) from None
 
 
-def _moves(reply: Reply, count: int) -> list[str]:
+def _answer(reply: Reply, count: int) -> Answer:
     if reply.status != 200:
         raise ValueError(f"The endpoint answered with status {reply.status}, not 200.{_hint(reply.status)}")
     return read_answer(reply.body, count)

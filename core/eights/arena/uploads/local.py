@@ -22,7 +22,6 @@ from eights.arena.uploads.guest.json_runtime import (
     JsonRuntime,
     Surroundings,
     compact,
-    cut_history,
     explain,
     move_id,
 )
@@ -148,13 +147,13 @@ class LocalGames:
 
 @dataclass(frozen=True, slots=True)
 class _WrittenTurn:
-    text: str
+    text: bytes
 
-    def whole(self) -> str:
+    def whole(self) -> bytes:
         return self.text
 
-    def brief(self) -> str:
-        return cut_history(self.text)
+    def brief(self) -> bytes:
+        return self.text[: self.text.index(b',"history":')] + b"}"
 
 
 class _JsonGames:
@@ -177,7 +176,7 @@ class _JsonGames:
         assert self._runtime
         turn = view.to_json()
         rules = turn.pop("rules")
-        return move_id(self._runtime.move(lane, compact(rules), _WrittenTurn(compact(turn))))
+        return move_id(self._runtime.move(lane, compact(rules), _WrittenTurn(compact(turn).encode())))
 
     def end(self, lane: int) -> None:
         if self._runtime:

@@ -17,7 +17,8 @@ from typing import Any
 
 from standardwebhooks import Webhook, WebhookVerificationError
 
-from eights.arena.contract import PROTOCOL
+from eights.arena.contract import PROTOCOL, TurnError
+from eights.arena.records import Cause
 from eights.arena.uploads import ON_LOADING, Failure, LocalBot, LocalGames
 from eights.cli.common import terminal
 from eights.engine.cards import MOVES
@@ -30,19 +31,24 @@ MAX_GAMES = 4096
 """Nobody tells an endpoint that a game has ended, so those that have been quiet for longest are forgotten."""
 
 _IDLE_SECONDS = 300
+_ERROR_CHARACTERS = 1000
 
 
 @dataclass(slots=True)
 class _Game:
     lane: int
     turn: int = 0
-    answer: str = ""
+    answer: str | TurnError = ""
 
 
 class ServedGames:
-    """A strategy's games by their ids, each with its own globals. Thread-safe."""
+    """A strategy's games by their ids, each with its own globals. Thread-safe.
 
-    def __init__(self, bot: LocalBot, *, real_files: bool = False) -> None:
+    An error is answered with its last line. Only with `tells_tracebacks` does source code leave the machine.
+    """
+
+    def __init__(self, bot: LocalBot, *, real_files: bool = False, tells_tracebacks: bool = False) -> None:
+        self._tells_tracebacks = tells_tracebacks
         self._local = LocalGames(bot, any_module=True, real_files=real_files)
         self._games: OrderedDict[str, _Game] = OrderedDict()
         self._lanes = count()
@@ -60,7 +66,7 @@ class ServedGames:
             else None
         )
 
-    def answer(self, views: list[View]) -> list[str]:
+    def answer(self, views: list[View]) -> list[str | TurnError]:
         """A move for each view. A turn that is sent again gets its first answer, and isn't played twice."""
         with self._lock:
             games = [self._game_of(view) for view in views]
@@ -85,12 +91,15 @@ class ServedGames:
             game.turn = 0
         return game
 
-    def _report(self, failure: Failure) -> str:
+    def _report(self, failure: Failure) -> str | TurnError:
         """Tell the author once, and give an answer that forfeits only this game and says why."""
         if failure.message not in self._reported and len(self._reported) < 100:
             self._reported.add(failure.message)
             terminal.note(failure.message, "red")
-        return f"({failure.cause}) {failure.message.splitlines()[-1]}"
+        last_line = failure.message.splitlines()[-1]
+        if failure.cause not in (Cause.EXCEPTION, Cause.MEMORY):
+            return f"({failure.cause}) {last_line}"
+        return TurnError(error=failure.message[-_ERROR_CHARACTERS:] if self._tells_tracebacks else last_line)
 
 
 class BotServer(socketserver.ThreadingTCPServer):

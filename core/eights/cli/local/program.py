@@ -13,7 +13,7 @@ from contextlib import suppress
 from queue import Empty, SimpleQueue
 from typing import IO, cast
 
-from eights.arena.contract import read_line
+from eights.arena.contract import Answer, Request, read_line
 from eights.arena.endpoints.batches import BatchPlayer, Checkpoint
 from eights.arena.endpoints.connection import MAX_REPLY_BYTES, RequestFailed
 from eights.arena.endpoints.protocol import MAX_REQUEST_BYTES
@@ -49,12 +49,12 @@ class ProgramBot:
     def sit(self, sitting: Sitting) -> BatchPlayer:
         return BatchPlayer(self, sitting)
 
-    def request(self, body: bytes, turns: int, limit_ms: int, checkpoint: Checkpoint) -> list[str]:
+    def request(self, request: Request, checkpoint: Checkpoint) -> Answer:
         """Raises RequestFailed. If it `gives_up`, a timeout on the very first request is final."""
         if self._given_up:
             raise self._given_up
         try:
-            return self._ask(body, turns, limit_ms, checkpoint)
+            return self._ask(request, checkpoint)
         except RequestFailed as failure:
             # What it writes next could not be matched to a request.
             self.close()
@@ -67,17 +67,17 @@ class ProgramBot:
         if process:
             process.end()
 
-    def _ask(self, body: bytes, turns: int, limit_ms: int, checkpoint: Checkpoint) -> list[str]:
+    def _ask(self, request: Request, checkpoint: Checkpoint) -> Answer:
         try:
             process = self._process = self._process or _Process(self._command)
         except OSError as error:
             raise RequestFailed(Cause.UNREACHABLE, f"It could not be started: {error.strerror}.") from None
         is_starting, sent_at = not process.requests, time.monotonic()
-        process.send(body)
-        line = process.receive(limit_ms / 1000 + self._start_seconds * is_starting, checkpoint)
+        process.send(request.body)
+        line = process.receive(request.limit_ms / 1000 + self._start_seconds * is_starting, checkpoint)
         self.last_seconds = 0 if is_starting else time.monotonic() - sent_at
         if line is None:
-            raise RequestFailed(Cause.TIMEOUT, _why_silent(process, limit_ms, checkpoint))
+            raise RequestFailed(Cause.TIMEOUT, _why_silent(process, request.limit_ms, checkpoint))
         if not line:
             raise RequestFailed(Cause.EXCEPTION, _why_ended(process))
         if not self._has_answered:
@@ -85,7 +85,7 @@ class ProgramBot:
             self._start_seconds = min(2 * (time.monotonic() - process.started_at) + 1, START_SECONDS)
             self._has_answered = True
         try:
-            return read_line(line, turns)
+            return read_line(line, request.turn_count)
         except ValueError as error:
             excerpt = line.decode(errors="replace").strip()[:_EXCERPT_CHARACTERS]
             raise RequestFailed(Cause.BAD_REPLY, str(error), excerpt) from None

@@ -1,6 +1,6 @@
 """Bots that dial in: they ask the server for turns, and so need no address."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -54,7 +54,8 @@ class ConnectingMethods(BotMethods):
         bot: str,
         *,
         id: str | None = None,
-        moves: Sequence[str] | None = None,
+        moves: Sequence[str | Mapping[str, object]] | None = None,
+        turn_fields: Sequence[str] | None = None,
         error: str | None = None,
         wait: float = 25,
         poller: str | None = None,
@@ -64,10 +65,13 @@ class ConnectingMethods(BotMethods):
         `id` is that of the request before, and comes with its `moves`, or with the `error` that kept the bot
         from moving. If this raises Unreachable, call it again as it was: a repeat does no harm. Loops
         that run side by side each have a `poller`, which is any name.
+
+        `{"error": text}` in place of a move forfeits only that game. With `turn_fields`, later turns may
+        hold only those fields, and `game`, `turn` and `legal_moves`.
         """
         path, body = (
             route("bots", bot, "poll", wait=wait, poller=poller),
-            json_body(without_none(id=id, moves=moves, error=error)),
+            json_body(without_none(id=id, moves=moves, turn_fields=turn_fields, error=error)),
         )
         answer = self._transport.call("POST", path, body, seconds=wait + _GRACE_SECONDS)
         return None if answer is None else self._read(MoveRequest, answer)

@@ -35,7 +35,7 @@ class _Answered:
     answer: Answer
 
 
-class _Moves(fields.List[Any]):
+class _UncheckedList(fields.List[Any]):
     """What is in the list is for the game to judge: a wrong move is a fault, not a refusal."""
 
     def _deserialize(self, value: Any, attr: str | None, data: Any, **kwargs: Any) -> list[Any]:
@@ -48,7 +48,15 @@ class PollSchema(Schema):
     """Empty, or the `id` of the request before with its `moves` or an `error`."""
 
     id = Text("Of the request that this answers.", max_length=100)
-    moves = _Moves(fields.String(), metadata={"description": "One for each turn, in order."})
+    moves = _UncheckedList(
+        fields.Raw(),
+        metadata={"description": 'One for each turn, in order: a move, or `{"error": "why it has none"}`.'},
+    )
+    turn_fields = _UncheckedList(
+        fields.String(),
+        allow_none=True,
+        metadata={"description": "The fields of a turn that the bot reads. Later turns may lack the others."},
+    )
     error = Text("Why the bot has no moves. It forfeits the request's games.", max_length=10_000)
 
     @post_load

@@ -91,6 +91,7 @@ class Answer:
 
     moves: list[Any] | None = None
     error: str | None = None
+    turn_fields: list[str] | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -134,7 +135,8 @@ class Relay:
 
     def answer(self, request_id: str, answer: Answer) -> bool:
         """False, with nothing changed, if it is late, repeated, or to no request of this bot's."""
-        return bool(self._run(_ANSWER, request_id, json.dumps([answer.moves, answer.error])))
+        text = json.dumps([answer.moves, answer.error, answer.turn_fields])
+        return bool(self._run(_ANSWER, request_id, text))
 
     def take(self, poller: str, *, answered: bool, began_at: int | None) -> tuple[int, bytes | None]:
         """When this poll began, to pass next time, and the oldest request for it, if there is one.

@@ -27,10 +27,18 @@ def test_a_large_request_reaches_a_url_in_parts_that_it_takes(limit):
         lambda e: e.reply(b"", 413) if len(e.request_seen.body) > limit else first_moves(e)
     ) as stub:
         with closing(load_responder(stub.url, None)) as responder:
-            assert responder.answer(request(100)) == ["4D"] * 100
+            assert responder.answer(request(100)).moves == ["4D"] * 100
         taken = [turn["game"] for sent in stub.received if len(sent.body) <= limit for turn in sent.turns]
     assert taken == [str(game) for game in range(100)]
     assert max(len(sent.body) for sent in stub.received) <= 100_000
+
+
+def test_the_fields_that_a_url_names_are_passed_on():
+    with (
+        StubEndpoint(lambda e: e.reply({"moves": ["4D"], "turn_fields": ["hand"]})) as stub,
+        closing(load_responder(stub.url, None)) as responder,
+    ):
+        assert responder.answer(request(1)).turn_fields == ["hand"]
 
 
 def test_a_python_file_has_the_real_files_and_the_present_modules_beside_it(write_bot, monkeypatch):
@@ -42,7 +50,7 @@ def test_a_python_file_has_the_real_files_and_the_present_modules_beside_it(writ
     write_bot("return my_helper.pick(pathlib.Path(__file__).parent)", top=top, file="home/bot.py")
     for pick, move in (("(folder / 'model.txt').read_text()", "7H"), ("'4D'", "4D")):
         (home / "my_helper.py").write_text(f"def pick(folder): return {pick}")
-        assert load_responder(home / "bot.py", None).answer(request(1)) == [move]
+        assert load_responder(home / "bot.py", None).answer(request(1)).moves == [move]
     assert "started" in os.listdir(home)  # noqa: PTH208
     del sys.modules["my_helper"]
 
@@ -54,4 +62,4 @@ def test_a_program_whose_first_request_timed_out_is_asked_again(write_program, m
     with closing(load_responder(tuple(command), None)) as responder:
         with pytest.raises(RequestFailed, match="no answer"):
             responder.answer(MoveRequest.from_json(request(1).json | {"time_limit_ms": 10}))
-        assert responder.answer(request(1)) == ["4D"]
+        assert responder.answer(request(1)).moves == ["4D"]

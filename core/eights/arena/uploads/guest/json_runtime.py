@@ -7,15 +7,15 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from eights.arena.records import Cause
-from eights.arena.turns import write_turn
+from eights.arena.turns import OPTIONAL, choose_fields, write_turn
 from eights.arena.uploads.common.failures import ON_LOADING, Failed, Failure, OutOfTime
 from eights.arena.uploads.common.limits import MEMORY_LIMIT_MB
 from eights.arena.uploads.guest.meter import Meter
 from eights.engine.cards import MOVE_IDS, parse_move
-from eights.engine.packing import read_history_log
 from eights.engine.rules import Rules
 
 LONGEST_TEXT = 250
+_BRIEF = choose_fields(set(OPTIONAL) - {"history", "discard_pile"})
 _YEAR_2000, _SECONDS_IN_A_YEAR = 946_684_800, 365 * 86_400
 
 
@@ -33,9 +33,9 @@ class Surroundings:
 class TurnText(Protocol):
     """A turn of the bot protocol, as compact JSON."""
 
-    def whole(self) -> str: ...
+    def whole(self) -> bytes: ...
 
-    def brief(self) -> str:
+    def brief(self) -> bytes:
         """Without the history, and the fields that come after it, which few strategies read."""
 
 
@@ -45,15 +45,11 @@ class _PackedTurn:
     def __init__(self, packed: bytes) -> None:
         self._packed = packed
 
-    def whole(self) -> str:
+    def whole(self) -> bytes:
         return write_turn(self._packed)
 
-    def brief(self) -> str:
-        return cut_history(write_turn(self._packed.removesuffix(read_history_log(self._packed))))
-
-
-def cut_history(turn: str) -> str:
-    return turn[: turn.index(',"history":')] + "}"
+    def brief(self) -> bytes:
+        return write_turn(self._packed, _BRIEF)
 
 
 class JsonRuntime(Protocol):

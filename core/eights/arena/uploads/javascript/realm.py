@@ -35,7 +35,7 @@ class Realm(ABC):
             self._surroundings.check_clock()
             return None
         if subject == "turn":
-            return self.turns[int(text)].whole()
+            return self.turns[int(text)].whole().decode()
         if subject == "resolve":
             importer, _, wanted = text.partition("\n")
             return self._modules.resolve(importer, wanted)

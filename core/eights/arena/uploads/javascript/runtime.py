@@ -53,7 +53,7 @@ class Runtime:
             self._ask(realm, f"rules {rules}")
             self._rules[lane] = rules
         realm.turns.append(turn)
-        return self._ask(realm, turn.brief())
+        return self._ask(realm, turn.brief().decode())
 
     def end(self, lane: int) -> None:
         self._rules.pop(lane, None)

@@ -95,9 +95,11 @@ def _answer_in(output: bytes) -> str:
     answers = []
     for line in filter(bytes.strip, output.splitlines()):
         try:
-            answers += read_line(line, 1)
+            answers += read_line(line, 1).moves
         except ValueError as error:
             raise Failed(Cause.BAD_REPLY, str(error), line[:LONGEST_TEXT].decode(errors="replace")) from None
     if len(answers) != 1:
         raise Failed(Cause.BAD_REPLY, f"It answered one request {len(answers)} times.")
+    if not isinstance(answers[0], str):
+        raise Failed(Cause.EXCEPTION, answers[0]["error"])
     return answers[0]

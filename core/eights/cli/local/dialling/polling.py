@@ -78,15 +78,15 @@ class Poller:
 
     def _play(self, request: MoveRequest) -> dict[str, Any]:
         try:
-            moves = self._versions.responder_for(request.about.version).answer(request)
+            answer = self._versions.responder_for(request.about.version).answer(request)
         except RequestFailed as failure:
             error = f"{failure.message}\nIts answer: {failure.answer}" if failure.answer else failure.message
             if failure.message not in self._failures and len(self._failures) < _MOST_FAILURES_SHOWN:
                 self._failures.add(failure.message)
                 terminal.note(error, "red")
             return {"error": error}
-        self._moves += len(moves)
-        return {"moves": moves}
+        self._moves += len(answer.moves)
+        return {"moves": answer.moves, "turn_fields": answer.turn_fields}
 
     def _announce(self, request: MoveRequest) -> None:
         version, tournament = request.about.version, request.about.tournament

@@ -11,11 +11,14 @@ from typing import Protocol
 
 import click
 
-from eights.arena.contract import write_request
+from eights.arena.contract import Answer, Request, TurnError, write_request
 from eights.arena.endpoints import HttpBot
 from eights.arena.endpoints.batches import turns_that_fit
+from eights.arena.endpoints.connection import RequestFailed
 from eights.arena.endpoints.protocol import RequestTooLarge
 from eights.arena.players import never_abandon
+from eights.arena.records import Cause
+from eights.arena.turns import OPTIONAL
 from eights.cli.local.bot_server import ServedGames, views_in
 from eights.cli.local.bots import local_bot, program_bot, url_bot
 from eights.cli.local.program import ProgramBot
@@ -26,7 +29,7 @@ _compact = json.JSONEncoder(separators=(",", ":")).encode
 
 
 class Responder(Protocol):
-    def answer(self, request: MoveRequest) -> list[str]:
+    def answer(self, request: MoveRequest) -> Answer:
         """Raises RequestFailed."""
 
     def close(self) -> None: ...
@@ -44,7 +47,7 @@ def _load_strategy(path: Path) -> Responder:
     bot, is_unpacked = local_bot(path), path.suffix.lower() != ".zip"
     if is_unpacked:
         _move_into(path if path.is_dir() else path.parent)
-    games = ServedGames(bot, real_files=is_unpacked)
+    games = ServedGames(bot, real_files=is_unpacked, tells_tracebacks=True)
     if problem := games.load_problem():
         raise click.ClickException(problem)
     return _Strategy(games)
@@ -67,8 +70,10 @@ def _move_into(folder: Path) -> None:
 class _Strategy:
     games: ServedGames
 
-    def answer(self, request: MoveRequest) -> list[str]:
-        return self.games.answer(views_in(request.json))
+    def answer(self, request: MoveRequest) -> Answer:
+        if not _is_whole(request):  # It was left for a program that played here before.
+            raise RequestFailed(Cause.BAD_REPLY, "A Python strategy needs every field of a turn.")
+        return Answer(self.games.answer(views_in(request.json)))
 
     def close(self) -> None:
         """It holds only memory."""
@@ -78,23 +83,32 @@ class _Strategy:
 class _Relay:
     bot: HttpBot | ProgramBot
 
-    def answer(self, request: MoveRequest) -> list[str]:
+    def answer(self, request: MoveRequest) -> Answer:
         """In as many parts as the bot's limit on size needs, which share the request's time."""
         ends_at = time.monotonic() + request.time_limit_ms / 1000
-        rules, turns = _compact(request.rules), [_compact(turn) for turn in request.turns]
-        moves: list[str] = []
+        rules, turns = _compact(request.rules), [_compact(turn).encode() for turn in request.turns]
+        moves: list[str | TurnError] = []
+        turn_fields = None
         while rest := turns[len(moves) :]:
             # A program's start is not on the clock here, and the server offers a late request again.
             limit_ms = max(round((ends_at - time.monotonic()) * 1000), request.time_limit_ms // 2)
             part = rest[: turns_that_fit(self.bot.max_request_bytes, limit_ms, rules, rest)]
             body = write_request(limit_ms, rules, part)
             try:
-                moves += self.bot.request(body, len(part), limit_ms, never_abandon)
+                answer = self.bot.request(
+                    Request(body, len(part), limit_ms, _is_whole(request)), never_abandon
+                )
             except RequestTooLarge:
                 if len(part) == 1:
                     raise
                 self.bot.max_request_bytes = len(body) // 2
-        return moves
+            else:
+                moves, turn_fields = moves + answer.moves, answer.turn_fields
+        return Answer(moves, turn_fields)
 
     def close(self) -> None:
         self.bot.close()
+
+
+def _is_whole(request: MoveRequest) -> bool:
+    return all(name in request.turns[0] for name in OPTIONAL)
