@@ -61,7 +61,9 @@ FUSSY = {
 def test_debug_names_the_line_in_another_language(eights, log_in, language):
     need_toolchain(language)
     me, (place, check) = log_in().name, FUSSY[language]
-    fussy = built_starter(language, Path("fussy").resolve(), lambda source: source.replace(place, place + check))
+    fussy = built_starter(
+        language, Path("fussy").resolve(), lambda source: source.replace(place, place + check)
+    )
     eights("submit", str(fussy))
     eights(f"schedule {me} greedy --games 2 --watch --rules", '{"hand_size": 6}')
     here = eights("debug", str(fussy), code=1).out.partition("fails here too (exception)")[2]

@@ -5,7 +5,7 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
@@ -148,6 +148,10 @@ class LocalGames:
 @dataclass(frozen=True, slots=True)
 class _WrittenTurn:
     text: bytes
+    moves: Sequence[str]
+
+    def legal_moves(self) -> Sequence[str]:
+        return self.moves
 
     def whole(self) -> bytes:
         return self.text
@@ -176,7 +180,9 @@ class _JsonGames:
         assert self._runtime
         turn = view.to_json()
         rules = turn.pop("rules")
-        return move_id(self._runtime.move(lane, compact(rules), _WrittenTurn(compact(turn).encode())))
+        return move_id(
+            self._runtime.move(lane, compact(rules), _WrittenTurn(compact(turn).encode(), view.legal_moves))
+        )
 
     def end(self, lane: int) -> None:
         if self._runtime:

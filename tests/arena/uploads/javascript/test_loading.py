@@ -126,6 +126,17 @@ def test_a_view_that_is_kept_still_has_its_own_history(anywhere, upload):
     assert bot.log == twin.log != ""
 
 
+def test_a_view_is_the_strategys_own_to_change(anywhere):
+    changing = """function play(view) {
+        const first = view.legal_moves[0];
+        view.legal_moves.reverse();
+        view.history.push("mine");
+        view.discard_pile = 7;
+        return view.history.at(-1) === "mine" && { ...view }.discard_pile === 7 && first;
+    }"""
+    assert answer_of(anywhere(javascript(changing))) == POSITION.legal_moves[0]
+
+
 def test_the_console_shows_values_readably(anywhere):
     logs = """
         const loop = { a: [1, "b", null], c: new Map([[1, new Set([2])]]) }; loop.loop = loop;

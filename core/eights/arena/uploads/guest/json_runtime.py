@@ -1,7 +1,7 @@
 """What languages have in common whose strategies are given each turn as JSON text, and answer with text."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Protocol
@@ -12,6 +12,7 @@ from eights.arena.uploads.common.failures import ON_LOADING, Failed, Failure, Ou
 from eights.arena.uploads.common.limits import MEMORY_LIMIT_MB
 from eights.arena.uploads.guest.meter import Meter
 from eights.engine.cards import MOVE_IDS, parse_move
+from eights.engine.packing import read_legal_moves
 from eights.engine.rules import Rules
 
 LONGEST_TEXT = 250
@@ -33,6 +34,8 @@ class Surroundings:
 class TurnText(Protocol):
     """A turn of the bot protocol, as compact JSON."""
 
+    def legal_moves(self) -> Sequence[str]: ...
+
     def whole(self) -> bytes: ...
 
     def brief(self) -> bytes:
@@ -44,6 +47,9 @@ class _PackedTurn:
 
     def __init__(self, packed: bytes) -> None:
         self._packed = packed
+
+    def legal_moves(self) -> Sequence[str]:
+        return read_legal_moves(self._packed)
 
     def whole(self) -> bytes:
         return write_turn(self._packed)

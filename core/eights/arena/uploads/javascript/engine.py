@@ -52,6 +52,9 @@ class Engine:
         content = text.encode(errors="replace")
         return self.checked(self.c.JS_NewStringLen(self.context, content, len(content)))
 
+    def parse(self, json: bytes) -> Value:
+        return self.checked(self.c.JS_ParseJSON(self.context, json, len(json), b"<input>"))
+
     def text(self, value: Value) -> str:
         """Takes the value over. Empty if it can't be made a string."""
         address = self.c.JS_ToCStringLen2(self.context, self._size, value, False)

@@ -1,6 +1,7 @@
 """A realm on QuickJS's C interface."""
 
 from collections.abc import Callable
+from threading import get_ident
 from typing import Any
 
 from eights.arena.uploads.guest.json_runtime import Surroundings
@@ -12,6 +13,7 @@ from eights.arena.uploads.javascript.realm import Realm
 
 _MS_PER_INTERRUPT = 1.0
 """QuickJS interrupts itself every 10,000 jumps and calls, which take about this long or less."""
+_LOW_WORD = 0xFFFF_FFFF
 
 _running: "NativeRealm"
 """Callbacks from C are about this one. A process runs one realm at a time."""
@@ -23,6 +25,7 @@ class NativeRealm(Realm):
         super().__init__(modules, surroundings)
         _running = self
         self._interrupts = 0
+        self._thread = get_ident()
         engine = self._engine = Engine()
         c, context = engine.c, engine.context
         c.JS_SetInterruptHandler(engine.runtime, _interrupt, None)
@@ -44,12 +47,25 @@ class NativeRealm(Realm):
         return compile_source
 
     def send(self, message: str) -> str:
-        global _running
-        _running = self
-        self._engine.c.JS_UpdateStackTop(self._engine.runtime)  # The thread may be another than last time.
+        self._enter()
         reply = self._send(message)
         self._engine.run_jobs()
         return reply
+
+    def send_turn(self, turn: bytes) -> str | int:
+        self._enter()
+        engine = self._engine
+        value = engine.call(self._receive, engine.parse(turn))
+        reply = (value.payload or 0) & _LOW_WORD if value.tag == quickjs.INTEGER else engine.text(value)
+        engine.run_jobs()
+        return reply
+
+    def _enter(self) -> None:
+        global _running
+        _running = self
+        if (thread := get_ident()) != self._thread:
+            self._thread = thread
+            self._engine.c.JS_UpdateStackTop(self._engine.runtime)
 
     def close(self) -> None:
         self._engine.free(self._receive)

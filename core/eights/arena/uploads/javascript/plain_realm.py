@@ -91,6 +91,10 @@ class PlainRealm(Realm):
             raise self._sources.thrown(error) from None
         return reply
 
+    def send_turn(self, turn: bytes) -> str | int:
+        reply = self.send(turn.decode())
+        return int(reply) if reply.isdecimal() else reply
+
     def close(self) -> None:
         del self._receive, self._context
 

@@ -72,6 +72,19 @@
     defineProperty(owner, name, { get, set, enumerable: true, configurable: true });
   }
 
+  // The same for a view's field. Every turn pays for it, so all that can be is shared.
+  const setter = (name) => function (value) {
+    defineProperty(this, name, { value, writable: true, enumerable: true, configurable: true });
+  };
+  const accessor = (name) => ({ __proto__: null, get: undefined, set: setter(name), enumerable: true, configurable: true });
+  const accessors = { history: accessor("history"), discard_pile: accessor("discard_pile") };
+  const wholeTurn = (number) => parse(ask("turn " + number));
+
+  function later(view, name, get) {
+    accessors[name].get = get;
+    defineProperty(view, name, accessors[name]);
+  }
+
   // The small fast counter, sfc32. Each game has a seed of its own.
   Math.random = function random() {
     const sum = (a + b + d++) | 0;
@@ -87,17 +100,22 @@
   lazy(globalThis, "Date", () => extra().dateLike(RealDate));
   for (const name of ["console", "performance", "structuredClone"]) lazy(globalThis, name, () => extra()[name]);
 
+  // Gives a legal move as its place in the list, since a number is the cheapest thing to hand over.
+  function takeTurn(view) {
+    const number = turns++;
+    const moves = view.legal_moves.slice();
+    let rest;
+    later(view, "history", () => (rest ??= wholeTurn(number)).history);
+    later(view, "discard_pile", () => (rest ??= wholeTurn(number)).discard_pile);
+    view.rules = rules;
+    const answer = play(view);
+    const place = moves.indexOf(answer);
+    return place < 0 ? replyWith(answer) : place;
+  }
+
   return function receive(message) {
-    if (message[0] === "{") {
-      const view = parse(message);
-      const number = turns++;
-      let whole;
-      const rest = (name) => (whole ??= parse(ask("turn " + number)))[name];
-      lazy(view, "history", rest);
-      lazy(view, "discard_pile", rest);
-      view.rules = rules;
-      return replyWith(play(view));
-    }
+    if (typeof message === "object") return takeTurn(message);
+    if (message[0] === "{") return takeTurn(parse(message));
     const space = message.indexOf(" ");
     const text = message.slice(space + 1);
     switch (message.slice(0, space)) {

@@ -16,7 +16,7 @@ class Value(ctypes.Structure):
     _fields_ = (("payload", c_void_p), ("tag", c_int64))
 
 
-OBJECT, NULL, UNDEFINED, EXCEPTION = -1, 2, 3, 6
+OBJECT, INTEGER, NULL, UNDEFINED, EXCEPTION = -1, 0, 2, 3, 6
 NOTHING = Value(None, UNDEFINED)
 
 AS_SCRIPT, AS_MODULE, COMPILE_ONLY = 0, 1, 1 << 5
@@ -49,6 +49,7 @@ _SIGNATURES: dict[str, tuple[Any, ...]] = {
     "JS_Call": (Value, _CONTEXT, Value, Value, c_int, POINTER(Value)),
     "JS_FreeValue": (None, _CONTEXT, Value),
     "JS_NewStringLen": (Value, _CONTEXT, c_char_p, c_size_t),
+    "JS_ParseJSON": (Value, _CONTEXT, c_char_p, c_size_t, c_char_p),
     "JS_NewObject": (Value, _CONTEXT),
     "JS_NewError": (Value, _CONTEXT),
     "JS_NewCFunction2": (Value, _CONTEXT, NumberFunction, c_char_p, c_int, c_int, c_int),

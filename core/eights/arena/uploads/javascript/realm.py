@@ -25,6 +25,10 @@ class Realm(ABC):
         """Gives the prelude's reply, once all promises have run their course. Raises `Thrown`."""
 
     @abstractmethod
+    def send_turn(self, turn: bytes) -> str | int:
+        """As `send`. A number is a place among the turn's legal moves."""
+
+    @abstractmethod
     def close(self) -> None: ...
 
     def _answer(self, request: str) -> str | Code | None:

@@ -2,7 +2,9 @@
 
 import math
 import struct
+from collections.abc import Callable
 from time import perf_counter
+from typing import TypeVar
 
 from eights.arena.records import Cause
 from eights.arena.uploads.common.bundle import Bundle
@@ -17,6 +19,8 @@ from eights.arena.uploads.javascript.realm import Realm
 # How the prelude's replies begin.
 _DONE, _WAITING, _NOT_A_STRING, _NO_PLAY = "=", "~", "!", "?"
 
+_Message = TypeVar("_Message", str, bytes)
+
 
 def _sort_of_realm() -> type[Realm]:
     try:
@@ -26,6 +30,12 @@ def _sort_of_realm() -> type[Realm]:
 
         return PlainRealm
     return NativeRealm
+
+
+def _legal_move(turn: TurnText, place: int) -> str:
+    """The place is out of range only if the strategy has replaced the methods of arrays."""
+    moves = turn.legal_moves()
+    return moves[place] if place < len(moves) else str(place)
 
 
 class Runtime:
@@ -44,25 +54,26 @@ class Runtime:
         started = perf_counter()
         self.end(lane)
         realm = self._realms[lane] = self._new_realm(self._modules, self._surroundings)
-        self._ask(realm, f"load {[start_of_time(seed) * 1000, *struct.unpack('<4i', seed)]}")
+        self._ask(realm, realm.send, f"load {[start_of_time(seed) * 1000, *struct.unpack('<4i', seed)]}")
         self.quickest_load = min(self.quickest_load, perf_counter() - started)
 
     def move(self, lane: int, rules: str, turn: TurnText) -> str:
         realm = self._realms[lane]
         if self._rules.get(lane) != rules:
-            self._ask(realm, f"rules {rules}")
+            self._ask(realm, realm.send, f"rules {rules}")
             self._rules[lane] = rules
         realm.turns.append(turn)
-        return self._ask(realm, turn.brief().decode())
+        answer = self._ask(realm, realm.send_turn, turn.brief())
+        return answer if isinstance(answer, str) else _legal_move(turn, answer)
 
     def end(self, lane: int) -> None:
         self._rules.pop(lane, None)
         if realm := self._realms.pop(lane, None):
             realm.close()
 
-    def _ask(self, realm: Realm, message: str) -> str:
+    def _ask(self, realm: Realm, send: Callable[[_Message], str | int], message: _Message) -> str | int:
         try:
-            reply = realm.send(message)
+            reply = send(message)
             if reply == _WAITING:
                 reply = realm.send("outcome ")
             if realm.stop:
@@ -71,6 +82,8 @@ class Runtime:
             if realm.stop is None or isinstance(realm.stop, OutOfTime):
                 raise explain(thrown, realm.stop, self._modules.names, self._surroundings.log) from None
             raise realm.stop from None
+        if isinstance(reply, int):
+            return reply
         if reply.startswith(_DONE):
             return reply[1:]
         raise self._failure(reply[:1], reply[1:][:LONGEST_TEXT])
