@@ -1,4 +1,7 @@
-"""A ladder's standings over time. They outlive the games that they were made of."""
+"""A ladder's standings over time. They outlive the games that they were made of.
+
+Any other tournament has rows only for its webhooks' sake.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -67,10 +70,21 @@ def add(
     ]
     if values:
         conn.execute(query, [tournament_id, *map(list, zip(*values, strict=True)), moves_only])
+
+
+def set_ladder_recorded(conn: Connection, tournament_id: str) -> None:
     conn.execute(
         "UPDATE tournaments SET recorded_at = clock_timestamp(), recorded_revision = revision WHERE id = %s",
         [tournament_id],
     )
+
+
+def advance_recorded_revision(conn: Connection, tournament_id: str, revision: int) -> bool:
+    """For one that is no ladder. False if it has got that far; if not, it is now locked."""
+    query = (
+        "UPDATE tournaments SET recorded_revision = %(to)s WHERE id = %(id)s AND recorded_revision < %(to)s"
+    )
+    return conn.execute(query, {"id": tournament_id, "to": revision}).rowcount > 0
 
 
 def set_previous_ranks(conn: Connection, tournament_id: str) -> None:

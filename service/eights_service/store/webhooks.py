@@ -1,6 +1,6 @@
 """Webhooks, what each has yet to be told, and the message that is on its way to it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from uuid import UUID
@@ -56,13 +56,16 @@ class RankChange:
 _COLUMNS = """w.id, w.tournament_id, w.owner_id, (SELECT name FROM users WHERE id = w.owner_id) AS owner,
     w.url, w.secret, w.events, w.created_at, w.told_history_id, w.told_end, w.message_id, w.message,
     w.failures, w.lease, w.delivered_at, w.last_error"""
-# Both are about the webhook `w` and its tournament `t`.
+# These three are about the webhook `w` and its tournament `t`.
 _UNTOLD_VERDICTS = f"""
     SELECT v.id AS version_id, b.name AS bot, v.number AS version, v.status
     FROM versions v JOIN bots b ON b.id = v.bot_id
     WHERE '{VERSION_CHECKED}' = ANY(w.events) AND v.status <> 'checking'
         AND v.bot_id IN (SELECT bot_id FROM entrants WHERE tournament_id = w.tournament_id)
-        AND v.submitted_at BETWEEN w.created_at AND coalesce(t.finished_at, 'infinity')
+        AND v.submitted_at <= coalesce(t.finished_at, 'infinity')
+        AND (greatest(v.submitted_at, v.rechecked_at) >= w.created_at OR EXISTS (
+            SELECT FROM webhook_verdicts WHERE (webhook_id, version_id) = (w.id, v.id)
+        ))
         AND NOT EXISTS (
             SELECT FROM webhook_verdicts told
             WHERE (told.webhook_id, told.version_id, told.status) = (w.id, v.id, v.status)
@@ -73,11 +76,15 @@ _UNTOLD_MOVES = f"""
     WHERE '{RANKS_CHANGED}' = ANY(w.events)
         AND h.tournament_id = w.tournament_id AND h.moved AND h.id > w.told_history_id
 """
+_RANKS_MAY_HAVE_MOVED = f"""
+    '{RANKS_CHANGED}' = ANY(w.events) AND t.status = 'running' AND t.revision > t.recorded_revision
+    AND w.held_until <= now() - make_interval(secs => %(ranks_seconds)s)
+"""
 _ONE = "webhooks w JOIN tournaments t ON t.id = w.tournament_id AND w.id = %s"
 _LEASED = "id = %(id)s AND lease = %(lease)s"
 
 
-def _read(conn: Connection, query: str, values: Sequence[object]) -> list[Webhook]:
+def _read(conn: Connection, query: str, values: Sequence[object] | Mapping[str, object]) -> list[Webhook]:
     with conn.cursor(row_factory=class_row(Webhook)) as cursor:
         return cursor.execute(query, values).fetchall()
 
@@ -94,6 +101,9 @@ def add(
         RETURNING {_COLUMNS}
     """
     [made] = _read(conn, query, [owner_id, url, secret, list(events), tournament_id])
+    # It counts as told that these are being checked, so that their verdicts are news.
+    query = "INSERT INTO webhook_verdicts SELECT %s, id, status FROM versions WHERE status = 'checking'"
+    conn.execute(query, [made.id])
     return made
 
 
@@ -107,22 +117,26 @@ def delete(conn: Connection, webhook_id: int) -> None:
     conn.execute("DELETE FROM webhooks WHERE id = %s", [webhook_id])
 
 
-def lease_next(conn: Connection, seconds: float) -> Webhook | None:
-    """One that has something to be told, the longest neglected first. Nothing is told after the end."""
+def lease_next(conn: Connection, seconds: float, ranks_seconds: float) -> Webhook | None:
+    """One that has something to be told, the longest neglected first. Nothing is told after the end.
+
+    New games count as something once it has been left alone for `ranks_seconds`.
+    """
     query = f"""
-        UPDATE webhooks w SET lease = gen_random_uuid(), held_until = now() + make_interval(secs => %s)
+        UPDATE webhooks w
+        SET lease = gen_random_uuid(), held_until = now() + make_interval(secs => %(seconds)s)
         WHERE id = (
             SELECT w.id FROM webhooks w JOIN tournaments t ON t.id = w.tournament_id
             WHERE w.held_until <= now() AND CASE
                 WHEN w.message IS NOT NULL THEN true
                 WHEN t.finished_at IS NOT NULL THEN t.finished_at IS DISTINCT FROM w.told_end
-                ELSE EXISTS ({_UNTOLD_VERDICTS}) OR EXISTS ({_UNTOLD_MOVES})
+                ELSE EXISTS ({_UNTOLD_VERDICTS}) OR EXISTS ({_UNTOLD_MOVES}) OR ({_RANKS_MAY_HAVE_MOVED})
             END
             ORDER BY w.held_until LIMIT 1 FOR NO KEY UPDATE OF w SKIP LOCKED
         )
         RETURNING {_COLUMNS}
     """
-    return next(iter(_read(conn, query, [seconds])), None)
+    return next(iter(_read(conn, query, {"seconds": seconds, "ranks_seconds": ranks_seconds})), None)
 
 
 def untold_verdict(conn: Connection, webhook_id: int) -> Verdict | None:

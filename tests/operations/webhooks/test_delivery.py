@@ -1,13 +1,16 @@
-"""Failures, with the test in the worker's place."""
+"""What is told and what fails, with the test in the worker's place."""
 
 from dataclasses import replace
+from datetime import UTC, datetime
 from ipaddress import ip_network
 
 import pytest
 
 from eights_service.operations.context import Context
+from eights_service.operations.jobs.committing import commit_piece
 from eights_service.operations.webhooks import delivery
 from tests.support.apps import problem, serving_app
+from tests.support.jobs import Desk, play
 from tests.support.receivers import receiving
 from tests.support.work import schedule
 
@@ -41,6 +44,43 @@ def send_what_is_due(ctx):
 
 def end_pauses(app):
     app.sql("UPDATE webhooks SET held_until = now()")
+
+
+def hook(app, tournament, receiver):
+    assert app.admin.post(f"/v1/tournaments/{tournament}/webhooks", json={"url": receiver.url}).ok
+
+
+def test_a_verdict_is_told_if_it_came_after_the_webhook_whenever_the_version_did(app, receiver):
+    desk = Desk(app.ctx)
+    entrants = [desk.upload("settled"), desk.upload("pending", ready=False), desk.upload("rechecked")]
+    desk.upload("elsewhere", ready=False)
+    hook(app, desk.start(entrants, starts_at=datetime(2999, 1, 1, tzinfo=UTC)), receiver)
+    assert app.admin.post("/v1/bots/rechecked/recheck").ok
+    send_what_is_due(app.ctx)
+    assert receiver.calls == []
+
+    desk.sql("UPDATE versions SET status = 'ready' WHERE status = 'checking'")
+    send_what_is_due(app.ctx)
+    told = [message["text"] for message in receiver.messages()]
+    assert told == ["Cup: pending@1 was admitted.", "Cup: rechecked@1 was admitted."]
+
+
+def test_a_round_robins_ranks_are_told_now_and_then_as_it_plays_and_before_its_end(app, receiver):
+    desk = Desk(app.ctx)
+    hook(app, cup := desk.start(["random", "greedy", "counter"], games_per_match=40), receiver)
+    commit_piece(app.ctx, piece := desk.claim(), play(piece))
+    app.sql("UPDATE webhooks SET held_until = now() - interval '1 minute'")
+    send_what_is_due(app.ctx)
+    [first] = receiver.messages()
+    assert [each["previous_rank"] for each in first["data"]["changes"]] == [None, None]
+
+    while piece := desk.claim():
+        commit_piece(app.ctx, piece, play(piece))
+    send_what_is_due(app.ctx)
+    *moves, end = receiver.messages()
+    told = {each["bot"]: each["rank"] for message in moves for each in message["data"]["changes"]}
+    standings = app.admin.get(f"/v1/tournaments/{cup}/standings").json()["items"]
+    assert (told, end["type"]) == ({row["bot"]: row["rank"] for row in standings}, "tournament.ended")
 
 
 def test_a_failed_message_is_tried_again_unchanged_after_the_pause_that_was_asked_for(app, receiver):

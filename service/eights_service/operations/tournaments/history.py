@@ -40,4 +40,5 @@ def record_history(conn: Connection, ladder_id: str, *, all_played: bool) -> Tou
     by_name = {each.name: each for each in everyone if each.plays}
     rows = [(by_name[row.name], row) for row in standings.items if row.games and row.name not in unready]
     history.add(conn, ladder.id, rows, moves_only=not all_played)
+    history.set_ladder_recorded(conn, ladder.id)
     return ladder

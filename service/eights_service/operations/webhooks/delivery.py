@@ -11,6 +11,7 @@ from eights.arena.endpoints.signing import new_message_id, signature_headers
 from eights.arena.players import never_abandon
 from eights_service.operations.access import MANAGE_TOURNAMENT, may
 from eights_service.operations.context import Context
+from eights_service.operations.tournaments.history import RECORD_SECONDS
 from eights_service.operations.webhooks.events import next_event
 from eights_service.store import tournaments, users
 from eights_service.store import webhooks as store
@@ -31,7 +32,7 @@ log = logging.getLogger(__name__)
 def claim(ctx: Context) -> Webhook | None:
     """Lease a webhook that has something to be told, for `deliver`."""
     with ctx.db.connection() as conn:
-        return store.lease_next(conn, _LEASE_SECONDS)
+        return store.lease_next(conn, _LEASE_SECONDS, RECORD_SECONDS)
 
 
 def deliver(ctx: Context, webhook: Webhook) -> None:

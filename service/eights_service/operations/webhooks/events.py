@@ -11,7 +11,9 @@ from datetime import UTC
 
 from eights_service.model.users import User
 from eights_service.operations.context import Context
+from eights_service.operations.results.reports import results_of
 from eights_service.operations.results.standings import standings_of
+from eights_service.store import history
 from eights_service.store import webhooks as store
 from eights_service.store.database import Connection
 from eights_service.store.tournaments import Tournament
@@ -55,7 +57,23 @@ def next_event(ctx: Context, webhook: Webhook, owner: User, tournament: Tourname
     """Read the tournament first: then whatever came before its end is told before it."""
     with ctx.db.connection() as conn:
         event = _verdict(conn, webhook) or _rank_changes(conn, webhook)
+    if not event and RANKS_CHANGED in webhook.events and not tournament.format.is_ladder:
+        _record_ranks(ctx, tournament)
+        with ctx.db.connection() as conn:
+            event = _rank_changes(conn, webhook)
     return event or _end(ctx, webhook, owner, tournament)
+
+
+def _record_ranks(ctx: Context, tournament: Tournament) -> None:
+    """As a ladder does for itself. They are worked out before any lock is taken, so play does not wait."""
+    if tournament.status not in ("running", "finished"):
+        return
+    report = results_of(ctx, tournament).report
+    shown = () if tournament.results_hidden else report.standings.items
+    rows = [(report.entrants[row.name], row) for row in shown if row.games]
+    with ctx.db.transaction() as conn:
+        if history.advance_recorded_revision(conn, tournament.id, report.tournament.revision):
+            history.add(conn, tournament.id, rows, moves_only=True)
 
 
 def _verdict(conn: Connection, webhook: Webhook) -> Event | None:
