@@ -9,6 +9,8 @@ from typing import Any
 
 from eights.arena.records import Fault, PlayedGame, Thinking
 from eights.formats import Lineup, Results, Table
+from eights.formats.knockout import Knockout
+from eights.formats.shown_bracket import shown_stages
 from eights.kinds import can_duplicate
 from eights.local._conditions import Conditions
 from eights.local._loading import NamedBot
@@ -85,6 +87,15 @@ class LocalTournament(ExitStack):
             "seed": self.conditions.seed,
             "first_faults": [{"bot": name, **asdict(fault)} for name, fault in self.first_faults.items()],
         }
+
+    def bracket(self) -> dict[str, Any] | None:
+        """A knockout's, as a server would give it."""
+        format = self.conditions.format
+        if not isinstance(format, Knockout):
+            return None
+        stages = shown_stages(format.bracket(self._lineup, self._results()), self._lineup, {})
+        numbered = sum(bool(pairing.number) for stage in stages for pairing in stage.pairings)
+        return {"stages": [asdict(stage) for stage in stages], "revealed": numbered, "to_reveal": 0}
 
     def _play_stage(self, matches: deque[LocalMatch]) -> Iterator[tuple[Table, list[PlayedGame]]]:
         playing: deque[tuple[LocalMatch, Future[PlayedPiece]]] = deque()

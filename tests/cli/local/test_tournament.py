@@ -1,4 +1,5 @@
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -72,3 +73,12 @@ def test_level_twins_in_a_knockout_play_extra_deals_and_the_better_seeded_goes_t
         (1, "greedy", 34),
         (2, "greedy-2", 34),
     ]
+
+
+def test_a_knockout_shows_its_bracket(eights):
+    command = "play greedy counter random --format knockout --games 40 --seed 1"
+    shown, document = eights(command).out, eights(command, "--json").json
+    assert re.search(r"Semi-finals +\(1\) greedy +greedy \(a bye\)", shown)
+    assert re.search(r"Final +\(1\) greedy v \(2\) counter +\d+-\d+ ", shown)
+    [final] = document["bracket"]["stages"][-1]["pairings"]
+    assert final["winner"] == {"bot": document["items"][0]["bot"], "version": None}

@@ -12,6 +12,7 @@ import click
 from eights.arena.records import Cause
 from eights.cli.common import reports, terminal
 from eights.cli.common.bot_files import default_bot
+from eights.cli.common.brackets import bracket_table
 from eights.cli.common.exit_codes import exit_failed
 from eights.cli.common.files import replacing
 from eights.cli.common.options import json_option, secret_option
@@ -25,7 +26,7 @@ from eights.cli.local.program_options import (
     program_option,
 )
 from eights.cli.local.replays import replay_json
-from eights.client import Standings
+from eights.client import Bracket, Standings
 from eights.engine.rules import RulesError
 from eights.engine.rulesets import RULESETS
 from eights.formats import Table
@@ -176,9 +177,13 @@ def _play(tournament: LocalTournament, file: BinaryIO | None, *, hide_progress: 
 
 def _show_results(tournament: LocalTournament, as_json: bool, with_thinking: bool, *, finished: bool) -> None:
     document, times = tournament.report(finished=finished), thinking_times(tournament.thinking)
+    if bracket := tournament.bracket():
+        document["bracket"] = bracket
     if as_json:
         terminal.say_json(document | ({"thinking": [time.json for time in times]} if with_thinking else {}))
     elif any(row["games"] for row in document["items"]):
+        if bracket:
+            terminal.show(bracket_table(Bracket.from_json(bracket)))
         in_stages = tournament.conditions.format.in_stages
         terminal.show(reports.standings_table(Standings.from_json(document), in_stages=in_stages))
         terminal.say(f"To repeat: --seed {tournament.conditions.seed}", "dim")

@@ -19,6 +19,14 @@ watch_option = click.option(
 )
 
 
+def show_or_watch(client: Client, tournament: Tournament, watch: bool, as_json: bool, news: str = "") -> None:
+    """For a command that sets a tournament going, and has `watch_option`."""
+    if watch:
+        watch_tournament(client, tournament, as_json)
+    else:
+        reports.show_tournament(tournament, as_json, news)
+
+
 def watch_tournament(
     client: Client, tournament: Tournament, as_json: bool, *, with_thinking: bool = False
 ) -> None:

@@ -5,7 +5,7 @@ import click
 from eights.cli.common import reports
 from eights.cli.common.options import json_option
 from eights.cli.common.server import with_client
-from eights.cli.common.watching import watch_option, watch_tournament
+from eights.cli.common.watching import show_or_watch, watch_option
 from eights.client import Client
 
 _reason_option = click.option("--reason", required=True, help="Why. It is shown with the standings.")
@@ -62,7 +62,4 @@ def redeal(client: Client, tournament: str, bot: str, reason: str, watch: bool, 
       eights redeal TOURNAMENT remote --reason "The venue's network was down" --watch
     """
     reopened = client.redeal(tournament, bot, reason)
-    if watch:
-        watch_tournament(client, reopened, as_json)
-    else:
-        reports.show_tournament(reopened, as_json, f"{bot}'s matches will be played again.")
+    show_or_watch(client, reopened, watch, as_json, f"{bot}'s matches will be played again.")

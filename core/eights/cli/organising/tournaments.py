@@ -11,7 +11,7 @@ from eights.cli.common.options import json_option
 from eights.cli.common.server import with_client
 from eights.cli.common.settings import baseline_option, chosen_settings, setting_options, top_option
 from eights.cli.common.times import read_time
-from eights.cli.common.watching import watch_option, watch_tournament
+from eights.cli.common.watching import show_or_watch, watch_option
 from eights.client import Client
 from eights.formats.terms import SETTINGS
 
@@ -71,11 +71,7 @@ def start(client: Client, tournament: str, watch: bool, as_json: bool) -> None:
     Example:
       eights start TOURNAMENT --watch
     """
-    started = client.start(tournament)
-    if watch:
-        watch_tournament(client, started, as_json)
-    else:
-        reports.show_tournament(started, as_json)
+    show_or_watch(client, client.start(tournament), watch, as_json)
 
 
 @click.command()
@@ -92,11 +88,7 @@ def end(client: Client, tournament: str, watch: bool, as_json: bool) -> None:
     Example:
       eights end TOURNAMENT --watch
     """
-    ended = client.end(tournament)
-    if watch:
-        watch_tournament(client, ended, as_json)
-    else:
-        reports.show_tournament(ended, as_json)
+    show_or_watch(client, client.end(tournament), watch, as_json)
 
 
 @click.command()

@@ -2,10 +2,9 @@
 
 from dataclasses import dataclass
 
-from eights.formats.bracket import DecidedBy, Pairing, Stage
-from eights.formats.knockout import Knockout, within_luck
-from eights.ranking.names import EntrantName
-from eights.ranking.tallies import SHARES
+from eights.formats.bracket import Pairing, Stage
+from eights.formats.knockout import Knockout
+from eights.formats.shown_bracket import ShownStage, shown_stages
 from eights_service.model.errors import Conflict, Invalid
 from eights_service.model.users import User
 from eights_service.operations.access import MANAGE_TOURNAMENT, SEE_ALL
@@ -15,32 +14,6 @@ from eights_service.operations.tournaments.ranking import Ranking, read_ranking
 from eights_service.operations.tournaments.viewing import get_permitted, lock_permitted, sees_results
 from eights_service.store import entrants, tournaments
 from eights_service.store.tournaments import Tournament
-
-
-@dataclass(frozen=True, slots=True)
-class Seeded:
-    bot: str
-    version: int | None
-    seeding: int
-
-
-@dataclass(frozen=True, slots=True)
-class ShownPairing:
-    number: int | None
-    entrants: list[Seeded]
-    match: int | None
-    wins: list[float] | None
-    points: list[int] | None
-    """Both are in the order of `entrants`."""
-    winner: EntrantName | None
-    decided_by: DecidedBy | None
-    within_luck: bool | None
-
-
-@dataclass(frozen=True, slots=True)
-class ShownStage:
-    name: str
-    pairings: list[ShownPairing]
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,27 +34,8 @@ def get_bracket(ctx: Context, user: User | None, tournament_id: str, *, as_revea
     full_view = sees_results(user, tournament)
     masked = (as_revealed or not full_view) and not tournament.all_revealed
     stages = _stages(ranking, tournament.revealed if masked else None)
-    seeding = {name: number for number, name in enumerate(ranking.lineup.entrants, 1)}
-
-    def shown(pairing: Pairing) -> ShownPairing:
-        sums = []
-        if pairing.table and pairing.tally:
-            sums = [pairing.tally.entrants[pairing.table.index(name)] for name in pairing.entrants]
-        return ShownPairing(
-            number=pairing.number,
-            entrants=[Seeded(name.bot, name.version, seeding[name]) for name in pairing.entrants],
-            match=ranking.match_ids.get(pairing.table) if pairing.table and full_view else None,
-            wins=[round(each.shares / SHARES, 4) for each in sums] or None,
-            points=[each.points for each in sums] or None,
-            winner=pairing.winner,
-            decided_by=pairing.decided_by,
-            within_luck=within_luck(pairing),
-        )
-
-    shown_stages = [ShownStage(stage.name, [shown(each) for each in stage.pairings]) for stage in stages]
-    return Bracket(
-        tournament, shown_stages, tournament.revealed, len(_numbered(stages)) - tournament.revealed
-    )
+    shown = shown_stages(stages, ranking.lineup, ranking.match_ids if full_view else {})
+    return Bracket(tournament, shown, tournament.revealed, len(_numbered(stages)) - tournament.revealed)
 
 
 def reveal(

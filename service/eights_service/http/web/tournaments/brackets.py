@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from eights.formats.bracket import THIRD_PLACE
+from eights.formats.shown_bracket import ShownPairing, ShownStage
 from eights_service.http.serving import current_context
 from eights_service.http.web.visitors import visitor
 from eights_service.operations.access import MANAGE_TOURNAMENT, SEE_ALL, may
-from eights_service.operations.results.brackets import Bracket, ShownPairing, ShownStage, get_bracket
+from eights_service.operations.results.brackets import Bracket, get_bracket
 from eights_service.operations.tournaments.viewing import Tournament
 
 _MOST_PAIRINGS_ON_A_SCREEN = 16
