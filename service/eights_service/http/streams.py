@@ -19,7 +19,7 @@ def start_stream(response: Response) -> None:
     """Make the first chunk now, while a failure can still be answered as any other is.
 
     After that the connection is cut, so that no client takes a part for the whole. A small download is made
-    whole now, and so gets a length and an ETag.
+    whole now, and so gets a length.
     """
     if close := getattr(response.response, "close", None):
         response.call_on_close(close)

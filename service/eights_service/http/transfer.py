@@ -22,14 +22,26 @@ _LEVEL = 1
 _GZIP_WINDOW = 16 + zlib.MAX_WBITS
 
 
+def tagged(stream: Response, state: object) -> Response:
+    """A stream's content is not known in time, so its ETag comes from the state that it is made of."""
+    _tag(stream, repr((request.path, state)).encode())
+    return stream
+
+
+def _tag(response: Response, content: bytes) -> None:
+    # Weak, since it is the same with gzip or without.
+    response.set_etag(hashlib.sha256(content).hexdigest()[:32], weak=True)
+
+
 def answer_if_changed(response: Response) -> Response:
     """Give what the API reads an ETag, and make it a 304 if the caller has named that one."""
     is_read = request.method in ("GET", "HEAD") and response.status_code == HTTPStatus.OK
-    if not (is_read and response.is_sequence and is_for_the_api()):
+    if not (is_read and is_for_the_api()):
         return response
-    tag = hashlib.sha256(response.get_data()).hexdigest()[:32]
-    # Weak, since it is the same with gzip or without.
-    response.set_etag(tag, weak=True)
+    if response.is_sequence and "ETag" not in response.headers:
+        _tag(response, response.get_data())
+    if (tag := response.get_etag()[0]) is None:
+        return response
     response.headers.setdefault("Cache-Control", "private, no-cache")
     if request.if_none_match.contains_weak(tag):
         response.status_code = HTTPStatus.NOT_MODIFIED

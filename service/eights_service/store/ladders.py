@@ -158,10 +158,11 @@ def with_too_many_former(conn: Connection, most: int) -> list[str]:
     return [tournament_id for (tournament_id,) in conn.execute(query, [most])]
 
 
-def prune(conn: Connection, tournament_id: str, most: int) -> None:
+def prune(conn: Connection, tournament_id: str, most: int) -> bool:
     """Deletes each bot's former entrants past its newest `most`, with their games. It must be locked.
 
-    A match that still stands in is kept, and so is an entrant that it or a redeal refers to.
+    A match that still stands in is kept, and so is an entrant that it or a redeal refers to. Gives whether
+    any match went.
     """
     query = """
         SELECT id FROM (
@@ -170,7 +171,7 @@ def prune(conn: Connection, tournament_id: str, most: int) -> None:
         ) aged WHERE age > %s
     """
     values = {"id": tournament_id, "old": [old for (old,) in conn.execute(query, [tournament_id, most])]}
-    conn.execute(
+    deleted = conn.execute(
         """
         DELETE FROM matches WHERE tournament_id = %(id)s AND entrant_ids && %(old)s::bigint[] AND id NOT IN (
             SELECT stand_in_id FROM matches
@@ -190,6 +191,7 @@ def prune(conn: Connection, tournament_id: str, most: int) -> None:
         """,
         values,
     )
+    return deleted.rowcount > 0
 
 
 def _columns(moves: Sequence[Move]) -> list[list[object]]:

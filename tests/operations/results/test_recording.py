@@ -268,7 +268,7 @@ def test_an_export_fails_rather_than_end_early_when_its_tournament_is_deleted(ct
         cup.record(
             play_deals([HouseBot("random")] * 2, Dealing("s", ["a", "b"]), range(1), CLASSIC, Clock()), match
         )
-    lines = exports.games_jsonl(ctx, cup.admin, cup.id)
+    lines = exports.games_jsonl(ctx, cup.admin, cup.id).chunks
     next(lines)
 
     scheduling.delete(ctx, cup.admin, cup.id)

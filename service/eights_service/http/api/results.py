@@ -17,6 +17,7 @@ from eights_service.http.schemas.results import (
     ReplaySchema,
     StandingsSchema,
 )
+from eights_service.http.transfer import tagged
 from eights_service.model.outcomes import Outcome
 from eights_service.model.paging import Page, Paging
 from eights_service.model.users import User
@@ -120,7 +121,8 @@ def get_game(ctx: Context, user: User | None, id: str) -> Response:
 @blueprint.get("/v1/games/<id>/replay", Access.PUBLIC, answer=ReplaySchema)
 def get_replay(ctx: Context, user: User | None, id: str) -> Response:
     """Show a game with its rules, hands and events"""
-    return Response(games.get_replay(ctx, user, id).json_line(), mimetype="application/json")
+    replay = games.get_replay(ctx, user, id)
+    return tagged(Response(replay.json_line(), mimetype="application/json"), replay.game)
 
 
 @blueprint.get("/v1/bots/<name>/faults", Access.USER, query=FaultsQuery, answer=page_of(FaultSchema))

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from eights.arena.records import PlayedGame
 from eights.engine.stored import stored_rounds
+from eights_service.model.exports import Export
 from eights_service.model.paging import Paging
 from eights_service.model.users import User
 from eights_service.operations.context import Context
@@ -11,9 +12,11 @@ from eights_service.operations.results.games import Replay, game_record
 from eights_service.operations.results.standings import Report
 from eights_service.operations.tournaments.viewing import (
     SeatedMatch,
+    Tournament,
     get_visible,
     get_with_games,
     list_matches,
+    sees_results,
 )
 from eights_service.sheets.spreadsheets import Cell, stream_csv
 from eights_service.store import games
@@ -47,20 +50,28 @@ def standings_csv(report: Report) -> Iterator[bytes]:
     return stream_csv(_STANDINGS_HEADER, rows)
 
 
-def rounds_csv(ctx: Context, user: User | None, tournament_id: str) -> Iterator[bytes]:
+def rounds_csv(ctx: Context, user: User | None, tournament_id: str) -> Export:
     """A row for each round and seat of every stored game."""
-    get_with_games(ctx, user, tournament_id)
-    return stream_csv(_ROUNDS_HEADER, _round_rows(_stored_games(ctx, user, tournament_id, replays=False)))
+    tournament = get_with_games(ctx, user, tournament_id)
+    rows = _round_rows(_stored_games(ctx, user, tournament_id, replays=False))
+    return Export(stream_csv(_ROUNDS_HEADER, rows), _state_of_games(user, tournament))
 
 
-def games_jsonl(ctx: Context, user: User | None, tournament_id: str) -> Iterator[bytes]:
+def games_jsonl(ctx: Context, user: User | None, tournament_id: str) -> Export:
     """A line for every stored game, with its replay, by match and in order of play."""
-    rules = get_with_games(ctx, user, tournament_id).game_rules
+    tournament = get_with_games(ctx, user, tournament_id)
+    rules = tournament.game_rules
     replays = (
         Replay(game_record(seated, game), rules, stored_rounds(game.replay, rules))
         for seated, game in _stored_games(ctx, user, tournament_id, replays=True)
     )
-    return (chunk for replay in replays for chunk in replay.json_line())
+    chunks = (chunk for replay in replays for chunk in replay.json_line())
+    return Export(chunks, _state_of_games(user, tournament))
+
+
+def _state_of_games(user: User | None, tournament: Tournament) -> object:
+    """A student whose games have been released gets only those."""
+    return tournament.revision, None if sees_results(user, tournament) else user and user.id
 
 
 def _round_rows(stored: Iterator[tuple[SeatedMatch, PlayedGame]]) -> Iterator[tuple[Cell, ...]]:

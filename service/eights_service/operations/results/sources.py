@@ -9,6 +9,7 @@ from dataclasses import replace
 from eights.arena.uploads import LANGUAGES, BundleError, Language, read_bundle
 from eights.kinds import KINDS
 from eights_service.model.errors import Conflict
+from eights_service.model.exports import Export
 from eights_service.model.users import User
 from eights_service.operations.access import MARK, require, require_user
 from eights_service.operations.context import Context
@@ -20,7 +21,7 @@ ZIP = "application/zip"
 _LONGEST_OWNER_IN_A_PATH = 40
 
 
-def sources_zip(ctx: Context, user: User | None, tournament_id: str) -> Iterator[bytes]:
+def sources_zip(ctx: Context, user: User | None, tournament_id: str) -> Export:
     """A folder for each uploaded entrant, with its files as they were played: unpacked, source in UTF-8."""
     overview = describe(ctx, require_user(user), tournament_id)
     require(user, MARK, overview.tournament)
@@ -31,7 +32,7 @@ def sources_zip(ctx: Context, user: User | None, tournament_id: str) -> Iterator
         for each in overview.everyone
         if KINDS[each.kind].is_upload and each.version_id and not each.baseline
     }
-    return _zip_chunks(ctx, folders)
+    return Export(_zip_chunks(ctx, folders), folders)
 
 
 def _folder(entrant: Entrant) -> str:

@@ -38,8 +38,9 @@ def prune_ladders(ctx: Context) -> None:
     with ctx.db.connection() as conn:
         for tournament_id in ladders.with_too_many_former(conn, most):
             with conn.transaction():
-                if tournaments.lock(conn, tournament_id, wait=False):
-                    ladders.prune(conn, tournament_id, most)
+                held = tournaments.lock(conn, tournament_id, wait=False)
+                if held and ladders.prune(conn, tournament_id, most):
+                    tournaments.touch(conn, tournament_id)
 
 
 def _moves(ladder: Tournament, states: Sequence[EntryState]) -> Iterator[Move]:

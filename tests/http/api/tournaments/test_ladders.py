@@ -267,9 +267,11 @@ def test_old_versions_games_are_pruned_and_their_history_stays(app):
         ladder.catch_up()
         ready(app, app.admin, bot)
     before = ladder.catch_up()
+    held = {"If-None-Match": app.admin.get(f"{ladder.path}/games.jsonl").headers["ETag"]}
 
     prune_ladders(app.ctx)
 
+    assert app.admin.get(f"{ladder.path}/games.jsonl", headers=held).status_code == 200
     played = {
         each["version"] for match in ladder.matches() for each in match["entrants"] if each["bot"] == bot
     }

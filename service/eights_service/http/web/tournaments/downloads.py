@@ -1,6 +1,6 @@
 """The API's files, for a browser, which has a cookie and sends no token."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 from flask import Blueprint, Response
@@ -23,7 +23,7 @@ blueprint = Blueprint("downloads", __name__)
 class _File:
     label: str
     mimetype: str
-    chunks: Callable[[Context, User | None, str], Iterator[bytes]]
+    chunks: Callable[[Context, User | None, str], Iterable[bytes]]
     offered: Callable[[User | None, Tournament], bool] = lambda _user, _tournament: True
 
 
@@ -54,6 +54,7 @@ def download(tournament_id: str, name: str) -> Response:
     if name not in _FILES:
         raise NotFound("There is no such download.")
     file = _FILES[name]
-    response = Response(file.chunks(current_context(), visitor(), tournament_id), mimetype=file.mimetype)
+    chunks = iter(file.chunks(current_context(), visitor(), tournament_id))
+    response = Response(chunks, mimetype=file.mimetype)
     response.headers.set("Content-Disposition", "attachment", filename=f"{tournament_id}-{name}")
     return response
