@@ -11,6 +11,7 @@ from benchmarks import (
     course,
     dialling,
     engine,
+    environments,
     fairness,
     house_bots,
     http_bots,
@@ -26,6 +27,7 @@ from eights.engine import round as round_module
 NAMES = (
     *(
         "engine",
+        "environments",
         "uploads",
         "languages",
         "http",
@@ -54,6 +56,7 @@ def main(
     """Run the named benchmarks, or all. A ratio is the median over the turns, with their range."""
     measures: dict[str, Callable[[], None]] = {
         "engine": lambda: engine.run(repeats),
+        "environments": lambda: environments.run(repeats),
         "uploads": lambda: uploads.run(repeats),
         "languages": lambda: languages.run(repeats),
         "http": lambda: http_bots.run(repeats),

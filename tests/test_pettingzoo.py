@@ -50,3 +50,9 @@ def test_a_masked_action_is_refused():
     table.reset(seed=1)
     with pytest.raises(IllegalMoveError):
         table.step(ACTIONS.index("pass"))
+
+
+def test_a_call_before_reset_is_refused():
+    for call in (lambda table: table.last(), lambda table: table.agents):
+        with pytest.raises(AttributeError, match="before reset"):
+            call(env())

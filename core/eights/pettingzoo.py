@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Mapping
+from operator import attrgetter
 from typing import Any, ClassVar
 
 from numpy.typing import NDArray
@@ -117,8 +118,21 @@ class CrazyEightsEnv(AECEnv):  # type: ignore[misc]
         self.agent_selection = self.possible_agents[self.game.seat]
 
 
+class _InOrder(OrderEnforcingWrapper):  # type: ignore[misc]
+    """PettingZoo's wrapper reaches each attribute by a failed lookup, which costs more than the game does."""
+
+    agents = property(attrgetter("env.agents"))
+    agent_selection = property(attrgetter("env.agent_selection"))
+
+    def last(self, observe: bool = True) -> Any:
+        return self.env.last(observe) if self._has_reset else super().last(observe)
+
+    def __str__(self) -> str:
+        return str(self.env)
+
+
 def env(
     seats: int = 2, rules: Rules | str | Mapping[str, Any] = "classic", render_mode: str | None = None
 ) -> AECEnv:
     """The environment, wrapped to refuse calls made out of order."""
-    return OrderEnforcingWrapper(CrazyEightsEnv(seats, rules, render_mode))
+    return _InOrder(CrazyEightsEnv(seats, rules, render_mode))
