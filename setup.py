@@ -31,6 +31,8 @@ def compiled_extensions():
     sources = tomllib.loads(Path("pyproject.toml").read_text(encoding="utf-8"))["tool"]["eights"]["compiled"]
     # An isolated build has none of our dependencies, so no build looks at them.
     flags = ["--config-file=", "--no-site-packages", "--ignore-missing-imports", "--follow-imports=silent"]
+    # The sandbox's modules name calls that Windows lacks, which would be type errors there.
+    flags.append("--platform=linux")
     extensions = mypycify([*flags, *sources], debug_level="0", group_name="eights._compiled")
     for extension in extensions:
         extension.optional = True

@@ -35,6 +35,14 @@ def wheel(source):
     return built
 
 
+@pytest.fixture(scope="module")
+def python(wheel, tmp_path_factory):
+    python = borrowing_venv(tmp_path_factory.mktemp("venv"))
+    install = [python, "-m", "pip", "install", "--no-deps", "--no-compile", "--ignore-installed", wheel]
+    subprocess.run(install, env=environment(PYTHONPATH=""), check=True)
+    return python
+
+
 def test_the_wheel_holds_every_file_of_the_three_packages_and_nothing_else(source, wheel):
     files = {
         path.relative_to(source / folder).as_posix()
@@ -58,10 +66,12 @@ def test_a_git_url_installs_the_same_files_as_the_wheel(source, wheel, tmp_path)
     assert (tmp_path / "bin" / "eights-server").exists()
 
 
-def test_installed_from_the_wheel_the_server_does_the_main_job(wheel, tmp_path, stores):
-    python = borrowing_venv(tmp_path / "venv")
-    install = [python, "-m", "pip", "install", "--no-deps", "--no-compile", "--ignore-installed", wheel]
-    subprocess.run(install, env=environment(PYTHONPATH=""), check=True)
+def test_the_check_of_a_built_wheel_refuses_one_that_is_not_compiled(python):
+    checked = subprocess.run([python, "-I", ROOT / "scripts/check_wheel.py"], capture_output=True, text=True)
+    assert checked.returncode == 1 and "not compiled" in checked.stderr and "engine.round" in checked.stderr
+
+
+def test_installed_from_the_wheel_the_server_does_the_main_job(python, tmp_path, stores):
     # Our processes must not import a file of the user's for a library's.
     (tmp_path / "random.py").write_text("raise SystemExit('imported from the working folder')")
     settings = {"DATABASE_URL": stores.empty_database(), "PYTHONPATH": ""}
