@@ -17,7 +17,7 @@ class Stopwatch:
         self.bot = bot
         self.is_house = getattr(bot, "is_house", False)
         self.loads = loads
-        self.turn = turn or nullcontext()
+        self.turn = turn
         self.setup_seconds = 0.0
         self.play_seconds = 0.0
         self.asked_at: float | None = None
@@ -26,7 +26,7 @@ class Stopwatch:
         began = perf_counter()
         player = self.bot.sit(sitting)
         self.setup_seconds += perf_counter() - began
-        return _TimedPlayer(player, self)
+        return _TimedPlayer(player, self) if self.turn is None else _TakingTurns(player, self)
 
     @property
     def seconds(self) -> float:
@@ -51,10 +51,9 @@ class _TimedPlayer:
 
     def choose(self, chairs: list[Chair]) -> None:
         watch = self._watch
-        with watch.turn:
-            watch.asked_at = began = perf_counter()
-            self._player.choose(chairs)
-            watch.asked_at = None
+        watch.asked_at = began = perf_counter()
+        self._player.choose(chairs)
+        watch.asked_at = None
         if self._loaded:
             watch.play_seconds += perf_counter() - began
         else:
@@ -63,3 +62,9 @@ class _TimedPlayer:
 
     def close(self) -> None:
         self._player.close()
+
+
+class _TakingTurns(_TimedPlayer):
+    def choose(self, chairs: list[Chair]) -> None:
+        with self._watch.turn or nullcontext():
+            super().choose(chairs)

@@ -19,6 +19,7 @@ from eights.engine.view import View
 MAX_MESSAGE: Final = 4000
 MAX_ANSWER: Final = 200
 STAND_IN: Final = Reflex()
+_NOT_ASKED: Final[list[int]] = []
 
 
 @final
@@ -31,20 +32,20 @@ class Chair:
     """
 
     def __init__(self, game: GameState, lane: int, seat: int, seat_key: bytes) -> None:
-        self.game = game
+        self.game: Final = game
         self.lane = lane
         self.seat = seat
         self.dice = Dice(seat_key + b" house")
         self.reflex: Reflex | None = None  # if set, it moves at once and nobody is asked
         self.turn = 0
-        self.legal: list[int] = []
+        self.legal = _NOT_ASKED
         self.move = NO_MOVE
         self.fault: Fault | None = None
         self.turns_before = 0  # for a position taken from the middle of another game
         self._seat_key = seat_key
         self._digest = b""
         self._id = b""
-        self._seen = BytesWriter()
+        self._seen: BytesWriter | None = None
         self._seen_round = 0
 
     @property
@@ -75,13 +76,14 @@ class Chair:
     def pack(self) -> bytes:
         """The view, for `View.unpack`."""
         game = self.game
-        if self._seen_round != game.round_number:
-            self._seen.truncate(0)
+        seen = self._seen
+        if seen is None or self._seen_round != game.round_number:
+            seen = self._seen = BytesWriter()
             self._seen_round = game.round_number
-        catch_up(self._seen, game.round.events, self.seat)
+        catch_up(seen, game.round.events, self.seat)
         self._derive()
         turn = self.turns_before + self.turn
-        return pack_view(game, self.seat, self.legal, self._id, turn, self._seen)
+        return pack_view(game, self.seat, self.legal, self._id, turn, seen)
 
     def view(self) -> View:
         return View.unpack(self.pack(), self.game.tables.rules)

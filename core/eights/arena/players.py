@@ -2,38 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Final, Protocol
+from typing import Protocol
 
 from eights.arena.chair import Chair
-from eights.arena.records import Cause, Clock, Thinking
+from eights.arena.records import Clock, Thinking
+from eights.arena.strikes import Strikes
 from eights.engine.rules import Rules
 
 __all__ = ["Bot", "Chair", "Player", "Sitting", "Strikes", "never_abandon"]
-
-MAX_STRIKES: Final = 5
-
-
-class Strikes:
-    """A bot's timeouts, deaths and failed calls in a row, within one piece of work."""
-
-    def __init__(self) -> None:
-        self.count = 0
-        self.cause = Cause.TIMEOUT
-        self.message = ""
-
-    @property
-    def out(self) -> bool:
-        """The bot is waited for no more: the arena forfeits its games without asking."""
-        return self.count >= MAX_STRIKES
-
-    def add(self, cause: Cause, message: str) -> None:
-        self.count += 1
-        self.cause, self.message = cause, message
-
-    def clear(self) -> None:
-        """Call after a good answer."""
-        if not self.out:
-            self.count = 0
 
 
 def never_abandon() -> None:

@@ -7,13 +7,15 @@ at the table can see that it was forced.
 """
 
 from collections.abc import Callable, Iterator
-from typing import Final, final
+from typing import Any, Final, final
 
+from librt.strings import StringWriter
 from mypy_extensions import i64, mypyc_attr
 
 from eights.arena.chair import Chair
-from eights.arena.players import MAX_STRIKES, Player, Strikes
+from eights.arena.players import Player
 from eights.arena.records import PlayedGame
+from eights.arena.strikes import MAX_STRIKES, Strikes
 from eights.bots.simple import Reflex
 from eights.engine.codes import NO_MOVE
 from eights.engine.deals import Dealing
@@ -26,6 +28,8 @@ ENDING_LETTERS: Final = "obc"
 # Whose step it is, where it is not one side's.
 NOBODY: Final = -1
 ANYBODY: Final = -2
+_PLAYED_GAME: Final = PlayedGame
+_new_tuple: Final[Any] = tuple.__new__
 
 
 @final
@@ -72,27 +76,33 @@ class LiveGame:
         self.deal = deal
         self.rotation = rotation
         self.attempt = attempt
-        self.seating = seating
-        self.state = state
-        self.chairs = [Chair(state, 0, seat, seat_keys[seat]) for seat in range(state.seats)]
+        self.seating: Final = seating
+        self.state: Final = state
+        self.chairs: Final = [Chair(state, 0, seat, seat_keys[seat]) for seat in range(state.seats)]
 
     def result(self) -> PlayedGame:
         state = self.state
         faults = [chair.fault for chair in self.chairs if chair.fault is not None]
-        return PlayedGame(
+        endings = StringWriter()
+        for ending in state.endings:
+            endings.append(ord(ENDING_LETTERS[ending]))
+        # A named tuple's own constructor is Python code.
+        fields = (
             self.deal,
             self.rotation,
             self.attempt,
             self.seating,
             tuple(state.totals),
-            tuple(state.winners([fault.seat for fault in faults])),
+            tuple(state.winners([fault.seat for fault in faults] if faults else ())),
             tuple(state.rounds_won),
             state.first_dealer,
-            "".join([ENDING_LETTERS[ending] for ending in state.endings]),
+            endings.getvalue(),
             tuple(state.points),
             store(state),
             tuple(faults),
         )
+        played: PlayedGame = _new_tuple(_PLAYED_GAME, fields)
+        return played
 
 
 @final
@@ -115,15 +125,16 @@ class Deals:
         deal, dealing = self._numbers[place], self._dealing
         if place == len(self._seatings):
             self._seatings.append(dealing.seating(deal, 0))
-        seating = self._seatings[place][rotation:] + self._seatings[place][:rotation]
+        seating = self._seatings[place]
+        if rotation:
+            seating = seating[rotation:] + seating[:rotation]
         key = dealing.key(deal, rotation, self._attempt)
         first: Round | None = None
         if dealing.duplicate:
             if place == len(self._first_rounds):
                 self._first_rounds.append(deal_first_round(self._tables, len(seating), key))
             first = self._first_rounds[place].copy(self._first_rounds[place].stock.copy())
-        state = GameState(self._tables, len(seating), key, first)
-        state.writes_rounds = False
+        state = GameState(self._tables, len(seating), key, first, spelled_out=False)
         seat_keys = dealing.seat_keys(deal, rotation, self._attempt)
         return LiveGame(deal, rotation, self._attempt, seating, state, seat_keys)
 

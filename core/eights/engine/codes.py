@@ -10,7 +10,7 @@ mypyc boxes a conditional expression that mixes `i64` with `int`, so hot paths u
 
 from typing import Final
 
-from mypy_extensions import i64
+from mypy_extensions import i64, u32
 
 RANKS: Final = "A23456789TJQK"
 SUITS: Final = "CDHS"
@@ -100,7 +100,7 @@ def naming(suit: i64) -> i64:
 
 def named_suit(manner: i64) -> i64:
     """NO_SUIT if the manner names none."""
-    named = manner % ANNOUNCED
+    named = manner - ANNOUNCED if manner >= ANNOUNCED else manner
     if named == PLAIN:
         return NO_SUIT
     return named - 1
@@ -111,8 +111,8 @@ def play_move(card: i64, manner: i64) -> i64:
 
 
 def card_played(move: i64) -> i64:
-    return (move - FIRST_PLAY) % CARD_KINDS
+    return i64(u32(move - FIRST_PLAY) % CARD_KINDS)
 
 
 def manner_played(move: i64) -> i64:
-    return (move - FIRST_PLAY) // CARD_KINDS
+    return i64(u32(move - FIRST_PLAY) // CARD_KINDS)

@@ -59,5 +59,5 @@ class Dealing:
     def seat_keys(self, deal: int, rotation: int, attempt: int) -> list[bytes]:
         """The keys from which each seat's own chance follows. They are secret: only hashes reach a bot."""
         attempt = 0 if self.duplicate else attempt
-        stem = b" ".join([self._key + b"seat", digits(deal), digits(rotation), digits(attempt), b""])
+        stem = b"%bseat %b %b %b " % (self._key, digits(deal), digits(rotation), digits(attempt))
         return [stem + digits(seat) for seat in range(len(self._in_order))]

@@ -66,10 +66,21 @@ def read_choices(written: bytes) -> list[int]:
 @final
 @mypyc_attr(acyclic=True)
 class GameState:
-    """A game whose every card follows from `key`. `resumed` stands in for the cut and the first deal."""
+    """A game whose every card follows from `key`. `resumed` stands in for the cut and the first deal.
 
-    def __init__(self, tables: Tables, seats: i64, key: bytes, resumed: Round | None = None) -> None:
-        self.tables = tables
+    Unless it is `spelled_out` it has no `replay`, and plays more quickly.
+    """
+
+    def __init__(
+        self,
+        tables: Tables,
+        seats: i64,
+        key: bytes,
+        resumed: Round | None = None,
+        *,
+        spelled_out: bool = True,
+    ) -> None:
+        self.tables: Final = tables
         self.seats = seats
         self.key = key
         if resumed is None:
@@ -83,9 +94,8 @@ class GameState:
         # Of the finished rounds; `points` holds one entry for each round and seat.
         self.endings: list[int] = []
         self.points: list[int] = []
-        self.record = start_replay(seats)
-        self.writes_rounds = True  # Without it there is no `replay`, and play is quicker.
-        self.choices = BytesWriter()
+        self.record: BytesWriter | None = start_replay(seats) if spelled_out else None
+        self.choices: Final = BytesWriter()
 
     @property
     def seat(self) -> i64:
@@ -116,17 +126,17 @@ class GameState:
 
     def _score_round(self) -> None:
         ended = self.round
-        points: list[int] = [hand.points(self.tables) for hand in ended.hands]
         for seat in range(self.seats):
-            self.totals[seat] = self.totals[seat] + points[seat]
-            if self.totals[seat] >= self.tables.target_score:
+            points = ended.hands[seat].points(self.tables)
+            total = self.totals[seat] = self.totals[seat] + points
+            self.points.append(points)
+            if total >= self.tables.target_score:
                 self.over = True
         if ended.ending == OUT:
             self.rounds_won[ended.seat] = self.rounds_won[ended.seat] + 1
         self.endings.append(ended.ending)
-        self.points.extend(points)
-        if self.writes_rounds:
-            write_round(self.record, ended, points)
+        if self.record is not None:
+            write_round(self.record, ended, self.points[-self.seats :])
 
         if self.round_number == MAX_ROUNDS:
             self.over = True
@@ -137,26 +147,24 @@ class GameState:
 
     def winners(self, forfeited: Collection[int] = ()) -> list[int]:
         """The seats that share a finished game. A forfeited seat never wins."""
+        if self.tables.one_round and self.round.ending == OUT and self.round.seat not in forfeited:
+            return [self.round.seat]
         standing = [seat for seat in range(self.seats) if seat not in forfeited]
         if not standing:
             return []
-        if self.tables.one_round and self.round.ending == OUT and self.round.seat in standing:
-            return [self.round.seat]
         fewest = _least([self.totals[seat] for seat in standing])
         return [seat for seat in standing if self.totals[seat] == fewest]
 
     def replay(self) -> bytes:
         """The finished rounds, for `read_replay`."""
+        assert self.record is not None
         return self.record.getvalue()
 
     def copy(self) -> "GameState":
         twin = GameState(self.tables, self.seats, self.key, self.round.copy(self.round.stock.copy()))
         twin.round_number, twin.first_dealer, twin.over = self.round_number, self.first_dealer, self.over
         twin.totals, twin.rounds_won = self.totals.copy(), self.rounds_won.copy()
-        twin.endings, twin.points, twin.record = (
-            self.endings.copy(),
-            self.points.copy(),
-            pile_of(self.replay()),
-        )
-        twin.writes_rounds, twin.choices = self.writes_rounds, pile_of(self.choices.getvalue())
+        twin.endings, twin.points = self.endings.copy(), self.points.copy()
+        twin.record = None if self.record is None else pile_of(self.record.getvalue())
+        twin.choices.write(self.choices.getvalue())
         return twin

@@ -44,7 +44,7 @@ class Knowledge:
         self.legal: list[int] = [MOVE_IDS[move] for move in view.legal_moves]
         self._places: list[tuple[int, int]] = []
 
-        self.position.events = pile_of(history_log(view))
+        self.position.events.write(history_log(view))
         self._read_history()
         self._count_cards(list(view.hand_sizes))
         self._resume_turn()

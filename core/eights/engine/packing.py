@@ -40,7 +40,6 @@ HEAD_SIZE: Final = 21
 # mypyc reads a module's own constants directly, but looks an imported name up each time.
 _CARDS: Final = CARDS
 _MOVES: Final = MOVES
-_new: Final[Callable[[type], object]] = object.__new__
 
 
 def catch_up(seen: BytesWriter, events: BytesWriter, seat: i64) -> None:
@@ -127,7 +126,7 @@ class Field(Generic[Value]):
 
 def unpack(kind: type, packed: bytes, rules: object) -> Any:
     """A `View`. Every bot reads the legal moves, and reading them now costs less."""
-    view: Any = _new(kind)
+    view: Any = kind()
     view._packed = packed
     view.rules = rules
     view.legal_moves = read_legal_moves(packed)
@@ -135,7 +134,8 @@ def unpack(kind: type, packed: bytes, rules: object) -> Any:
 
 
 def read_legal_moves(packed: bytes) -> list[Move]:
-    return [_MOVES[_pair(packed, place)] for place in range(HEAD_SIZE, _hand_at(packed), 2)]
+    count: i64 = packed[MOVE_COUNT]
+    return [_MOVES[i64(read_u16_le(packed, HEAD_SIZE + 2 * place))] for place in range(count)]
 
 
 def read_hand(packed: bytes) -> list[Card]:

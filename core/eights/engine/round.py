@@ -1,6 +1,6 @@
 """One round, from the deal until it ends: the rules of play."""
 
-from typing import final
+from typing import Final, final
 
 from librt.strings import BytesWriter, write_u16_le
 from mypy_extensions import i64, mypyc_attr, u16
@@ -43,17 +43,20 @@ from eights.engine.tables import CardRule, Tables
 @final
 @mypyc_attr(acyclic=True)
 class Round:
-    """A state machine: while `ending` is UNFINISHED, `seat` is to make one of `legal_moves()`."""
+    """A state machine: while `ending` is UNFINISHED, `seat` is to make one of `legal_moves()`.
+
+    mypyc reads a `Final` attribute without counting a reference to it.
+    """
 
     def __init__(self, tables: Tables, seats: i64, dealer: i64, stock: Stock) -> None:
-        self.tables = tables
+        self.tables: Final = tables
         self.seats: i64 = seats
         self.dealer: i64 = dealer
         self.stock = stock
-        self.hands: list[Hand] = [Hand() for _ in range(seats)]
+        self.hands: Final[list[Hand]] = [Hand() for _ in range(seats)]
         self.dealt = b""  # in the order of dealing
         self.starter: i64 = NO_CARD
-        self.events = BytesWriter()
+        self.events: Final = BytesWriter()
 
         self.top: i64 = NO_CARD
         self.buried = BytesWriter()  # the discards under the top one

@@ -7,7 +7,7 @@ from hashlib import blake2b
 from typing import Final, final
 
 from librt.strings import BytesWriter
-from mypy_extensions import i64, mypyc_attr, u8
+from mypy_extensions import i64, mypyc_attr, u8, u32
 
 BLOCK_SIZE: Final = 64
 # mypyc reads a module's own constants directly, but looks an imported name up each time.
@@ -59,7 +59,7 @@ class Dice:
                 self._make_block()
             byte: i64 = self.block[self.used]
             self.used += 1
-            number = byte % count
+            number = i64(u32(byte) % u32(count))  # Much quicker than a signed division of 64 bits.
             # The last, incomplete lap of `count` would favour the low numbers.
             if byte - number + count <= 256:
                 return number

@@ -56,7 +56,7 @@ class Tables:
         self.deck: bytes = bytes([CARD_IDS[card] for card in rules.deck])
         self.wild: i64 = _cards_with(rules, "wild")
         self.go_on_anything: i64 = self.wild | only(JOKER)
-        self.cards: list[CardRule] = [
+        self.cards: Final[list[CardRule]] = [
             CardRule(rules, card, self.go_on_anything) for card in range(CARD_KINDS)
         ]
         self.hand_size: i64 = rules.hand_size

@@ -2,10 +2,11 @@
 
 # ruff: noqa: RUF009 (`setting` makes a dataclass field)
 
+import json
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, Final, Literal
 
 from eights.arena.records import Clock
@@ -138,7 +139,7 @@ class Terms:
 
     @cached_property
     def game_rules(self) -> Rules:
-        return Rules.from_json(self.rules)
+        return _rules_of(json.dumps(self.rules))
 
     @property
     def clock(self) -> Clock:
@@ -185,3 +186,9 @@ def _all_settings() -> dict[str, Setting]:
 
 SETTINGS: Final = _all_settings()
 """Every setting by name: those of Terms, then the formats'."""
+
+
+@lru_cache(maxsize=64)
+def _rules_of(text: str) -> Rules:
+    """A worker reads a tournament for every piece, and a `Rules` is slow to make and to use at first."""
+    return Rules.from_json(json.loads(text))

@@ -4,8 +4,8 @@ import psutil
 import pytest
 
 from eights.arena.match import ask
-from eights.arena.players import MAX_STRIKES
 from eights.arena.records import Cause, Clock
+from eights.arena.strikes import MAX_STRIKES
 from tests.support.strategies import FIRST_MOVE, POSITION, ROOMY, TIGHT, answer_of, doing, faults_in, games_of
 
 BURN = """
