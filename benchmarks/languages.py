@@ -16,6 +16,8 @@ from eights.engine.deals import Dealing, label
 from tests.support.starters import built_starter, missing_toolchain, upload_file
 
 ENTRANTS = 3
+GAMES = {"javascript": 1000, "rust": 200}
+"""In a match, so that each takes about as long."""
 SEED = "benchmark"
 
 
@@ -52,8 +54,8 @@ def _compare(language: str, games: int, repeats: int, folder: Path) -> None:
     report_ratio(f"kaggle-environments / service, a call in {language}", kaggle, ours, "CPU µs")
 
 
-def run(repeats: int, games: int = 1000) -> None:
-    for language in ("javascript", "rust"):
+def run(repeats: int) -> None:
+    for language, games in GAMES.items():
         if missing := missing_toolchain(language):
             report(f"A call in {language}", f"not measured: {missing}")
             continue

@@ -42,7 +42,7 @@ def test_a_file_plays_and_each_edit_is_a_version_that_answers_for_itself(eights,
 
 def test_an_exception_is_recorded_as_one_with_its_line(eights, log_in, write_bot):
     me = log_in().name
-    write_bot("assert view.rules.hand_size != 6, 'six cards'")
+    write_bot("assert view.rules.hand_size != 6, 'six cards ' + chr(0) + chr(0xD800)")
     with Terminal("connect", *SLOW) as author:
         author.expect(f"{me}@1 is ready")
         eights(f"schedule {me} greedy --games 2 --time-bank-ms 30000 --watch --rules", '{"hand_size": 6}')

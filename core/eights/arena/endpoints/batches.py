@@ -53,12 +53,16 @@ class BatchPlayer:
         self._may_choose_fields = True
 
     def choose(self, chairs: list[Chair]) -> None:
+        turns: list[bytes] = []
         while chairs and not self._sitting.strikes.out:
             batch, fields = chairs[: self._bot.batch_size], self._fields
-            turns = [write_turn(chair.pack(), fields) for chair in batch]
+            turns += [write_turn(chair.pack(), fields) for chair in batch[len(turns) :]]
+            del turns[len(batch) :]  # Its owner may have lowered the batch size.
             size = turns_that_fit(self._bot.max_request_bytes, self._limit_ms(len(batch)), self._rules, turns)
             if self._ask(batch[:size], turns[:size]):
-                chairs = chairs[size:]
+                chairs, turns = chairs[size:], turns[size:]
+            if self._fields != fields:
+                turns = []
 
     def close(self) -> None:
         """What the bot holds open is kept for its next player."""

@@ -31,7 +31,6 @@ MAX_GAMES = 4096
 """Nobody tells an endpoint that a game has ended, so those that have been quiet for longest are forgotten."""
 
 _IDLE_SECONDS = 300
-_ERROR_CHARACTERS = 1000
 
 
 @dataclass(slots=True)
@@ -99,7 +98,7 @@ class ServedGames:
         last_line = failure.message.splitlines()[-1]
         if failure.cause not in (Cause.EXCEPTION, Cause.MEMORY):
             return f"({failure.cause}) {last_line}"
-        return TurnError(error=failure.message[-_ERROR_CHARACTERS:] if self._tells_tracebacks else last_line)
+        return TurnError(error=failure.message if self._tells_tracebacks else last_line)
 
 
 class BotServer(socketserver.ThreadingTCPServer):

@@ -18,6 +18,7 @@ _LOOK_SECONDS = 0.25
 _QUICK_SECONDS = 0.1
 _REPORT_SECONDS = 60.0
 _MOST_FAILURES_SHOWN = 100
+_MOST_TEXT_BYTES = 1000
 
 
 class Poller:
@@ -84,9 +85,13 @@ class Poller:
             if failure.message not in self._failures and len(self._failures) < _MOST_FAILURES_SHOWN:
                 self._failures.add(failure.message)
                 terminal.note(error, "red")
-            return {"error": error}
+            return {"error": _sendable(error)}
         self._moves += len(answer.moves)
-        return {"moves": answer.moves, "turn_fields": answer.turn_fields}
+        moves = [
+            _sendable(move) if isinstance(move, str) else {"error": _sendable(move["error"])}
+            for move in answer.moves
+        ]
+        return {"moves": moves, "turn_fields": answer.turn_fields}
 
     def _announce(self, request: MoveRequest) -> None:
         version, tournament = request.about.version, request.about.tournament
@@ -112,3 +117,9 @@ class Poller:
             terminal.note(f"{problem}\nNo new version was made. The earlier code plays on.", "red")
         else:
             terminal.note(f"Made {made.name}@{made.version}.", "")
+
+
+def _sendable(text: str) -> str:
+    """Its end, free of what a server refuses: a refused poll would end the command."""
+    content = text.replace("\0", "\\x00").encode(errors="backslashreplace")
+    return content[-_MOST_TEXT_BYTES:].decode(errors="ignore")
