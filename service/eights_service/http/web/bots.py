@@ -9,7 +9,7 @@ from typing import Any
 from flask import Blueprint, render_template, request, send_file, url_for
 from flask.typing import ResponseReturnValue
 
-from eights.arena.uploads.common.languages import LANGUAGES, PYTHON
+from eights.arena.uploads import LANGUAGES, PYTHON
 from eights.kinds import KINDS
 from eights_service.http.schemas.bots import SubmissionFormSchema
 from eights_service.http.schemas.files import Upload

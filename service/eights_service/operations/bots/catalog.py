@@ -3,8 +3,7 @@
 from collections.abc import Collection
 from dataclasses import replace
 
-from eights.arena.uploads.common.languages import LANGUAGES, PYTHON
-from eights.arena.uploads.reading.archives import ZIP_STARTS
+from eights.arena.uploads import LANGUAGES, PYTHON
 from eights.kinds import HOUSE, KINDS
 from eights.references import BotReference
 from eights_service.model.errors import Conflict, Forbidden, Invalid, NotFound
@@ -121,7 +120,7 @@ def get_source(
     if source is None:
         raise NotFound(f"'{bot.name}' was not uploaded, so there is no source to show.")
     language = LANGUAGES[KINDS[bot.kind].language or PYTHON.name]
-    usual_name = "bot.zip" if source.content.startswith(ZIP_STARTS) else language.main_file
+    usual_name = "bot.zip" if source.content.startswith(b"PK\x03\x04") else language.main_file
     return Source(source.content, source.filename or usual_name)
 
 
