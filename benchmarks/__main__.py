@@ -7,12 +7,15 @@ from collections.abc import Callable
 import click
 
 from benchmarks import (
+    admissions,
     classroom,
     course,
+    database,
     dialling,
     engine,
     environments,
     fairness,
+    growth,
     house_bots,
     http_bots,
     ladder,
@@ -24,30 +27,16 @@ from benchmarks import (
 )
 from eights.engine import round as round_module
 
-NAMES = (
-    *(
-        "engine",
-        "environments",
-        "uploads",
-        "languages",
-        "http",
-        "dialling",
-        "workers",
-        "class",
-        "largest",
-        "ladder",
-        "fairness",
-        "viewers",
-    ),
-    "course",
-    "house",
-)
+NAMES = """
+    engine environments uploads languages http dialling workers class admissions growth database largest
+    ladder fairness viewers course house
+    """.split()  # noqa: SIM905
 
 
 @click.command(context_settings={"show_default": True})
 @click.argument("names", nargs=-1, type=click.Choice(NAMES))
 @click.option("--repeats", type=click.IntRange(1), default=5, help="Turns that each side takes.")
-@click.option("--class-games", type=click.IntRange(2), default=100, help="Games a pair in the smaller class.")
+@click.option("--class-games", type=click.IntRange(2), default=100, help="Games a pair in the class.")
 @click.option("--ladder-entrants", type=click.IntRange(2), default=60, help="Authors in the ladder.")
 @click.option("--ladder-updates", type=click.IntRange(0), default=1000, help="Updates that age a ladder.")
 def main(
@@ -63,6 +52,9 @@ def main(
         "dialling": lambda: dialling.run(repeats),
         "workers": lambda: workers.run(repeats),
         "class": lambda: classroom.run(repeats, class_games),
+        "admissions": lambda: admissions.run(repeats),
+        "growth": lambda: growth.run(repeats),
+        "database": database.run,
         "largest": lambda: largest.run(repeats),
         "ladder": lambda: ladder.run(repeats, ladder_entrants, ladder_updates),
         "fairness": lambda: fairness.run(repeats),

@@ -22,7 +22,7 @@ PIECE = 500
 
 
 def decisions_per_second(seats: int, rounds: int) -> float:
-    """Through the arena, so with the seating, the cut, the tallies and the stored replay of every round."""
+    """Through the arena, so with the seating, the cut, the scores and the stored form of every game."""
     bots, rules = [HouseBot("random")] * seats, openspiel_rules(seats)
     dealing = Dealing("benchmark", [f"random@{seat}" for seat in range(seats)])
     decisions, spent = 0, 0.0

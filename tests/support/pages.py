@@ -4,7 +4,7 @@ import random
 import re
 from html import unescape
 
-from eights_service.operations.results.recording import record_games
+from eights_service.operations.results.recording import Recording, record_games
 from eights_service.store import matches
 from tests.support.clients import HttpClient
 from tests.support.jobs import Desk
@@ -80,7 +80,7 @@ def made_up_round_robin(ctx, names, games_per_match, **fields):
             first, second = match.entrant_ids
             chance = 0.5 + 0.45 * (second - first) / len(names)
             totals = [(40, 110) if luck.random() < chance else (110, 40) for _ in range(games_per_match)]
-            record_games(conn, match, match_of(totals), ctx.settings.limits)
+            record_games(conn, Recording(match, match_of(totals)), ctx.settings.limits)
         played = "UPDATE tournaments SET games_done = games_total, revision = revision + 1 WHERE id = %s"
         conn.execute(played, [tournament_id])
     return tournament_id

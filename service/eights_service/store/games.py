@@ -27,8 +27,8 @@ _OUTCOMES = {
 _REPLAY_BYTES_PER_READ = 1024 * 1024
 
 
-def add(conn: Connection, match_id: int, games: Iterable[PlayedGame]) -> None:
-    """One COPY. A game that is already there raises UniqueViolation."""
+def as_rows(match_id: int, games: Iterable[PlayedGame]) -> bytes:
+    """For `add`."""
     # The rows are written out here since psycopg's own adapting of arrays costs more than all the rest.
     rows = [
         f"{match_id}\t{game.number}\t{game.attempt}\t{game.first_dealer}"
@@ -38,8 +38,13 @@ def add(conn: Connection, match_id: int, games: Iterable[PlayedGame]) -> None:
         f"\t{_faults_field(game.faults)}\t\\\\x{game.replay.hex()}\n"
         for game in games
     ]
+    return "".join(rows).encode()
+
+
+def add(conn: Connection, rows: bytes) -> None:
+    """One COPY. A game that is already there raises UniqueViolation."""
     with conn.cursor() as cursor, cursor.copy(f"COPY games ({_BEFORE_REPLAY}, replay) FROM STDIN") as copy:
-        copy.write("".join(rows))
+        copy.write(rows)
 
 
 def of_match(

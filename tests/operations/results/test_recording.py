@@ -22,7 +22,7 @@ from eights_service.model.paging import Paging
 from eights_service.operations.bots.faults import list_faults
 from eights_service.operations.results import exports, reports
 from eights_service.operations.results.games import get_game, get_replay, list_games
-from eights_service.operations.results.recording import record_games
+from eights_service.operations.results.recording import Recording, record_games
 from eights_service.operations.results.standings import get_standings
 from eights_service.operations.tournaments import scheduling
 from eights_service.operations.tournaments.lifecycle import advance_due
@@ -52,7 +52,7 @@ class Started:
         with self.ctx.db.transaction() as conn:
             tournaments.lock(conn, self.id)
             limits = replace(self.ctx.settings.limits, **limits)
-            decided = record_games(conn, self.matches[match].match, games, limits)
+            decided = record_games(conn, Recording(self.matches[match].match, games), limits)
             if decided:
                 tournaments.end(conn, self.id, "finished")
             return decided

@@ -9,7 +9,7 @@ from eights.arena.records import Cause, PlayedGame, Thinking
 from eights_service.operations.context import Context
 from eights_service.operations.jobs import monitoring, pacing, sweeping
 from eights_service.operations.jobs.claiming import Check, Piece
-from eights_service.operations.results.recording import record_games
+from eights_service.operations.results.recording import Recording, record_games
 from eights_service.operations.tournaments.lifecycle import advance
 from eights_service.operations.tournaments.space import stop_if_out_of_space
 from eights_service.store import admissions, bots, endpoints, jobs, logs, pieces, space, thinking, tournaments
@@ -31,13 +31,14 @@ class Played:
 def commit_piece(ctx: Context, piece: Piece, played: Played) -> bool:
     """False, with nothing stored, if the lease is lost, the piece is already in, or it is not wanted."""
     job, match = piece.job, piece.match
+    recording = Recording(match, played.games)
     with ctx.db.transaction() as conn:
         if not pieces.lock_for_commit(conn, job):
             jobs.release(conn, job, "given_back")
             return False
         if not jobs.remove(conn, job, _ending(played.games)):
             return False
-        decided = record_games(conn, match, played.games, ctx.settings.limits)
+        decided = record_games(conn, recording, ctx.settings.limits)
         _note_entrants(ctx, conn, piece, played)
         if decided:
             pieces.finish_early(conn, match.id)

@@ -14,15 +14,26 @@ from eights_service.store.matches import Match
 _DUEL_GAMES_PER_READ = 2000
 
 
-def record_games(conn: Connection, match: Match, played: Sequence[PlayedGame], limits: Limits) -> bool:
-    """Stores a run of whole deals, inside the caller's transaction, which holds the tournament and the match.
+class Recording:
+    """A run of a match's whole deals, made ready first, since other commits wait while one is stored."""
+
+    def __init__(self, match: Match, played: Sequence[PlayedGame]) -> None:
+        self.match = match
+        self.played = played
+        self.rows = games.as_rows(match.id, played)
+        self.tally = tally_games(played, len(match.entrant_ids))
+
+
+def record_games(conn: Connection, recording: Recording, limits: Limits) -> bool:
+    """Stores them inside the caller's transaction, which holds the tournament and the match.
 
     Returns whether this has decided a duel. If so, the games past the deciding deal are gone, and the match's
     counts of deals are final.
     """
-    games.add(conn, match.id, played)
+    match, played = recording.match, recording.played
+    games.add(conn, recording.rows)
     space.add_games(conn, match, played)
-    tallies.add(conn, match, tally_games(played, len(match.entrant_ids)))
+    tallies.add(conn, match, recording.tally)
     _record_faults(conn, match, played, limits.max_faults_per_bot)
     tournament = tournaments.get(conn, match.tournament_id)
     test = tournament.format.stopping_test if tournament else None
