@@ -31,7 +31,7 @@ class Course:
 
     def enrol(self, role, teams, by=None):
         rows = [
-            f"Given{number} Family{number},mail{number}@example.edu,00{number:05},{role},{team}\n"
+            f"Given{number:04} Family{number:04},mail{number}@example.edu,00{number:05},{role},{team}\n"
             for team, number in zip(teams, _numbers, strict=False)
         ]
         items = ok(self.send("Name,Email,Student ID,Role,Team\n" + "".join(rows), by=by))["items"]
