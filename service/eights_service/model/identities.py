@@ -29,7 +29,7 @@ def clean_id(text: str) -> str:
     """An id is text, and keeps its zeros. Raises ValueError."""
     value = text.strip()
     if not (1 <= len(value) <= MAX_ID_LENGTH and value.isprintable()):
-        raise ValueError(f"An id is 1 to {MAX_ID_LENGTH} visible characters.")
+        raise ValueError(f"An id is 1 to {MAX_ID_LENGTH} visible characters, not {value[:80]!r}.")
     if _ROUNDED.fullmatch(value):
         raise ValueError(f"A spreadsheet has rounded the id to {value}. Send the list as it was exported.")
     return value

@@ -186,3 +186,12 @@ def test_a_refused_list_is_advised_in_the_commands_own_options(
     send = f"roster import class.csv --group {course.id}"
     assert advised in eights(send, code=1).err
     assert "1 new" in eights(f"{send} {mended_by}").err
+
+
+def test_an_import_names_the_old_account_that_it_renames(app, eights, act_as):
+    [student], course = Course(app, "").students, Course(app)
+    act_as(app.admin)
+    Path("class.csv").write_text(f"name,student id\nNewly Named,{student.student_id}\n")
+    send = f"roster import class.csv --group {course.id}"
+    assert student.name.split()[1] in eights(f"{send} --dry-run").out
+    assert f"renames {student.name} to Newly Named" in eights(send).err

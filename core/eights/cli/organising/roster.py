@@ -76,8 +76,12 @@ def import_roster(
         terminal.say_json({"items": [person.json for person in client.import_roster(content, **options)]})
         return
     by_links = bool(group) and not (output or renew_tokens)
-    # The CSV of tokens has no place for the rows that are passed over.
-    note_rows(client.preview_roster(content, **options).skipped)
+    # The CSV of tokens has no place for the rows that are passed over, nor for a former name.
+    preview = client.preview_roster(content, **options)
+    note_rows(preview.skipped)
+    for each in preview.items:
+        if each.previous_name:
+            terminal.note(f"Row {each.row} renames {each.previous_name} to {each.name}.")
     if output:
         # The file is made first: the tokens are shown only once, so they must have somewhere to go.
         with new_private_file(output) as tokens:

@@ -3,6 +3,7 @@
 from datetime import datetime
 
 from eights_service.model.errors import Conflict, Invalid, NotFound
+from eights_service.model.identities import Identity
 from eights_service.model.names import name_key
 from eights_service.model.users import User
 from eights_service.operations.access import MARK, may, require_user
@@ -105,7 +106,10 @@ def _take_effect(ctx: Context, conn: Connection, tournament: Tournament) -> None
 def _student(students: list[Student], name: str) -> Student:
     found = next((each for each in students if name_key(each.name) == name_key(name)), None)
     if found is None:
-        raise Invalid({"student": f"The gradebook has no student named '{name}'."})
+        words = Identity(name).name_words
+        alike = " or ".join(f"'{each.name}'" for each in students if each.identity.name_words == words)
+        hint = f" Do you mean {alike}?" if alike else ""
+        raise Invalid({"student": f"The gradebook has no student named '{name}'.{hint}"})
     return found
 
 

@@ -201,3 +201,9 @@ def test_students_cannot_pass_an_extension_on_by_changing_teams(app):
         assert "extension" in problem(refused, 409)["detail"]
     let_pass(app, cup)
     ok(ida.post(mine, json={"code": code}))
+
+
+def test_a_name_in_another_order_than_the_lists_is_answered_with_the_lists(app):
+    course = Course(app)
+    ok(course.send('name\n"Turned, Tia"\n'))
+    assert "mean 'Turned, Tia'?" in problem(extend(course.lab(), student="Tia Turned"), 422)["detail"]

@@ -28,6 +28,14 @@ def test_a_list_is_imported_only_as_it_was_previewed(site):
     assert course.members()["Erika Muster"]["team"] == "Rot"
 
 
+def test_the_preview_shows_whom_a_new_terms_list_would_rename(site):
+    [student], course = Course(site, "").students, Course(site)
+    tab = Tab(site, site.admin, f"/groups/{course.id}/roster")
+    tab.press("Preview it", file=("a.csv", f"name,student id\nRenamed Here,{student.student_id}\n"))
+    assert f"New name (was {student.name}" in tab.words
+    assert "To add 1 To change 1 Here already 0" in tab.words
+
+
 def test_a_list_in_doubt_asks_for_what_it_needs_and_keeps_the_file(site):
     course = Course(site)
     listed = "Kto;Uwagi\nŁucja Próbka;\nGrażyna Żądło;\n".encode("cp1250")
