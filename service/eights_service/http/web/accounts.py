@@ -83,7 +83,7 @@ def sign_out() -> ResponseReturnValue:
 def _token_for_this_form() -> str | None:
     """The same each time that one browser sends one drawing of the form, and unknowable to anyone else."""
     key = idempotency_key()
-    return key and users.token_from(key.fingerprint)
+    return users.token_from(key.fingerprint) if key else None
 
 
 def _sign_in_page(form: Form, *, needed: bool = False) -> str:
