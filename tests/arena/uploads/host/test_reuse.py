@@ -12,6 +12,7 @@ from eights.arena.match import HouseBot, play_deals
 from eights.arena.records import Cause, Clock, Thinking
 from eights.arena.uploads import MEGABYTE, Cards, IdleProcesses, Sandbox, UploadedBot
 from eights.engine.deals import Dealing
+from eights.engine.rulesets import RULESETS
 from tests.support.strategies import FIRST_MOVE, ROOMY, bundle_of, doing, doing_in_javascript, faults_in
 
 # It keeps on a library's module what outlasts a game, as a cheat would.
@@ -137,10 +138,19 @@ def test_no_more_are_kept_than_fit_by_what_they_really_hold(table, sandbox):
     assert processes(sandbox) == []
 
 
-def test_an_admission_takes_one_process_and_leaves_none(sandbox, monkeypatch):
+@pytest.mark.parametrize(
+    "bundle",
+    [
+        bundle_of(doing("print(view.rules.hand_size)")),
+        doing_in_javascript("console.log(view.rules.hand_size)"),
+    ],
+    ids=["python", "javascript"],
+)
+def test_an_admission_takes_one_process_for_all_rulesets_and_leaves_none(sandbox, monkeypatch, bundle):
     spawn, spawned = sandbox.spawn, []
     monkeypatch.setattr(sandbox, "spawn", lambda *arguments: spawned.append(1) or spawn(*arguments))
-    bot = UploadedBot(sandbox, bundle_of(doing("print(view.rules.hand_size)")))
+    bot = UploadedBot(sandbox, bundle)
     assert admit(bot, ROOMY).ready
-    assert len(set(bot.log.split())) > 1
-    assert (len(spawned), processes(sandbox)) == (1, [])
+    assert {int(size) for size in bot.log.split()} == {each.rules.hand_size for each in RULESETS.values()}
+    assert len(spawned) == 1
+    assert not psutil.Process(sandbox.server_pid(bundle.language)).children()

@@ -12,6 +12,7 @@ import signal
 import socket
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from typing import NoReturn, cast
 
 from eights.arena.uploads.common.languages import LANGUAGES, Language
@@ -102,14 +103,16 @@ def _end(pid: int) -> int:
 
 
 def _pause(pid: int) -> int:
-    """1 once it has stopped, or 0 if it is dead."""
+    """1 once it has stopped. 0 if it is dead, or if someone else has set it going again."""
     os.kill(pid, signal.SIGSTOP)
-    change = os.waitid(os.P_PID, pid, os.WSTOPPED | os.WEXITED | os.WNOWAIT)
+    change = os.waitid(os.P_PID, pid, os.WSTOPPED | os.WCONTINUED | os.WEXITED | os.WNOWAIT)
     return int(change is not None and change.si_code == os.CLD_STOPPED)
 
 
 def _resume(pid: int) -> int:
     os.kill(pid, signal.SIGCONT)
+    with suppress(ChildProcessError):  # It is dead.
+        os.waitid(os.P_PID, pid, os.WCONTINUED | os.WNOHANG)  # Or the next pause would hear of this.
     return 1
 
 
