@@ -62,7 +62,7 @@ def open_page(browser, spare_pages):
         pages.append(page := spare_pages.pop() if spare_pages else browser.new_page())
         page.set_default_timeout(_PATIENCE_MS)
         page.set_viewport_size(viewport)
-        page.emulate_media(color_scheme=color_scheme)
+        page.emulate_media(color_scheme=color_scheme, reduced_motion="no-preference")
         for event, listener in (
             ("console", note),
             ("pageerror", lambda error: complaints.append(error)),

@@ -3,6 +3,8 @@
 import pytest
 
 from tests.support.pages import made_up_round_robin
+from tests.support.tournaments import ready
+from tests.support.work import schedule
 
 pytestmark = pytest.mark.usefixtures("chromium")
 
@@ -59,3 +61,12 @@ def test_long_names_that_are_alike_can_be_told_apart_on_the_projector_and_in_the
         assert len(set(shown.all_inner_texts())) == len(names)
         assert shown.evaluate_all("all => all.every(name => name.scrollWidth <= name.clientWidth)")
         assert shown.evaluate_all("all => all.every(name => getComputedStyle(name).rotate === 'none')")
+
+
+def test_two_versions_of_a_bot_can_be_told_apart_on_the_projector(site, open_page):
+    for _ in range(2):
+        bot = ready(site, site.admin, "introduction-to-programming-twins")
+    cup = schedule(site.admin, [f"{bot}@1", f"{bot}@2"])
+    names = open_page(site, f"/tournaments/{cup}/projector", viewport=PROJECTOR).locator("#board li .bot")
+    assert sorted(name[-2:] for name in names.all_inner_texts()) == ["v1", "v2"]
+    assert names.evaluate_all("all => all.every(name => name.scrollWidth <= name.clientWidth)")

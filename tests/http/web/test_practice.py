@@ -8,8 +8,9 @@ import pytest
 from playwright.sync_api import expect
 
 from eights import View
+from tests.support.dialling import Dialler, register, verdict
 from tests.support.pages import Visitor, errors_on, links_on, words_of
-from tests.support.tournaments import ready
+from tests.support.tournaments import ok, ready
 from tests.support.waiting import wait_until
 from tests.support.work import admitted
 
@@ -171,3 +172,33 @@ def test_a_person_can_move_while_a_hint_waits_for_a_worker(site, open_page):
     page.locator(".own button:enabled:not([data-card^=A])").last.press("Enter")
     page.keyboard.press("h")
     expect(page.locator(".moves")).to_contain_text(f"{player.name} plays")
+
+
+@pytest.mark.long
+@pytest.mark.usefixtures("chromium")
+def test_the_table_names_an_opponent_that_is_not_connected_and_goes_on_once_it_is(server, open_page):
+    player = server.player()
+    bot = register(player, "napping")["name"]
+    with Dialler(player, bot):
+        assert verdict(player, bot)["status"] == "ready"
+        game = ok(player.post("/v1/practice", json={"opponents": [bot]}), 201)
+    wait_until(lambda: not player.get(f"/v1/bots/{bot}").json()["connected"])
+    # The bot is asked only once it has a choice.
+    while not game["thinking"]:
+        move = {"move": game["view"]["legal_moves"][0]}
+        game = ok(player.post(f"/v1/practice/{game['id']}/moves?wait=0", json=move))
+    page = open_page(server, f"/play/{game['id']}", player.token)
+    page.get_by_label("Speed of the others").select_option("0")
+    expect(page.locator("[data-part=prompt]")).to_have_text(f"Waiting for {bot} to connect…")
+    with Dialler(player, bot) as dialler:
+        at_rest(page)
+    assert dialler.requests
+
+
+@pytest.mark.usefixtures("chromium")
+def test_a_table_of_eight_fits_a_laptop_with_the_persons_hand_and_buttons(site, open_page):
+    page = open_page(site, dealt(Visitor(site.url), ["random"] * 7))
+    page.get_by_label("Speed of the others").select_option("0")
+    at_rest(page)
+    expect(page.locator(".felt")).to_be_in_viewport(ratio=1)
+    assert page.locator(".plate b").evaluate_all("all => all.every(b => b.scrollWidth <= b.clientWidth)")

@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from eights import View
+from tests.support.pages import Visitor
 from tests.support.work import RANDOM_BOT, admitted, finished, schedule
 
 pytestmark = pytest.mark.usefixtures("chromium")
@@ -149,6 +150,28 @@ def test_a_table_of_eight_shows_the_named_suit_the_direction_and_the_debt(server
         expect(page.locator(".moves")).to_be_visible()
         assert page.locator(".felt").bounding_box()["height"] <= height
         assert page.locator(".plate b").evaluate_all("all => all.every(b => b.scrollWidth <= b.clientWidth)")
+
+
+@pytest.mark.parametrize(
+    ("ruleset", "reason"),
+    [
+        ("pesten", "as a penalty for"),
+        ("pesten", "and may play again"),
+        ("zimbabwe", "which blocks the debt of"),
+        ("zimbabwe", "owed for"),
+    ],
+)
+def test_the_caption_gives_the_reason_for_a_move(server, open_page, ruleset, reason):
+    guest = Visitor(server.url)
+    games = games_of(server, ["greedy", "random"], ruleset=ruleset, games_per_match=4)
+    address = next(
+        f"/games/{game['id']}?round={number}&move={move}"
+        for game in games
+        for number in range(1, len(game["rounds"]) + 1)
+        for move, frame in enumerate(guest.get(f"/games/{game['id']}/rounds/{number}").json()["frames"])
+        if reason in frame["caption"]
+    )
+    expect(open_page(server, address).locator(".caption")).to_contain_text(reason)
 
 
 def test_a_laptop_shows_the_table_its_controls_and_the_moves_at_once(server, open_page, game):
