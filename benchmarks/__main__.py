@@ -21,6 +21,7 @@ from benchmarks import (
     ladder,
     languages,
     largest,
+    local,
     uploads,
     viewers,
     workers,
@@ -29,7 +30,7 @@ from eights.engine import round as round_module
 
 NAMES = """
     engine environments uploads languages http dialling workers class admissions growth database largest
-    ladder fairness viewers course house
+    ladder local fairness viewers course house
     """.split()  # noqa: SIM905
 
 
@@ -46,6 +47,7 @@ def main(
     measures: dict[str, Callable[[], None]] = {
         "engine": lambda: engine.run(repeats),
         "environments": lambda: environments.run(repeats),
+        "local": lambda: local.run(repeats),
         "uploads": lambda: uploads.run(repeats),
         "languages": lambda: languages.run(repeats),
         "http": lambda: http_bots.run(repeats),
