@@ -12,7 +12,7 @@ try:
     from gymnasium import spaces
     from gymnasium.vector.utils import batch_space
 except ImportError as error:
-    raise ImportError('eights.gymnasium needs its extra: pip install ".[gymnasium]" in a clone') from error
+    raise ImportError("eights.gymnasium needs one more package: pip install gymnasium") from error
 
 from eights.bots.calling import check_house_name
 from eights.bots.house import HOUSE_BOTS

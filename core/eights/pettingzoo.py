@@ -12,7 +12,7 @@ try:
     from pettingzoo import AECEnv
     from pettingzoo.utils.wrappers import OrderEnforcingWrapper
 except ImportError as error:
-    raise ImportError('eights.pettingzoo needs its extra: pip install ".[pettingzoo]" in a clone') from error
+    raise ImportError("eights.pettingzoo needs one more package: pip install pettingzoo") from error
 
 from eights.engine.rules import Rules
 from eights.engine.rulesets import rules_from

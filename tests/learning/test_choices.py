@@ -109,3 +109,9 @@ def test_it_reads_no_further_than_is_taken_and_names_a_line_that_is_wrong():
     for wrong, cause in ("{", "Expecting"), (sheet, "'hands' is missing"), ("[1]", ""):
         with pytest.raises(ValueError, match=f"line 2 is not a game's replay: .*{cause}"):
             list(read_choices([game, wrong]))
+
+
+def test_a_gzipped_file_that_is_cut_short_is_named(tmp_path):
+    (path := tmp_path / "games.jsonl.gz").write_bytes(gzip.compress(b"\n" * 100)[:-6])
+    with pytest.raises(ValueError, match=r"games\.jsonl\.gz is cut short"):
+        list(read_choices(path))

@@ -5,6 +5,7 @@ import gzip
 import io
 import json
 import os
+import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -58,9 +59,12 @@ def read_choices(replays: str | os.PathLike[str] | Iterable[Any], bot: str | Non
 def _lines(path: Path) -> Iterator[str]:
     with path.open("rb") as file:
         content: Any = gzip.GzipFile(fileobj=file) if file.peek(2).startswith(_GZIP) else file
-        # PowerShell's `>` saves UTF-16.
-        wide = content.peek(2).startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-        yield from io.TextIOWrapper(content, "utf-16" if wide else "utf-8-sig", errors="replace")
+        try:
+            # PowerShell's `>` saves UTF-16.
+            wide = content.peek(2).startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+            yield from io.TextIOWrapper(content, "utf-16" if wide else "utf-8-sig", errors="replace")
+        except (EOFError, gzip.BadGzipFile, zlib.error) as error:
+            raise ValueError(f"{path} is cut short or damaged: {error}") from None
 
 
 def _as_json(item: Any) -> Json | None:
