@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from typing import Any, Final, final
 
 from librt.strings import StringWriter
-from mypy_extensions import i64, mypyc_attr
+from mypy_extensions import mypyc_attr
 
 from eights.arena.chair import Chair
 from eights.arena.players import Player
@@ -20,6 +20,7 @@ from eights.bots.simple import Reflex
 from eights.engine.codes import NO_MOVE
 from eights.engine.deals import Dealing
 from eights.engine.game_state import GameState, deal_first_round
+from eights.engine.native import i64
 from eights.engine.round import Round
 from eights.engine.stored import store
 from eights.engine.tables import Tables

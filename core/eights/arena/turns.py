@@ -5,12 +5,12 @@ from collections.abc import Iterable
 from typing import Final
 
 from librt.strings import BytesWriter
-from mypy_extensions import i64
 
 from eights.engine import packing
 from eights.engine.cards import CARDS, MOVES, SUIT_NAMES
 from eights.engine.codes import MAX_SEATS, PLAYED, RESHUFFLED
 from eights.engine.events import read_events
+from eights.engine.native import i64
 from eights.engine.stock import put
 
 ALWAYS_SENT: Final = ("game", "turn", "legal_moves")

@@ -1,7 +1,5 @@
 """The house bots that look only at their own hand and legal moves. The arena asks them without a view."""
 
-from mypy_extensions import i64
-
 from eights.engine.codes import (
     ANNOUNCED,
     NO_MOVE,
@@ -14,6 +12,7 @@ from eights.engine.codes import (
     size_of,
     without_lowest,
 )
+from eights.engine.native import i64
 from eights.engine.round import Round
 from eights.engine.stock import Dice
 

@@ -10,7 +10,7 @@ mypyc boxes a conditional expression that mixes `i64` with `int`, so hot paths u
 
 from typing import Final
 
-from mypy_extensions import i64, u32
+from eights.engine.native import i64, u32
 
 RANKS: Final = "A23456789TJQK"
 SUITS: Final = "CDHS"

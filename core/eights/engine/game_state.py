@@ -4,9 +4,10 @@ from collections.abc import Collection
 from typing import Final, final
 
 from librt.strings import BytesWriter
-from mypy_extensions import i64, mypyc_attr
+from mypy_extensions import mypyc_attr
 
 from eights.engine.codes import NO_MOVE, OUT, UNFINISHED, rank_of
+from eights.engine.native import i64
 from eights.engine.replay import start_replay, write_round
 from eights.engine.round import Round
 from eights.engine.stock import Dice, Stock, digits, pile_of, put

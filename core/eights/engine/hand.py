@@ -3,9 +3,10 @@
 from typing import final
 
 from librt.strings import BytesWriter
-from mypy_extensions import i64, mypyc_attr
+from mypy_extensions import mypyc_attr
 
 from eights.engine.codes import lowest, only, without_lowest
+from eights.engine.native import i64
 from eights.engine.stock import put
 from eights.engine.tables import Tables
 

@@ -3,7 +3,7 @@
 from typing import final
 
 from librt.strings import BytesWriter
-from mypy_extensions import i64, mypyc_attr
+from mypy_extensions import mypyc_attr
 
 from eights.engine.cards import MOVE_IDS
 from eights.engine.codes import (
@@ -21,6 +21,7 @@ from eights.engine.codes import (
     size_of,
 )
 from eights.engine.game_state import GameState
+from eights.engine.native import i64
 from eights.engine.round import Round
 from eights.engine.stock import Dice, Stock, pile_of, put, take_at
 from eights.engine.view import View, history_log, visible_round

@@ -9,12 +9,12 @@ from collections.abc import Callable
 from typing import Any, Final, Generic, TypeVar, cast
 
 from librt.strings import BytesWriter, read_u16_le, read_u32_le, write_u16_le, write_u32_le
-from mypy_extensions import i64, u16, u32
 
 from eights.engine.cards import CARDS, MOVES, SUIT_NAMES, Card, Move
 from eights.engine.codes import MAX_SEATS, NO_CARD, PENALISED, PLAYED, RESHUFFLED
 from eights.engine.events import Event, read_events
 from eights.engine.game_state import GameState
+from eights.engine.native import i64, u16, u32
 from eights.engine.stock import put
 
 Value = TypeVar("Value")

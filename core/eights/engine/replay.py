@@ -18,11 +18,11 @@ from dataclasses import dataclass
 from typing import Any, Final
 
 from librt.strings import BytesWriter
-from mypy_extensions import i64
 
 from eights.engine.cards import CARDS, Card
 from eights.engine.codes import CARD_KINDS, DREW, ENDINGS, MAX_SEATS, PLAYED
 from eights.engine.events import Event, read_events
+from eights.engine.native import i64
 from eights.engine.round import Round
 from eights.engine.stock import put
 

@@ -3,7 +3,7 @@
 from typing import Final, final
 
 from librt.strings import BytesWriter, write_u16_le
-from mypy_extensions import i64, mypyc_attr, u16
+from mypy_extensions import mypyc_attr
 
 from eights.engine.codes import (
     ANNOUNCED,
@@ -36,6 +36,7 @@ from eights.engine.codes import (
     without_lowest,
 )
 from eights.engine.hand import Hand
+from eights.engine.native import i64, u16
 from eights.engine.stock import Stock, put
 from eights.engine.tables import CardRule, Tables
 

@@ -7,7 +7,9 @@ from hashlib import blake2b
 from typing import Final, final
 
 from librt.strings import BytesWriter
-from mypy_extensions import i64, mypyc_attr, u8, u32
+from mypy_extensions import mypyc_attr
+
+from eights.engine.native import i64, u8, u32
 
 BLOCK_SIZE: Final = 64
 # mypyc reads a module's own constants directly, but looks an imported name up each time.

@@ -3,10 +3,11 @@
 from functools import lru_cache
 from typing import Final, final
 
-from mypy_extensions import i64, mypyc_attr
+from mypy_extensions import mypyc_attr
 
 from eights.engine.cards import CARD_IDS, CARDS
 from eights.engine.codes import ALL_CARDS, CARD_KINDS, JOKER, NO_SUIT, cards_of_suit, only, rank_of, suit_of
+from eights.engine.native import i64
 from eights.engine.rules import Rules
 
 NO_LIMIT: Final = 1_000_000

@@ -3,12 +3,11 @@
 from collections.abc import Callable
 from typing import Final, final
 
-from mypy_extensions import i64
-
 from eights.arena.chair import Chair
 from eights.bots.simple import Reflex
 from eights.engine.codes import MOVE_COUNT, NO_MOVE
 from eights.engine.game_state import GameState
+from eights.engine.native import i64
 from eights.engine.stock import Dice
 from eights.engine.tables import Tables
 from eights.engine.view import View

@@ -3,9 +3,9 @@
 from typing import Final, final
 
 from librt.strings import BytesWriter
-from mypy_extensions import i64
 
 from eights.engine.codes import CARD_KINDS, NO_SUIT
+from eights.engine.native import i64
 from eights.engine.round import Round
 
 _TOP: Final = CARD_KINDS

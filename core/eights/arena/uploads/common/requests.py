@@ -7,8 +7,8 @@ Only a turn that begins a game has a seed, which is for the game's generators.
 from typing import Final, final
 
 from librt.strings import BytesWriter, read_i8, read_u16_le, read_u32_le, write_u16_le, write_u32_le
-from mypy_extensions import i64, u16, u32
 
+from eights.engine.native import i64, u16, u32
 from eights.engine.stock import put
 
 _HEAD_SIZE: Final = 7
