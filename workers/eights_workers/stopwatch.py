@@ -1,6 +1,6 @@
 """Measures how long a bot takes over a piece, so that the next piece can be cut to fit."""
 
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager
 from time import perf_counter
 
 from eights.arena.players import Bot, Chair, Player, Sitting
@@ -26,7 +26,7 @@ class Stopwatch:
         began = perf_counter()
         player = self.bot.sit(sitting)
         self.setup_seconds += perf_counter() - began
-        return _TimedPlayer(player, self) if self.turn is None else _TakingTurns(player, self)
+        return _TimedPlayer(player, self) if self.turn is None else _TakingTurns(player, self, self.turn)
 
     @property
     def seconds(self) -> float:
@@ -65,6 +65,10 @@ class _TimedPlayer:
 
 
 class _TakingTurns(_TimedPlayer):
+    def __init__(self, player: Player, watch: Stopwatch, turn: AbstractContextManager[object]) -> None:
+        super().__init__(player, watch)
+        self._turn = turn
+
     def choose(self, chairs: list[Chair]) -> None:
-        with self._watch.turn or nullcontext():
+        with self._turn:
             super().choose(chairs)

@@ -45,10 +45,12 @@ def lanes_for(table: Sequence[Seated], deals: int) -> tuple[int, int]:
 
     More only pays where a call costs more than the thinking does, and such a bot builds little in a game.
     """
-    if batches := [entrant.batch_size for entrant in table if entrant.batch_size]:
-        return max(_LANES, *batches), max(_LANES, *batches)
+    batches = [entrant.batch_size for entrant in table if entrant.batch_size]
+    usual = max([_LANES, *batches])
     is_light = all(entrant.pace and entrant.pace.seconds_per_game < _LIGHT_SECONDS for entrant in table)
-    return _LANES, max(_LANES, min(deals, _MOST_LANES)) if is_light else _LANES
+    if batches or not is_light:
+        return usual, usual
+    return usual, max(usual, min(deals, _MOST_LANES))
 
 
 def is_slow(entrant: Seated, seats: int) -> bool:

@@ -90,7 +90,7 @@ def set_released(
     with ctx.db.transaction() as conn:
         tournament = lock_permitted(conn, user, MARK, tournament_id)
         students = submissions.students(conn, tournament.id, tournament.group)
-        if not released and all(name_key(each.name) != name_key(student) for each in students):
+        if not released and _named(students, student) is None:
             raise NotFound(f"No games are released to '{student}'.")
         found = _student(students, student)
         store.set_released(conn, tournament.id, found.user_id, released)
@@ -103,8 +103,12 @@ def _take_effect(ctx: Context, conn: Connection, tournament: Tournament) -> None
         advance(conn, tournament.id, limits=ctx.settings.limits)
 
 
+def _named(students: list[Student], name: str) -> Student | None:
+    return next((each for each in students if name_key(each.name) == name_key(name)), None)
+
+
 def _student(students: list[Student], name: str) -> Student:
-    found = next((each for each in students if name_key(each.name) == name_key(name)), None)
+    found = _named(students, name)
     if found is None:
         words = Identity(name).name_words
         alike = " or ".join(f"'{each.name}'" for each in students if each.identity.name_words == words)

@@ -48,8 +48,8 @@ def main() -> None:
         if request in lives:
             children.add(reply := _spawn(seal, lives[request], *descriptors))
         elif request:
-            action, pid = request.split()[0], int(request.split()[1])
-            reply = _ACTIONS[action](pid)
+            action, number = request.split()
+            reply = _ACTIONS[action](pid := int(number))
             if action == END:
                 children.remove(pid)
         else:
