@@ -62,7 +62,7 @@ def _marked_lab(app: App, course: Course) -> Cup:
     with app.ctx.db.transaction() as conn:
         for match in matches.of_tournament(conn, cup.id, limit=None):
             totals = [luck.choice([(10, 40), (40, 10)]) for _ in range(match.games_total)]
-            record_games(conn, Recording(match, match_of(totals)), app.ctx.settings.limits)
+            record_games(conn, [Recording(match, match_of(totals))], app.ctx.settings.limits)
     app.sql("UPDATE matches SET status = 'finished' WHERE tournament_id = %s", cup.id)
     advance_due(app.ctx)
     return cup

@@ -71,7 +71,7 @@ def _feed(settings: Settings, games_a_piece: int) -> list[_Piece]:
                 ready_seconds = min(repeat(partial(Recording, piece.match, games), number=1))
             committing = perf_counter()
             thinking = {entrant.entrant_id: Thinking(1, 0.1, 0.1, 0.1) for entrant in piece.table}
-            if not commit_piece(ctx, piece, Played(games, {}, {}, thinking)):
+            if not commit_piece(ctx, piece, Played({piece.match.id: games}, {}, {}, thinking)):
                 raise RuntimeError("a commit was turned away")
             pieces.append(_Piece(claimed - began, perf_counter() - committing - ready_seconds))
     return pieces

@@ -113,7 +113,7 @@ def test_earlier_turns_are_the_views_that_the_seat_was_shown():
     shown = {}
 
     def remember(chair, sitting):
-        assert list(chair.earlier_turns()) == shown.setdefault(chair.game_id, [])
+        assert [twin.pack() for twin in chair.earlier_turns()] == shown.setdefault(chair.game_id, [])
         shown[chair.game_id].append(chair.pack())
         chair.play(chair.legal[-1 if chair.turn % 3 == 0 else 0])
 

@@ -13,7 +13,7 @@ from eights.arena.endpoints import AddressGuard, Endpoint, HttpBot
 from eights.arena.match import HouseBot, play_deals
 from eights.arena.players import Sitting, Strikes, never_abandon
 from eights.arena.records import Cause
-from eights.arena.stepping import Side, Stepper
+from eights.arena.stepping import Lanes, Side, Stepper
 from eights.engine.codes import NO_MOVE
 from eights.engine.deals import Dealing
 from eights.engine.rulesets import RULESETS
@@ -65,9 +65,9 @@ def play_scripts(bot, scripts, *, against_house=False):
     seats, actor = len(scripts[0].seating), Actor(scripts)
     with closing(bot.sit(Sitting(scripts[0].tables.rules, seats, ROOMY))) as player:
         others = [Side(actor, Strikes(), is_house=against_house) for _ in range(seats - 1)]
-        stepper = Stepper([Side(player, Strikes()), *others], never_abandon)
-        games = stepper.play((script.live() for script in scripts), 9)
-    assert [game.faults for game in games] == [()] * len(scripts)
+        lanes = Lanes(list(range(seats)), (script.live() for script in scripts))
+        Stepper(dict(enumerate([Side(player, Strikes()), *others])), [lanes], 9, never_abandon).play()
+    assert [game.faults for game in lanes.played] == [()] * len(scripts)
     return actor.choices
 
 

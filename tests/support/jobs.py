@@ -13,7 +13,6 @@ from eights_service.operations.tournaments.lifecycle import advance_due
 from eights_service.store import tournaments, users
 from eights_service.store.bots import Source
 from eights_service.store.workers import Worker
-from eights_workers.running import dealing_of
 from tests.support.work import RANDOM_BOT
 
 WORKER = Worker("here", slots=1, http_slots=32, sandbox_problem=None)
@@ -97,8 +96,12 @@ def names(piece):
 
 
 def play(piece):
-    """The piece's games, with `random` standing in for any bot that is not a house bot."""
+    """The games of the piece and its companions."""
+    return Played({each.match.id: games_of(each) for each in piece.block}, paces={}, logs={})
+
+
+def games_of(piece):
+    """With `random` standing in for any bot that is not a house bot."""
     bots = [HouseBot(entrant.name if entrant.kind == "house" else "random") for entrant in piece.table]
     job, terms = piece.job, piece.tournament
-    games = play_deals(bots, dealing_of(piece), job.deals, terms.game_rules, terms.clock, attempt=job.attempt)
-    return Played(games, paces={}, logs={})
+    return play_deals(bots, piece.dealing, job.deals, terms.game_rules, terms.clock, attempt=job.attempt)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from librt.strings import BytesWriter
 
-from eights.arena.stepping import LiveGame
+from eights.arena.live_games import LiveGame
 from eights.engine.codes import PASS
 from eights.engine.game_state import GameState
 from eights.engine.packing import catch_up

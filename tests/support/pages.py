@@ -80,7 +80,7 @@ def made_up_round_robin(ctx, names, games_per_match, **fields):
             first, second = match.entrant_ids
             chance = 0.5 + 0.45 * (second - first) / len(names)
             totals = [(40, 110) if luck.random() < chance else (110, 40) for _ in range(games_per_match)]
-            record_games(conn, Recording(match, match_of(totals)), ctx.settings.limits)
+            record_games(conn, [Recording(match, match_of(totals))], ctx.settings.limits)
         played = "UPDATE tournaments SET games_done = games_total, revision = revision + 1 WHERE id = %s"
         conn.execute(played, [tournament_id])
     return tournament_id

@@ -32,11 +32,11 @@ _Version = Seated | UncheckedVersion
 class BotMaker:
     """One for each process, shared by its threads. It starts a fork server when it first needs one."""
 
-    def __init__(self, ctx: Context, idle_bytes: int = 0) -> None:
+    def __init__(self, ctx: Context, idle_bytes: int = 0, *, shares_cores: bool = False) -> None:
         self.idle = IdleProcesses(idle_bytes)
         self._ctx = ctx
         self._guard = AddressGuard(ctx.settings.bot_networks)
-        self._sandbox = Sandbox(ctx.settings.home / "compiled")
+        self._sandbox = Sandbox(ctx.settings.home / "compiled", shares_cores=shares_cores)
         self._bundles: LRUCache[int, Bundle] = LRUCache(_CACHED_BYTES, _weight)
         self._lock = threading.Lock()
         self._gates: WeakValueDictionary[int, Gate] = WeakValueDictionary()

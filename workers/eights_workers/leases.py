@@ -51,12 +51,15 @@ class StopOrder:
 
 
 class Lease:
-    """One job's lease, as its holder knows it."""
+    """The lease of one job, or those of a block, as their holder knows them."""
 
-    def __init__(self, job: Job, seconds: float, claimed_at: float, stop: StopOrder) -> None:
-        self.job = job
+    def __init__(self, held: Sequence[Job], seconds: float, claimed_at: float, stop: StopOrder) -> None:
+        self.job = held[0]
+        self.held = list(held)
         self.renewed_at = claimed_at
         self.lost = False
+        self.on_letting_go: Callable[[], None] = lambda: None
+        """Is called when some of a block's jobs have left `held`, and the others go on."""
         self.down_ids: Callable[[], Sequence[int]] = list
         """Gives the endpoints that the job is waiting for."""
         self._seconds = seconds
@@ -97,9 +100,9 @@ class LeaseRenewer:
             threading.Thread(target=loop, name="renewer", daemon=True).start()
 
     @contextmanager
-    def renewing(self, job: Job) -> Iterator[Lease]:
+    def renewing(self, held: Sequence[Job]) -> Iterator[Lease]:
         """Keeps a lease that has just been claimed, until the block ends."""
-        lease = Lease(job, self._ctx.settings.lease_seconds, time.monotonic(), self._stop)
+        lease = Lease(held, self._ctx.settings.lease_seconds, time.monotonic(), self._stop)
         with self._changed:
             self._held.add(lease)
             self._changed.notify_all()
@@ -108,6 +111,22 @@ class LeaseRenewer:
         finally:
             with self._changed:
                 self._held.remove(lease)
+
+    def let_go(self, lease: Lease, gone: list[Job]) -> None:
+        """Gives back some of a block's jobs at once, whatever its thread is waiting for."""
+        with self._changed:
+            lease.held = [job for job in lease.held if job not in gone]
+            lease.lost |= not lease.held
+        lease.on_letting_go()
+        for job in gone:
+            leases.give_back(self._ctx, job)
+
+    def _renew(self, lease: Lease) -> None:
+        held = lease.held
+        if not (renewed := leases.renew(self._ctx, held, lease.down_ids())):
+            lease.lost = True
+        elif len(renewed) < len(held):
+            self.let_go(lease, [job for job in held if job not in renewed])
 
     def _after_a_tick(self) -> list[Lease]:
         with self._changed:
@@ -128,7 +147,7 @@ class LeaseRenewer:
                 for lease in self._after_a_tick():
                     now = time.monotonic()
                     if not lease.lost and now - lease.renewed_at > period:
-                        lease.lost = not leases.renew(self._ctx, lease.job, lease.down_ids())
+                        self._renew(lease)
                         lease.renewed_at = now
             except TransientDatabaseError:
                 time.sleep(period)

@@ -1,33 +1,27 @@
 """Carries one job from its claim to its commit."""
 
 import logging
-import threading
 import time
-from collections import Counter
-from collections.abc import Callable, Iterable
-from contextlib import ExitStack, suppress
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
 
 from eights.arena.admission import admit
-from eights.arena.match import HouseBot, play_deals
-from eights.arena.players import Bot
-from eights.arena.records import Cause, Clock, PlayedGame, Thinking
-from eights.arena.uploads import Cards, Loan, SandboxUnavailable, UploadedBot
-from eights.bots.simple import Reflex
-from eights.engine.deals import Dealing
-from eights.kinds import KINDS
-from eights.ranking.scoreboard import EntrantName
+from eights.arena.records import Cause, Clock
+from eights.arena.uploads import SandboxUnavailable
 from eights_service.config.logs import log_context
 from eights_service.operations.context import Context
-from eights_service.operations.jobs import committing, leases, pacing
-from eights_service.operations.jobs.claiming import Check, Claimed, Piece
-from eights_service.operations.jobs.committing import Played
+from eights_service.operations.jobs import committing, leases
+from eights_service.operations.jobs.claiming import Check, Claimed
+from eights_service.operations.jobs.piece import Piece
 from eights_service.operations.jobs.practice import Practice, commit_practice
 from eights_service.operations.jobs.sharing import Idler, Straggler
 from eights_service.store.database import TransientDatabaseError
-from eights_workers.bots import BotMaker, is_down, log_of
+from eights_service.store.jobs import Job
+from eights_workers.bots import BotMaker, log_of
 from eights_workers.leases import Abandoned, Lease, LeaseRenewer, Spoiled
+from eights_workers.playing import Playing
 from eights_workers.practice import think
-from eights_workers.stopwatch import Stopwatch
 
 _COMMIT_TRIES = 60
 _COMMIT_PAUSE_SECONDS = 0.5
@@ -35,10 +29,6 @@ _COMMIT_PAUSE_SECONDS = 0.5
 _MOST_ATTEMPTS_SPOILED = 3
 _IDLE_AFTER_SECONDS = 2.0
 _IDLE_SHARE = 1 / 4
-
-# House bots think in this process. Many at once would keep the threads that read endpoints' replies from
-# running, and those replies are on the clock.
-_ONE_THINKER = threading.Lock()
 
 log = logging.getLogger(__name__)
 
@@ -51,14 +41,16 @@ class Run:
         self._ctx = ctx
         self._renewer = renewer
         self._bots = bots
-        self._watches: dict[int, Stopwatch] = {}
+        self._playing = Playing(claimed, bots) if isinstance(claimed, Piece) else None
+        self._jobs = [each.job for each in claimed.block] if isinstance(claimed, Piece) else [claimed.job]
+        self._lease: Lease | None = None
 
     def __call__(self) -> None:
         """Does the job, or gives it back. It raises nothing: at worst the lease runs out."""
-        job = self.claimed.job
-        with log_context(**leases.ids_of(job)), suppress(TransientDatabaseError):
+        with log_context(**leases.ids_of(self.claimed.job)), suppress(TransientDatabaseError):
             try:
-                with self._renewer.renewing(job) as lease:
+                with self._renewer.renewing(self._jobs) as lease:
+                    self._lease = lease
                     if isinstance(self.claimed, Piece):
                         self._play(self.claimed, lease)
                     elif isinstance(self.claimed, Check):
@@ -67,29 +59,42 @@ class Run:
                         self._practise(self.claimed, lease)
             except Abandoned as reason:
                 log.info("job given back", extra={"reason": str(reason)})
-                leases.give_back(self._ctx, job, frozen=isinstance(reason, Spoiled))
+                self._end_each(partial(leases.give_back, frozen=isinstance(reason, Spoiled)))
             except TransientDatabaseError as reason:
                 log.warning("job given back", extra={"reason": type(reason).__name__})
-                leases.give_back(self._ctx, job)
+                self._end_each(leases.give_back)
             except SandboxUnavailable as reason:
                 log.warning("job lost its sandbox", extra={"reason": str(reason)})
-                leases.report_crash(self._ctx, job)
+                self._end_each(leases.report_crash)
             except Exception as error:
                 log.exception("job failed")
-                leases.report_error(self._ctx, job, type(error).__name__)
+                self._end_each(partial(leases.report_error, kind=type(error).__name__))
+
+    def _end_each(self, end: Callable[[Context, Job], object]) -> None:
+        for job in self._jobs:
+            end(self._ctx, job)
+
+    def keep_only_the_slow(self) -> None:
+        """Gives back a block's pieces that don't seat its slowest bot, so that it holds up only its own.
+
+        Its own go on: were they played again, it could stall whenever it was losing. Any thread may call it.
+        """
+        if isinstance(self.claimed, Piece) and self._playing and self._lease:
+            slowest = self._playing.slowest().entrant_id
+            if others := [job for job in self._lease.held if slowest not in job.entrant_ids]:
+                self._renewer.let_go(self._lease, others)
 
     def as_straggler(self) -> Straggler:
         """With the bot that has taken longest so far. Any thread may ask."""
         job = self.claimed.job
-        if not isinstance(self.claimed, Piece):
+        if not self._playing:
             return Straggler(job, None, job.owner_id)
-        seconds = {entrant_id: watch.seconds for entrant_id, watch in self._watches.items()}
-        slowest = max(self.claimed.table, key=lambda entrant: seconds.get(entrant.entrant_id, 0))
+        slowest = self._playing.slowest()
         return Straggler(job, slowest.entrant_id, slowest.author_id or job.owner_id)
 
     def idlers(self) -> list[Idler]:
         """The bots that have spent most of this piece waiting for another. Any thread may ask."""
-        seconds = {entrant_id: watch.seconds for entrant_id, watch in self._watches.items()}
+        seconds = self._playing.seconds() if self._playing else {}
         longest = max(seconds.values(), default=0)
         if not isinstance(self.claimed, Piece) or longest < _IDLE_AFTER_SECONDS:
             return []
@@ -100,64 +105,19 @@ class Run:
         ]
 
     def _play(self, piece: Piece, lease: Lease) -> None:
+        assert self._playing
         began = time.perf_counter()
-        with self._bots.idle.lending(Cards(dealing_of(piece).identity, piece.job.deals)) as loan:
-            usual, widest = pacing.lanes_for(piece.table, len(piece.job.deals))
-            played = self._play_games(piece, lease, loan, widest)
-            if widest > usual and Cause.MEMORY in _causes(played.games):
-                played = self._play_games(piece, lease, loan, usual)
-            if _causes(played.games) & {Cause.TIMEOUT, Cause.UNREACHABLE}:
+        with self._bots.idle.lending() as loan:
+            played = self._playing.play(lease, loan)
+            games = [game for some in played.games.values() for game in some]
+            if {fault.cause for game in games for fault in game.faults} & {Cause.TIMEOUT, Cause.UNREACHABLE}:
                 _distrust_if_frozen(lease)
             if not _persist(lease, lambda: committing.commit_piece(self._ctx, piece, played)):
                 raise Abandoned("its commit was turned away")
+            if len(played.games) < len(piece.block):
+                loan.end()
         seconds = round(time.perf_counter() - began, 3)
-        log.debug("piece stored", extra={"games": len(played.games), "seconds": seconds})
-
-    def _play_games(self, piece: Piece, lease: Lease, loan: Loan, width: int) -> Played:
-        with ExitStack() as stack:
-            self._watches = {
-                entrant.entrant_id: Stopwatch(
-                    stack.enter_context(self._bots.bot(entrant)),
-                    loads=KINDS[entrant.kind].is_upload,
-                    turn=_ONE_THINKER
-                    if KINDS[entrant.kind].seating == "in_process" and piece.job.queue == "http"
-                    else None,
-                )
-                for entrant in piece.table
-            }
-            for entrant in piece.table:
-                if isinstance(bot := self._watches[entrant.entrant_id].bot, UploadedBot):
-                    # Never in another tournament, whose readers would see what it prints of this one.
-                    bot.supply = loan.supply(
-                        (piece.tournament.id, entrant.version_id, piece.tournament.clock)
-                    )
-            lease.down_ids = lambda: [
-                entrant.bot_id for entrant in piece.table if is_down(self._watches[entrant.entrant_id].bot)
-            ]
-            thinking = {entrant.entrant_id: Thinking() for entrant in piece.table}
-            seated_at = time.perf_counter()
-            games = play_deals(
-                [_as_it_sits(watch) for watch in self._watches.values()],
-                dealing_of(piece),
-                piece.job.deals,
-                piece.tournament.game_rules,
-                piece.tournament.clock,
-                attempt=piece.job.attempt,
-                width=width,
-                checkpoint=lease.checkpoint,
-                thinking=list(thinking.values()),
-            )
-        ended = time.perf_counter()
-        forfeits = Counter(game.seating[fault.seat] for game in games for fault in game.faults)
-        engine_seconds = ended - seated_at - sum(watch.seconds for watch in self._watches.values())
-        paces = {
-            entrant_id: watch.pace(
-                len(games), engine_seconds / len(piece.table), forfeited_all=forfeits[place] == len(games)
-            )
-            for place, (entrant_id, watch) in enumerate(self._watches.items())
-        }
-        logs = {entrant_id: log_of(watch.bot) for entrant_id, watch in self._watches.items()}
-        return Played(games, paces, logs, thinking)
+        log.debug("piece stored", extra={"games": len(games), "seconds": seconds})
 
     def _check(self, check: Check, lease: Lease) -> None:
         usual = Clock()
@@ -175,22 +135,6 @@ class Run:
         if game.hint_fault or game.forfeits != practice.game.forfeits:
             _distrust_if_frozen(lease)
         _persist(lease, lambda: commit_practice(self._ctx, practice.job, game))
-
-
-def dealing_of(piece: Piece) -> Dealing:
-    table = tuple(EntrantName(entrant.name, entrant.number) for entrant in piece.table)
-    match = piece.match
-    return piece.tournament.format.dealing(piece.seed, table, duplicate=match.duplicate, redeal=match.redeal)
-
-
-def _causes(games: Iterable[PlayedGame]) -> set[Cause]:
-    return {fault.cause for game in games for fault in game.faults}
-
-
-def _as_it_sits(watch: Stopwatch) -> Bot:
-    """The arena plays a reflex inside its own loop, if it can see one; its time is then the engine's."""
-    bot = watch.bot
-    return bot if isinstance(bot, HouseBot) and isinstance(bot.strategy, Reflex) else watch
 
 
 def _distrust_if_frozen(lease: Lease) -> None:

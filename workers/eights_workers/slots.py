@@ -9,7 +9,8 @@ from typing import NamedTuple
 from eights.kinds import Queue
 from eights_service.operations.context import Context
 from eights_service.operations.jobs import memory, sweeping
-from eights_service.operations.jobs.claiming import Check, Claimed, Piece, claim
+from eights_service.operations.jobs.claiming import Check, Claimed, claim
+from eights_service.operations.jobs.piece import Piece
 from eights_service.operations.jobs.sharing import PLACES, SlotState
 from eights_service.store.database import TransientDatabaseError
 from eights_service.store.jobs import LONG_SECONDS
@@ -44,8 +45,10 @@ class Slots:
         self._queue = queue
         self._stop = stop
         self._renewer = LeaseRenewer(ctx, stop)
-        self._bots = BotMaker(
-            ctx, memory.for_idle_processes(ctx.settings, worker.slots) if queue == "play" else 0
+        self._bots = (
+            BotMaker(ctx, memory.for_idle_processes(ctx.settings, worker.slots), shares_cores=True)
+            if queue == "play"
+            else BotMaker(ctx)
         )
         self._threads = ThreadPoolExecutor(PLACES, "job")
         self._in_hand: dict[Future[None], Run] = {}
@@ -116,6 +119,8 @@ class Slots:
             if future in done or now - turn.began >= turn.seconds:
                 self._charge(self._in_hand[future], now - turn.began)
                 del self._in_foreground[future]
+                if future not in done:
+                    self._in_hand[future].keep_only_the_slow()
         self._in_hand = {future: run for future, run in self._in_hand.items() if future not in done}
 
     def _claim_play(self) -> Claimed | None:
@@ -149,7 +154,7 @@ class Slots:
     def _charge(self, run: Run, seconds: float) -> None:
         self._by_owner.add([run.claimed.job.owner_id], seconds)
         if isinstance(run.claimed, Piece) and run.claimed.tournament.format.is_ladder:
-            self._by_bot.add([entrant.bot_id for entrant in run.claimed.table], seconds)
+            self._by_bot.add([entrant.bot_id for entrant in run.claimed.entrants], seconds)
 
     def _run_of(self, claimed: Claimed) -> Run:
         return Run(self._ctx, self._renewer, self._bots, claimed)

@@ -16,6 +16,8 @@ class Stopwatch:
     def __init__(self, bot: Bot, *, loads: bool, turn: AbstractContextManager[object] | None = None) -> None:
         self.bot = bot
         self.is_house = getattr(bot, "is_house", False)
+        self.reflex = getattr(bot, "reflex", None)
+        """The arena plays one inside its own loop, and its time is then the engine's."""
         self.loads = loads
         self.turn = turn
         self.setup_seconds = 0.0

@@ -12,14 +12,14 @@ from eights.bots.simple import Reflex
 from eights.engine.cards import MOVE_IDS, MOVES, parse_move
 from eights.engine.codes import MOVE_COUNT, NO_MOVE
 from eights.engine.game_state import GameState, read_choices
-from eights.engine.packing import catch_up, pack_view
+from eights.engine.native import i64
+from eights.engine.packing import catch_up, write_view
 from eights.engine.stock import Dice
 from eights.engine.view import View
 
 MAX_MESSAGE: Final = 4000
 MAX_ANSWER: Final = 200
 STAND_IN: Final = Reflex()
-_NOT_ASKED: Final[list[int]] = []
 
 
 @final
@@ -33,15 +33,17 @@ class Chair:
 
     def __init__(self, game: GameState, lane: int, seat: int, seat_key: bytes) -> None:
         self.game: Final = game
-        self.lane = lane
-        self.seat = seat
+        self.lane: i64 = lane
+        self.side: i64 = 0  # its bot, among all that play side by side
+        self.seat: i64 = seat
         self.dice = Dice(seat_key + b" house")
         self.reflex: Reflex | None = None  # if set, it moves at once and nobody is asked
-        self.turn = 0
-        self.legal = _NOT_ASKED
-        self.move = NO_MOVE
+        self.turn: i64 = 0
+        self.offered: list[int] | None = None  # in place of the round's legal moves
+        self.move: i64 = NO_MOVE
         self.fault: Fault | None = None
-        self.turns_before = 0  # for a position taken from the middle of another game
+        self.known_to: object = None  # for its player: whatever has been shown its earlier turns
+        self.turns_before: i64 = 0  # for a position taken from the middle of another game
         self._seat_key = seat_key
         self._digest = b""
         self._id = b""
@@ -68,28 +70,39 @@ class Chair:
     def answered(self) -> bool:
         return self.move != NO_MOVE
 
+    @property
+    def legal(self) -> list[int]:
+        """While it is asked."""
+        return self.game.round.legal_moves() if self.offered is None else self.offered
+
     def ask(self) -> None:
         self.turn += 1
-        self.legal = self.game.round.legal_moves()
         self.move = NO_MOVE
 
     def pack(self) -> bytes:
         """The view, for `View.unpack`."""
+        out = BytesWriter()
+        self.write(out)
+        return out.getvalue()
+
+    def write(self, out: BytesWriter) -> None:
+        """Adds what `pack` gives."""
         game = self.game
         seen = self._seen
-        if seen is None or self._seen_round != game.round_number:
+        if seen is None:
             seen = self._seen = BytesWriter()
+            self._derive()
+        if self._seen_round != game.round_number:
             self._seen_round = game.round_number
+            seen.truncate(0)
         catch_up(seen, game.round.events, self.seat)
-        self._derive()
-        turn = self.turns_before + self.turn
-        return pack_view(game, self.seat, self.legal, self._id, turn, seen)
+        write_view(out, game, self.seat, self.offered, self._id, self.turns_before + self.turn, seen)
 
     def view(self) -> View:
         return View.unpack(self.pack(), self.game.tables.rules)
 
-    def earlier_turns(self) -> Iterator[bytes]:
-        """The packed views of this game's earlier asks, to bring a new process to where the old one was."""
+    def earlier_turns(self) -> Iterator["Chair"]:
+        """A twin that is at each of this game's earlier asks in turn, to bring a new process up to date."""
         if self.turn <= 1:
             return
         again = GameState(self.game.tables, self.game.seats, self.game.key)
@@ -98,15 +111,15 @@ class Chair:
             again.make_forced_moves()
             if again.round.seat == self.seat:
                 twin.ask()
-                yield twin.pack()
+                yield twin
             again.apply(choice)
 
-    def play(self, move_id: int) -> None:
-        for legal in self.legal:
-            if legal == move_id:
-                self.move = move_id
-                return
-        self._refuse(MOVES[move_id] if 0 <= move_id < MOVE_COUNT else str(move_id))
+    def play(self, move_id: i64) -> None:
+        offered = self.offered
+        if self.game.round.allows(move_id) if offered is None else move_id in offered:
+            self.move = move_id
+        else:
+            self._refuse(MOVES[move_id] if 0 <= move_id < MOVE_COUNT else str(move_id))
 
     def answer(self, text: str) -> None:
         move = MOVE_IDS.get(text, NO_MOVE)

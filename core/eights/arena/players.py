@@ -9,11 +9,15 @@ from eights.arena.records import Clock, Thinking
 from eights.arena.strikes import Strikes
 from eights.engine.rules import Rules
 
-__all__ = ["Bot", "Chair", "Player", "Sitting", "Strikes", "never_abandon"]
+__all__ = ["Bot", "Chair", "Crowded", "Player", "Sitting", "Strikes", "never_abandon"]
 
 
 def never_abandon() -> None:
     """The checkpoint of work that is never abandoned."""
+
+
+class Crowded(Exception):
+    """A player has run out of memory with more games in hand than it must have room for."""
 
 
 @dataclass(frozen=True)
@@ -29,6 +33,8 @@ class Sitting:
     strikes: Strikes = field(default_factory=Strikes)
     checkpoint: Callable[[], None] = never_abandon
     thinking: Thinking = field(default_factory=Thinking)
+    is_crowded: bool = False
+    """If so, a player that runs out of memory raises Crowded, and forfeits nothing."""
 
     def add_move(self, seconds: float) -> None:
         """For a player that keeps no clock: the move is taken to have had the whole bank."""
@@ -43,13 +49,16 @@ class Player(Protocol):
     def choose(self, chairs: list[Chair]) -> None:
         """Move or forfeit for every chair, each of a different game, or stop once the strikes are out.
 
-        Raises only for a failure of ours.
+        Raises only Crowded, or for a failure of ours.
         """
 
     def close(self) -> None: ...
 
 
 class Bot(Protocol):
-    """A house bot, and whatever wraps one, also has `is_house = True`: its opponents get fuller batches."""
+    """A house bot, and whatever wraps one, also has `is_house = True`: its opponents get fuller batches.
+
+    If it has a `reflex` that is not None, the arena plays that inside its own loop, and asks no player.
+    """
 
     def sit(self, sitting: Sitting) -> Player: ...

@@ -130,9 +130,8 @@ def _close_list(out: BytesWriter) -> None:
 
 def _write_hand(out: BytesWriter, packed: bytes) -> None:
     out.write(b',"hand":[')
-    start = packing.HEAD_SIZE + 2 * packed[packing.MOVE_COUNT]
-    for place in range(start, start + packed[packing.HAND_SIZE]):
-        _write_item(out, _CARD_TEXTS[packed[place]])
+    for card in packing.read_hand_codes(packed):
+        _write_item(out, _CARD_TEXTS[card])
     _close_list(out)
 
 

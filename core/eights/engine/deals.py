@@ -3,7 +3,7 @@
 import secrets
 from collections.abc import Sequence
 from hashlib import blake2b, sha256
-from typing import Final
+from typing import Final, final
 
 from eights.engine.stock import Dice, digits, pile_of
 
@@ -23,6 +23,23 @@ def seed_sha256(seed: str) -> str:
 
 def label(name: str, version: int) -> str:
     return f"{name}@{version}"
+
+
+@final
+class Cards:
+    """Some deals of one `Dealing`, which its `identity` names."""
+
+    def __init__(self, identity: bytes, deals: range) -> None:
+        self._identity = identity
+        self._start: int = deals.start
+        self._stop: int = deals.stop
+
+    def overlap(self, other: "Cards") -> bool:
+        return self._identity == other._identity and self._start < other._stop and other._start < self._stop
+
+
+def any_overlap(some: Sequence[Cards], others: Sequence[Cards]) -> bool:
+    return any(one.overlap(other) for one in some for other in others)
 
 
 class Dealing:

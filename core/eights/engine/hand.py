@@ -2,12 +2,10 @@
 
 from typing import final
 
-from librt.strings import BytesWriter
 from mypy_extensions import mypyc_attr
 
 from eights.engine.codes import lowest, only, without_lowest
 from eights.engine.native import i64
-from eights.engine.stock import put
 from eights.engine.tables import Tables
 
 
@@ -43,16 +41,6 @@ class Hand:
             cards.append(lowest(rest))
             rest = without_lowest(rest)
         return sorted([*cards, *self.twins]) if len(self.twins) > 0 else cards
-
-    def write(self, out: BytesWriter) -> None:
-        """Adds `cards()`, a byte each."""
-        if len(self.twins) > 0:
-            out.write(bytes(self.cards()))
-            return
-        rest = self.held
-        while rest:
-            put(out, lowest(rest))
-            rest = without_lowest(rest)
 
     def points(self, tables: Tables) -> i64:
         points: i64 = 0

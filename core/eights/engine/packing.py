@@ -1,20 +1,22 @@
 """One seat's view as bytes: all that leaves the engine for a bot.
 
 A packed view stands alone. It lives only between two processes of one release, so its layout may change.
-After the head come the legal moves (2 bytes each), the hand, the hand sizes, the totals (2 bytes each),
-the game's id and the history. Wider numbers have their low byte first.
+After the head come the legal moves (2 bytes each), the hand's twins, the hand sizes, the totals (2 bytes
+each), the game's id and the history. Wider numbers have their low byte first.
 """
 
 from collections.abc import Callable
 from typing import Any, Final, Generic, TypeVar, cast
 
-from librt.strings import BytesWriter, read_u16_le, read_u32_le, write_u16_le, write_u32_le
+from librt.strings import BytesWriter, read_i64_le, read_u16_le, read_u32_le, write_i64_le, write_u16_le
+from mypy_extensions import mypyc_attr
 
 from eights.engine.cards import CARDS, MOVES, SUIT_NAMES, Card, Move
 from eights.engine.codes import MAX_SEATS, NO_CARD, PENALISED, PLAYED, RESHUFFLED
 from eights.engine.events import Event, read_events
 from eights.engine.game_state import GameState
-from eights.engine.native import i64, u16, u32
+from eights.engine.hand import Hand
+from eights.engine.native import i64, u8, u16
 from eights.engine.stock import put
 
 Value = TypeVar("Value")
@@ -31,11 +33,12 @@ CLOCKWISE: Final = 7
 DRAWN: Final = 8
 SEATS: Final = 9
 MOVE_COUNT: Final = 10
-HAND_SIZE: Final = 11
-ID_SIZE: Final = 12
-DEBT: Final = 13
-TURN: Final = 17
-HEAD_SIZE: Final = 21
+TWIN_COUNT: Final = 11
+DEBT: Final = 12
+TURN: Final = 16
+ID_SIZE: Final = 20
+HELD: Final = 24
+HEAD_SIZE: Final = 32
 
 # mypyc reads a module's own constants directly, but looks an imported name up each time.
 _CARDS: Final = CARDS
@@ -45,45 +48,72 @@ _MOVES: Final = MOVES
 def catch_up(seen: BytesWriter, events: BytesWriter, seat: i64) -> None:
     """Add the events that `seen` lacks, without the cards that other seats drew."""
     place: i64 = len(seen)
-    while place < len(events):
+    end: i64 = len(events)
+    while place < end:
         head, card = i64(events[place]), i64(events[place + 1])
-        if head < (PENALISED + 1) * MAX_SEATS and head % MAX_SEATS != seat:
+        if head < (PENALISED + 1) * MAX_SEATS and head & (MAX_SEATS - 1) != seat:
             card = NO_CARD
         write_u16_le(seen, u16(head | card << 8))
         place += 2
 
 
 def pack_view(
-    game: GameState, seat: i64, legal: list[int], game_id: bytes, turn: i64, seen: BytesWriter
+    game: GameState, seat: i64, legal: list[int] | None, game_id: bytes, turn: i64, seen: BytesWriter
 ) -> bytes:
+    out = BytesWriter()
+    write_view(out, game, seat, legal, game_id, turn, seen)
+    return out.getvalue()
+
+
+def write_view(
+    out: BytesWriter,
+    game: GameState,
+    seat: i64,
+    legal: list[int] | None,
+    game_id: bytes,
+    turn: i64,
+    seen: BytesWriter,
+) -> None:
+    """Adds a packed view to `out`. Without `legal`, it has the legal moves of the seat that is to move."""
     now = game.round
     hand = now.hands[seat]
-    out = BytesWriter()
-    put(out, seat)
-    put(out, now.dealer)
-    put(out, game.round_number)
-    put(out, now.top)
-    put(out, now.suit)
-    put(out, now.starter)
-    put(out, len(now.stock.cards))
-    put(out, 1 if now.direction == 1 else 0)
-    put(out, now.drawn)
-    put(out, game.seats)
-    put(out, len(legal))
-    put(out, hand.size)
-    put(out, len(game_id))
-    write_u32_le(out, u32(now.debt))
-    write_u32_le(out, u32(turn))
-    for move in legal:
-        write_u16_le(out, u16(move))
-    hand.write(out)
+    start: i64 = len(out)
+    number: i64 = game.round_number
+    clockwise = (now.direction + 1) >> 1
+    write_i64_le(
+        out,
+        _byte_at(SEAT, seat)
+        | _byte_at(DEALER, now.dealer)
+        | _byte_at(ROUND, number)
+        | _byte_at(TOP, now.top)
+        | _byte_at(SUIT, now.suit)
+        | _byte_at(STARTER, now.starter)
+        | _byte_at(STOCK_SIZE, len(now.stock.cards))
+        | _byte_at(CLOCKWISE, clockwise),
+    )
+    sizes = _byte_at(DRAWN, now.drawn) | _byte_at(SEATS, now.seats) | _byte_at(TWIN_COUNT, len(hand.twins))
+    write_i64_le(out, sizes | _byte_at(DEBT, now.debt))
+    write_i64_le(out, _byte_at(TURN, turn) | _byte_at(ID_SIZE, len(game_id)))
+    write_i64_le(out, hand.held)
+    if legal is None:
+        now.write_legal_moves(out)
+    else:
+        for move in legal:
+            write_u16_le(out, u16(move))
+    out[start + MOVE_COUNT] = u8((len(out) - start - HEAD_SIZE) >> 1)
+    if len(hand.twins) > 0:
+        out.write(hand.twins)
     for each in now.hands:
         put(out, each.size)
     for total in game.totals:
         write_u16_le(out, u16(total))
     out.write(game_id)
     out.write(seen.getvalue())
-    return out.getvalue()
+
+
+def _byte_at(place: i64, value: i64) -> i64:
+    """The head is written eight bytes at a time. This puts a value in its place among its eight."""
+    return value << (8 * (place & 7))
 
 
 def _four(packed: bytes, place: int) -> int:
@@ -94,12 +124,12 @@ def _pair(packed: bytes, place: int) -> int:
     return int(read_u16_le(packed, place))
 
 
-def _hand_at(packed: bytes) -> int:
+def _twins_at(packed: bytes) -> int:
     return HEAD_SIZE + 2 * packed[MOVE_COUNT]
 
 
 def _sizes_at(packed: bytes) -> int:
-    return _hand_at(packed) + packed[HAND_SIZE]
+    return _twins_at(packed) + packed[TWIN_COUNT]
 
 
 def _id_at(packed: bytes) -> int:
@@ -124,9 +154,18 @@ class Field(Generic[Value]):
         return value
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
+class ViewBase:
+    """What a `View` has from the start. Compiled code sets these for a fraction of the usual cost."""
+
+    _packed: bytes
+    rules: Any
+    legal_moves: Any
+
+
 def unpack(kind: type, packed: bytes, rules: object) -> Any:
     """A `View`. Every bot reads the legal moves, and reading them now costs less."""
-    view: Any = kind()
+    view: ViewBase = kind()
     view._packed = packed
     view.rules = rules
     view.legal_moves = read_legal_moves(packed)
@@ -138,8 +177,16 @@ def read_legal_moves(packed: bytes) -> list[Move]:
     return [_MOVES[i64(read_u16_le(packed, HEAD_SIZE + 2 * place))] for place in range(count)]
 
 
+def read_hand_codes(packed: bytes) -> list[int]:
+    hand = Hand()
+    hand.held = read_i64_le(packed, HELD)
+    if packed[TWIN_COUNT]:
+        hand.twins = packed[_twins_at(packed) : _sizes_at(packed)]
+    return hand.cards()
+
+
 def read_hand(packed: bytes) -> list[Card]:
-    return [_CARDS[packed[place]] for place in range(_hand_at(packed), _sizes_at(packed))]
+    return [_CARDS[card] for card in read_hand_codes(packed)]
 
 
 def read_hand_sizes(packed: bytes) -> list[int]:

@@ -2,7 +2,7 @@
 
 from typing import Final, final
 
-from librt.strings import BytesWriter, write_u16_le
+from librt.strings import BytesWriter, read_u16_le, write_u16_le
 from mypy_extensions import mypyc_attr
 
 from eights.engine.codes import (
@@ -11,7 +11,9 @@ from eights.engine.codes import (
     CAPPED,
     DRAW,
     DREW,
+    FIRST_PLAY,
     MAX_SEATS,
+    MOVE_COUNT,
     NO_CARD,
     NO_MOVE,
     NO_SUIT,
@@ -107,20 +109,37 @@ class Round:
     # What may be done
 
     def legal_moves(self) -> list[int]:
+        out = BytesWriter()
+        self.write_legal_moves(out)
+        written = out.getvalue()
+        size: i64 = len(written)
+        return [int(read_u16_le(written, place)) for place in range(0, size, 2)]
+
+    def write_legal_moves(self, out: BytesWriter) -> None:
+        """Adds two bytes for each, the low one first."""
         cards = self.playable()
         other = self.draw_or_pass(cards)
-        moves: list[int] = []
+        announce = self.may_announce()
         while cards:
             card = lowest(cards)
             cards = without_lowest(cards)
             if self.names_suit(card):
-                for suit in range(4):
-                    self._offer(moves, card, naming(suit))
+                for suit in range(i64(4)):
+                    _offer(out, card, naming(suit), announce)
             else:
-                self._offer(moves, card, PLAIN)
+                _offer(out, card, PLAIN, announce)
         if other != NO_MOVE:
-            moves.append(other)
-        return moves
+            write_u16_le(out, u16(other))
+
+    def allows(self, move: i64) -> bool:
+        """Whether it is among `legal_moves()`. It may be any number at all."""
+        cards = self.playable()
+        if move < FIRST_PLAY or move >= MOVE_COUNT:
+            return move != NO_MOVE and move == self.draw_or_pass(cards)
+        card, manner = card_played(move), manner_played(move)
+        if not cards & only(card) or (manner >= ANNOUNCED and not self.may_announce()):
+            return False
+        return self.names_suit(card) == (named_suit(manner) != NO_SUIT)
 
     def forced_move(self) -> i64:
         """The only legal move, or NO_MOVE if there is a choice."""
@@ -178,11 +197,6 @@ class Round:
 
     def can_draw(self) -> bool:
         return len(self.stock.cards) > 0 or (self.tables.reshuffle and len(self.buried) > 0)
-
-    def _offer(self, moves: list[int], card: i64, manner: i64) -> None:
-        if self.may_announce():
-            moves.append(play_move(card, manner + ANNOUNCED))
-        moves.append(play_move(card, manner))
 
     def in_run(self) -> bool:
         return self.run_by_rank != 0 or self.run_by_suit != 0
@@ -319,3 +333,9 @@ class Round:
         twin.run_by_rank, twin.run_by_suit = self.run_by_rank, self.run_by_suit
         twin.plays, twin.idle_passes, twin.ending = self.plays, self.idle_passes, self.ending
         return twin
+
+
+def _offer(out: BytesWriter, card: i64, manner: i64, announce: bool) -> None:
+    if announce:
+        write_u16_le(out, u16(play_move(card, manner + ANNOUNCED)))
+    write_u16_le(out, u16(play_move(card, manner)))

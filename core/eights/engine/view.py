@@ -19,7 +19,7 @@ from eights.engine.stock import Dice, Stock, pile_of
 from eights.engine.tables import tables_for
 
 
-class View:
+class View(packing.ViewBase):
     """One seat's knowledge of a game. It is the bot's own copy: changing it affects nothing else."""
 
     game = Field(packing.read_game_id)
@@ -30,7 +30,7 @@ class View:
     hand = Field(packing.read_hand)
     top_card = Field(lambda packed: CARDS[packed[packing.TOP]])
     suit = Field(packing.read_suit)
-    legal_moves = Field(packing.read_legal_moves)
+    legal_moves: list[Move]
     hand_sizes = Field(packing.read_hand_sizes)
     totals = Field(packing.read_totals)
     stock_size = Field[int](itemgetter(packing.STOCK_SIZE))
@@ -40,7 +40,6 @@ class View:
     starter = Field(lambda packed: CARDS[packed[packing.STARTER]])
     history = Field[list[Event]](packing.read_history)
     rules: Rules
-    _packed: bytes
 
     @cached_property
     def discard_pile(self) -> list[Card]:
@@ -116,7 +115,7 @@ class View:
         if missing:
             raise ValueError(f"the view lacks {', '.join(missing)}")
         view = cls()
-        vars(view).update({name: fields[name] for name in FIELDS})
+        view.__setstate__({name: fields[name] for name in FIELDS})
         view.hand = [Card(card) for card in fields["hand"]]
         view.top_card, view.starter = Card(fields["top_card"]), Card(fields["starter"])
         view.suit = SUIT_NAMES[parse_suit(fields["suit"])]
@@ -146,6 +145,15 @@ class View:
         def __getattr__(self, name: str) -> NoReturn:
             raise AttributeError(name if name.startswith("_") else _no_such_field(name))
 
+    def __getstate__(self) -> dict[str, Any]:
+        """For `copy` and `pickle`, with what the base class holds."""
+        in_base = {name: getattr(self, name) for name in _IN_BASE if hasattr(self, name)}
+        return in_base | vars(self)
+
+    def __setstate__(self, state: Mapping[str, Any]) -> None:
+        for name, value in state.items():
+            setattr(self, name, value)
+
     def __eq__(self, other: object) -> bool:
         return isinstance(other, View) and self.to_json() == other.to_json()
 
@@ -154,7 +162,11 @@ class View:
         return f"View({shown}, history=<{len(self.history)} events>)"
 
 
-FIELDS: Final = tuple(name for name, value in vars(View).items() if isinstance(value, Field))
+FIELDS: Final = (
+    *("game", "turn", "seat", "dealer", "round", "hand", "top_card", "suit", "legal_moves", "hand_sizes"),
+    *("totals", "stock_size", "direction", "drawn", "debt", "starter", "history"),
+)
+_IN_BASE: Final = ("_packed", "rules", "legal_moves")
 _SHOWN: Final = (*FIELDS, "discard_pile")
 _OTHER_NAMES: Final = {
     **dict.fromkeys(("cards", "my_hand", "my_cards"), "hand"),

@@ -111,6 +111,11 @@ class Format(ABC):
         """Whether an entrant can come or go and leave all the others' tables as they are."""
         return not self.in_stages
 
+    @property
+    def tables_share_cards(self) -> bool:
+        """Whether `dealing` may give two tables the same cards, so that no process may sit at both."""
+        return False
+
     def conflicts(self) -> dict[str, str]:
         """By setting, what is wrong with values that are each sound by themselves."""
         if self.seats not in (None, self.table_size):

@@ -58,6 +58,10 @@ class Gauntlet(LadderFormat):
         tables = ((entrants[at], *(baselines[each] for each in opponents)) for at, opponents in schedule)
         return without_disqualified(tables, lineup)
 
+    @property
+    def tables_share_cards(self) -> bool:
+        return True
+
     def dealing(self, seed: str, table: Table, *, duplicate: bool, redeal: int = 0) -> Dealing:
         # An entrant that could remember a deal must not meet the cards that the others are marked on.
         labels = [ANYONE, *labels_of(table[1:])] if duplicate else labels_of(table)

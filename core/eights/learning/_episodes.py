@@ -60,7 +60,7 @@ class Episode:
 
     def view(self) -> View:
         chair = self._chairs[0]
-        chair.legal = self.legal
+        chair.offered = self.legal
         return chair.view()
 
     def _play_on(self) -> None:
@@ -72,7 +72,7 @@ class Episode:
                 chair = self._chairs[now.seat]
                 if now.seat == 0:
                     chair.ask()
-                    self.legal = chair.legal
+                    self.legal = now.legal_moves()
                     return
                 opponent = self._opponents[now.seat - 1]
                 if isinstance(opponent, Reflex):

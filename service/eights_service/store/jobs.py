@@ -1,6 +1,7 @@
 """Jobs and their leases. A job is a piece of a match, an admission, or bots' thinking for a practice game."""
 
-from collections.abc import Collection, Sequence
+import json
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from uuid import UUID
 
@@ -25,6 +26,7 @@ class Job:
     endpoint_ids: list[int]
     """The bots that it calls."""
     uploads: int
+    """In a block, those of all its pieces."""
     version_id: int | None
     """Set for an admission."""
     practice_id: str | None = field(repr=False)
@@ -73,14 +75,16 @@ class Backlog:
     games: int
     """Games that running tournaments have still to store."""
     running: int
-    """Jobs under a live lease."""
+    """Jobs under a live lease, with a block as one."""
 
 
 _COLUMNS = """
-    id, queue, owner_id, endpoint_ids, uploads, version_id, tournament_id, match_id, entrant_ids, first_deal,
-    deal_count, lease, worker, attempt, errors, crashes, held_until <= clock_timestamp() AS free,
+    id, queue, owner_id, endpoint_ids, coalesce(block_uploads, uploads) AS uploads, version_id, tournament_id,
+    match_id, entrant_ids, first_deal, deal_count, lease, worker, attempt, errors, crashes,
+    held_until <= clock_timestamp() AS free,
     extract(epoch FROM clock_timestamp() - claimed_at)::double precision AS seconds, recalled, practice_id
 """
+_ONE_FOR_A_BLOCK = "(block IS NULL OR id IN (SELECT min(id) FROM jobs GROUP BY block))"
 _LATER = "clock_timestamp() + make_interval(secs => %(seconds)s)"
 
 
@@ -111,16 +115,20 @@ def _read(conn: Connection, condition: str, *values: object) -> list[Job]:
 
 
 def of_queue(conn: Connection, queue: Queue) -> list[Job]:
-    """Those that are leased, and those that wait to be claimed again; the oldest first."""
-    return _read(conn, f"queue = %s AND CASE WHEN lease IS NULL THEN {_WANTED_NOW} ELSE true END", queue)
+    """Those that are leased, and those that wait to be claimed again; the oldest first.
+
+    Here and in the next two, a block's first piece stands for it.
+    """
+    wanted = f"CASE WHEN lease IS NULL THEN {_WANTED_NOW} ELSE {_ONE_FOR_A_BLOCK} END"
+    return _read(conn, f"queue = %s AND {wanted}", queue)
 
 
 def leased(conn: Connection, queue: Queue) -> list[Job]:
-    return _read(conn, "queue = %s AND lease IS NOT NULL", queue)
+    return _read(conn, f"queue = %s AND lease IS NOT NULL AND {_ONE_FOR_A_BLOCK}", queue)
 
 
 def with_uploads_on(conn: Connection, worker: str) -> list[Job]:
-    return _read(conn, "worker = %s AND uploads > 0", worker)
+    return _read(conn, f"worker = %s AND coalesce(block_uploads, uploads) > 0 AND {_ONE_FOR_A_BLOCK}", worker)
 
 
 def add(conn: Connection, new: NewJob, worker: str, seconds: float) -> Job | None:
@@ -152,6 +160,41 @@ def add(conn: Connection, new: NewJob, worker: str, seconds: float) -> Job | Non
         return cursor.execute(query, values).fetchone()
 
 
+def add_companions(
+    conn: Connection, first: Job, uploads_by_match: Mapping[int, int], block_uploads: int
+) -> list[Job]:
+    """Makes a block of a piece that has just been added, and all that is left to cut of each match.
+
+    The matches must be locked. Gives the block's jobs, with that piece's first.
+    """
+    query = f"""
+        WITH first AS (
+            UPDATE jobs SET block = gen_random_uuid(), block_uploads = %(block_uploads)s WHERE id = %(first)s
+            RETURNING *
+        ), cut AS (
+            UPDATE matches SET deals_cut = deals_total, status = 'running' WHERE id = ANY(%(ids)s::bigint[])
+        ), added AS (
+            INSERT INTO jobs (queue, owner_id, endpoint_ids, uploads, tournament_id, match_id, entrant_ids,
+                first_deal, deal_count, lease, worker, held_until, block, block_uploads)
+            SELECT f.queue, f.owner_id, '{{}}', chosen.uploads, f.tournament_id, m.id, m.entrant_ids,
+                m.deals_cut, m.deals_total - m.deals_cut, gen_random_uuid(), f.worker, f.held_until,
+                f.block, f.block_uploads
+            FROM first f, unnest(%(ids)s::bigint[], %(uploads)s::integer[]) chosen (id, uploads)
+            JOIN matches m USING (id)
+            RETURNING *
+        )
+        SELECT {_COLUMNS} FROM (SELECT * FROM first UNION ALL SELECT * FROM added) block ORDER BY id
+    """
+    values = {
+        "first": first.id,
+        "block_uploads": block_uploads,
+        "ids": list(uploads_by_match),
+        "uploads": list(uploads_by_match.values()),
+    }
+    with conn.cursor(row_factory=class_row(Job)) as cursor:
+        return cursor.execute(query, values).fetchall()
+
+
 def lease_again(conn: Connection, job_id: int, worker: str, seconds: float) -> Job | None:
     """Leases a waiting job for its next attempt. None if it has gone."""
     query = f"""
@@ -163,60 +206,85 @@ def lease_again(conn: Connection, job_id: int, worker: str, seconds: float) -> J
         return cursor.execute(query, {"id": job_id, "worker": worker, "seconds": seconds}).fetchone()
 
 
-def renew(conn: Connection, job: Job, seconds: float, down_ids: Sequence[int] = ()) -> bool:
-    """False if the lease is lost, or the job is not to go on now."""
+def renew(conn: Connection, held: Sequence[Job], seconds: float, down_ids: Sequence[int] = ()) -> list[Job]:
+    """Gives those that may go on: not one whose lease is lost, or that is not wanted now."""
     query = f"""
         UPDATE jobs SET held_until = {_LATER}, down_ids = %(down_ids)s::bigint[]
-        WHERE lease = %(lease)s AND {_WANTED_NOW} AND NOT recalled AND NOT {JOB_PAUSED}
+        WHERE id IN (
+            SELECT id FROM jobs
+            WHERE lease = ANY(%(leases)s::uuid[]) AND {_WANTED_NOW} AND NOT recalled AND NOT {JOB_PAUSED}
+            ORDER BY id FOR NO KEY UPDATE
+        )
+        RETURNING id
     """
-    values = {"lease": job.lease, "seconds": seconds, "down_ids": list(down_ids)}
-    return conn.execute(query, values).rowcount > 0
+    values = {"leases": [job.lease for job in held], "seconds": seconds, "down_ids": list(down_ids)}
+    renewed = {job_id for (job_id,) in conn.execute(query, values)}
+    return [job for job in held if job.id in renewed]
 
 
 def recall(conn: Connection, job_ids: Collection[int]) -> None:
-    """Has their next renewals refused. One that is being committed is left alone."""
+    """Has their next renewals refused, with the rest of their blocks. One that is being committed is left."""
     query = """
-        UPDATE jobs SET recalled = true
-        WHERE id IN (SELECT id FROM jobs WHERE id = ANY(%s::bigint[]) FOR NO KEY UPDATE SKIP LOCKED)
+        UPDATE jobs SET recalled = true WHERE id IN (
+            SELECT id FROM jobs
+            WHERE id = ANY(%(ids)s::bigint[])
+                OR block IN (SELECT block FROM jobs WHERE id = ANY(%(ids)s::bigint[]))
+            FOR NO KEY UPDATE SKIP LOCKED
+        )
     """
     if job_ids:
-        conn.execute(query, [list(job_ids)])
+        conn.execute(query, {"ids": list(job_ids)})
 
 
 def is_wanted(conn: Connection, job: Job) -> bool:
     return conn.execute(f"SELECT FROM jobs WHERE id = %s AND {_WANTED_NOW}", [job.id]).rowcount > 0
 
 
-def _end_attempt(conn: Connection, job: Job, ending: Ending, statement: str, **values: object) -> bool:
-    """Runs a statement that ends the job's lease, and records the attempt if it did, unless at practice."""
+def _end_attempts(
+    conn: Connection, endings: Sequence[tuple[Job, Ending]], statement: str, **values: object
+) -> set[int]:
+    """Ends leases, records the attempts unless at practice, and gives the ids of the jobs that it ended.
+
+    The statement changes the jobs that are in `held`.
+    """
     query = f"""
-        WITH ended AS ({statement} RETURNING *), recorded AS (
+        WITH held AS (
+            SELECT jobs.id, worker, outcome, games, timeouts, unreachable
+            FROM jobs JOIN json_to_recordset(%(endings)s)
+                AS given (lease uuid, outcome text, games integer, timeouts integer, unreachable integer)
+                USING (lease)
+            ORDER BY id FOR UPDATE OF jobs
+        ), ended AS ({statement} RETURNING jobs.*), recorded AS (
             INSERT INTO attempts (worker, version_id, tournament_id, match_id, first_deal, deal_count, number,
                 started_at, outcome, games, timeouts, unreachable)
-            SELECT %(worker)s, version_id, tournament_id, match_id, first_deal, deal_count, attempt,
-                claimed_at, %(outcome)s, %(games)s, %(timeouts)s, %(unreachable)s
-            FROM ended WHERE practice_id IS NULL
+            SELECT held.worker, version_id, tournament_id, match_id, first_deal, deal_count, attempt,
+                claimed_at, outcome, games, timeouts, unreachable
+            FROM ended JOIN held USING (id) WHERE practice_id IS NULL ORDER BY id
         )
-        SELECT FROM ended
+        SELECT id FROM ended
     """
-    values |= {"lease": job.lease, "worker": job.worker, **asdict(ending)}
-    return conn.execute(query, values).rowcount > 0
+    given = [{"lease": job.lease, **asdict(ending)} for job, ending in endings]
+    return {job_id for (job_id,) in conn.execute(query, values | {"endings": json.dumps(given, default=str)})}
+
+
+def remove_all(conn: Connection, endings: Sequence[tuple[Job, Ending]]) -> set[int]:
+    """The fence of a commit. It gives a job's id at most once, and only to the holder of its lease."""
+    return _end_attempts(conn, endings, "DELETE FROM jobs USING held WHERE jobs.id = held.id")
 
 
 def remove(conn: Connection, job: Job, ending: Ending) -> bool:
-    """The fence of a commit: true at most once for a job, and only for the holder of its lease."""
-    return _end_attempt(conn, job, ending, "DELETE FROM jobs WHERE lease = %(lease)s")
+    return bool(remove_all(conn, [(job, ending)]))
 
 
 def release(conn: Connection, job: Job, outcome: Outcome, *, pause: float = 0) -> bool:
     """Ends the lease and adds to the job's counts. A lease can be `lost` only once it has run out."""
     statement = f"""
-        UPDATE jobs SET lease = NULL, worker = NULL, held_until = {_LATER},
-            errors = errors + (%(outcome)s = 'error')::integer,
-            crashes = crashes + (%(outcome)s IN ('crashed', 'lost'))::integer
-        WHERE lease = %(lease)s AND (%(outcome)s <> 'lost' OR held_until <= clock_timestamp())
+        UPDATE jobs SET lease = NULL, worker = NULL, block = NULL, block_uploads = NULL,
+            held_until = {_LATER}, errors = errors + (outcome = 'error')::integer,
+            crashes = crashes + (outcome IN ('crashed', 'lost'))::integer
+        FROM held WHERE jobs.id = held.id AND (outcome <> 'lost' OR held_until <= clock_timestamp())
     """
-    return _end_attempt(conn, job, Ending(outcome), statement, seconds=pause)
+    return bool(_end_attempts(conn, [(job, Ending(outcome))], statement, seconds=pause))
 
 
 def expired(conn: Connection) -> list[Job]:
@@ -251,11 +319,12 @@ def reset_attempts(conn: Connection, tournament_id: str) -> None:
 
 
 def backlog(conn: Connection) -> Backlog:
-    query = """
+    query = f"""
         SELECT (SELECT count(*) FROM versions WHERE status = 'checking') AS admissions,
             (SELECT coalesce(sum(games_total - games_done), 0)::bigint FROM tournaments
              WHERE status = 'running') AS games,
-            (SELECT count(*) FROM jobs WHERE lease IS NOT NULL AND held_until > now()) AS running
+            (SELECT count(*) FROM jobs
+             WHERE lease IS NOT NULL AND held_until > now() AND {_ONE_FOR_A_BLOCK}) AS running
     """
     with conn.cursor(row_factory=class_row(Backlog)) as cursor:
         [found] = cursor.execute(query)

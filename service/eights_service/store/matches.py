@@ -9,6 +9,7 @@ from psycopg.rows import class_row
 
 from eights.kinds import Queue
 from eights_service.model.outcomes import Outcome
+from eights_service.store.companions import UNCUT
 from eights_service.store.database import Connection
 from eights_service.store.tournaments import UNFINISHED, Status
 
@@ -74,6 +75,15 @@ _WORTH_ANALYZING = 1000
 def get(conn: Connection, match_id: int) -> Match | None:
     with conn.cursor(row_factory=class_row(Match)) as cursor:
         return cursor.execute(f"SELECT {_COLUMNS} FROM matches WHERE id = %s", [match_id]).fetchone()
+
+
+def lock_uncut(conn: Connection, match_ids: Sequence[int]) -> list[Match]:
+    """Those of them that still have deals to cut, and that nobody else has locked."""
+    query = f"""
+        SELECT {_COLUMNS} FROM matches WHERE id = ANY(%s::bigint[]) AND {UNCUT} FOR NO KEY UPDATE SKIP LOCKED
+    """
+    with conn.cursor(row_factory=class_row(Match)) as cursor:
+        return cursor.execute(query, [list(match_ids)]).fetchall()
 
 
 def of_tournament(

@@ -7,7 +7,6 @@ from psycopg.errors import LockNotAvailable
 
 from eights.kinds import KINDS, Queue
 from eights_service.store.database import Connection
-from eights_service.store.jobs import Job
 from eights_service.store.presence import ABSENT
 
 # A bot keeps its endpoint's settings when it turns to uploads, for its earlier versions alone.
@@ -146,30 +145,38 @@ def cut(conn: Connection, match_id: int, deals: range) -> bool:
         return False
 
 
-def lock_for_commit(conn: Connection, job: Job) -> bool:
-    """Locks the piece's tournament, then its match. False unless both are running."""
+def lock_for_commit(conn: Connection, tournament_id: str, match_ids: Collection[int]) -> set[int]:
+    """Locks a tournament, then these matches of it. Gives those that are running, if it is."""
     tournament = "SELECT FROM tournaments WHERE id = %s AND status = 'running' FOR NO KEY UPDATE"
-    match = "SELECT FROM matches WHERE id = %s AND status = 'running' FOR NO KEY UPDATE"
-    return bool(
-        conn.execute(tournament, [job.tournament_id]).rowcount
-        and conn.execute(match, [job.match_id]).rowcount
-    )
+    if not conn.execute(tournament, [tournament_id]).rowcount:
+        return set()
+    query = """
+        SELECT id FROM matches WHERE id = ANY(%s::bigint[]) AND status = 'running'
+        ORDER BY id FOR NO KEY UPDATE
+    """
+    return {match_id for (match_id,) in conn.execute(query, [list(match_ids)])}
 
 
-def credit(conn: Connection, job: Job) -> bool:
-    """Adds the piece to the progress of its match and tournament. True if that finishes the match."""
-    [(finished,)] = conn.execute(
+def credit(conn: Connection, tournament_id: str, deals_by_match: Mapping[int, int]) -> bool:
+    """Adds pieces to the progress of their matches and tournament. True if that finishes any match."""
+    rows = conn.execute(
         """
         WITH tournament AS (
-            UPDATE tournaments SET games_done = games_done + %(deals)s * table_size WHERE id = %(tournament)s
+            UPDATE tournaments SET games_done = games_done + %(all)s * table_size WHERE id = %(tournament)s
         )
-        UPDATE matches SET deals_done = deals_done + %(deals)s,
-            status = CASE WHEN deals_done + %(deals)s = deals_total THEN 'finished' ELSE status END
-        WHERE id = %(match)s RETURNING status = 'finished'
+        UPDATE matches SET deals_done = deals_done + deals,
+            status = CASE WHEN deals_done + deals = deals_total THEN 'finished' ELSE status END
+        FROM unnest(%(ids)s::bigint[], %(deals)s::integer[]) played (match_id, deals)
+        WHERE id = ANY(%(ids)s::bigint[]) AND id = match_id RETURNING status = 'finished'
         """,
-        {"deals": job.deal_count, "tournament": job.tournament_id, "match": job.match_id},
+        {
+            "tournament": tournament_id,
+            "ids": list(deals_by_match),
+            "deals": list(deals_by_match.values()),
+            "all": sum(deals_by_match.values()),
+        },
     )
-    return bool(finished)
+    return any(finished for (finished,) in rows)
 
 
 def finish_early(conn: Connection, match_id: int) -> None:

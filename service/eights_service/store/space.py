@@ -1,10 +1,9 @@
 """About how much disk a user's tournaments take. Triggers count their entrants and matches."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from eights.arena.records import PlayedGame
 from eights_service.store.database import Connection
-from eights_service.store.matches import Match
 
 MATCH_BYTES = 300
 """The default of `matches.stored_bytes`."""
@@ -13,18 +12,29 @@ _GAME_BYTES = 200
 _TALLY_BYTES = 150
 
 
-def add_games(conn: Connection, match: Match, games: Sequence[PlayedGame]) -> None:
-    """Counts games that are being stored, and with a match's first games its tallies."""
-    seats = len(match.entrant_ids)
+def bytes_for(games: Sequence[PlayedGame]) -> int:
+    """What a match's games count as, with its tallies if they are its first."""
+    seats = len(games[0].seating)
     size = sum(_GAME_BYTES + len(game.replay) + 4 * len(game.points) for game in games)
-    if games[0].deal == 0:
-        size += _TALLY_BYTES * seats * (seats + 1) // 2
+    return size + (_TALLY_BYTES * seats * (seats + 1) // 2 if games[0].deal == 0 else 0)
+
+
+def add_games(conn: Connection, tournament_id: str, bytes_by_match: Mapping[int, int]) -> None:
     conn.execute(
         """
-        WITH match AS (UPDATE matches SET stored_bytes = stored_bytes + %(size)s WHERE id = %(match)s)
-        UPDATE tournaments SET stored_bytes = stored_bytes + %(size)s WHERE id = %(tournament)s
+        WITH by_match AS (
+            UPDATE matches SET stored_bytes = stored_bytes + size
+            FROM unnest(%(ids)s::bigint[], %(sizes)s::bigint[]) added (match_id, size)
+            WHERE id = ANY(%(ids)s::bigint[]) AND id = match_id
+        )
+        UPDATE tournaments SET stored_bytes = stored_bytes + %(all)s WHERE id = %(tournament)s
         """,
-        {"size": size, "match": match.id, "tournament": match.tournament_id},
+        {
+            "tournament": tournament_id,
+            "ids": list(bytes_by_match),
+            "sizes": list(bytes_by_match.values()),
+            "all": sum(bytes_by_match.values()),
+        },
     )
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import combinations
 
 from eights.ranking.duel import NOTHING_TESTED
-from eights.ranking.tallies import EntrantTally, MatchTally, PairTally, pairs_of
+from eights.ranking.tallies import EntrantTally, MatchTally, PairTally
 from eights_service.store.database import Connection
 from eights_service.store.matches import Match
 
@@ -14,10 +14,10 @@ _OF_MATCHES = "WHERE match_id = ANY(%s::bigint[])"
 
 
 def _adding(table: str, keys: Sequence[str], sums: Sequence[str]) -> str:
-    """A statement that adds to a match's rows, given the match's id and an array for each other column."""
-    arrays = ", ".join(["%s::bigint[]"] * (len(keys) + len(sums)))
+    """A statement that adds to matches' rows, given an array for each column."""
+    arrays = ", ".join(["%s::bigint[]"] * (1 + len(keys) + len(sums)))
     return f"""
-        INSERT INTO {table} AS t (match_id, {", ".join([*keys, *sums])}) SELECT %s, * FROM unnest({arrays})
+        INSERT INTO {table} AS t (match_id, {", ".join([*keys, *sums])}) SELECT * FROM unnest({arrays})
         ON CONFLICT (match_id, {", ".join(keys)})
         DO UPDATE SET {", ".join(f"{name} = t.{name} + excluded.{name}" for name in sums)}
     """
@@ -30,12 +30,16 @@ _ADD = f"""
 """
 
 
-def add(conn: Connection, match: Match, tally: MatchTally) -> None:
-    """Adds a tally of one or more deals to the match's, and raises its tournament's revision."""
-    ids = match.entrant_ids
-    entrants = [(entrant_id, *sums) for entrant_id, sums in zip(ids, tally.entrants, strict=True)]
-    pairs = [(ids[a], ids[b], *sums) for (a, b), sums in zip(pairs_of(len(ids)), tally.pairs, strict=True)]
-    conn.execute(_ADD, [match.id, *_arrays(entrants), match.id, *_arrays(pairs), match.tournament_id])
+def add(conn: Connection, tallied: Sequence[tuple[Match, MatchTally]]) -> None:
+    """Adds tallies of one or more deals to their matches', and raises their one tournament's revision."""
+    entrants, pairs = [], []
+    for match, tally in tallied:
+        ids = match.entrant_ids
+        entrants += [(match.id, each, *sums) for each, sums in zip(ids, tally.entrants, strict=True)]
+        pairs += [
+            (match.id, *two, *sums) for two, sums in zip(combinations(ids, 2), tally.pairs, strict=True)
+        ]
+    conn.execute(_ADD, [*_arrays(entrants), *_arrays(pairs), tallied[0][0].tournament_id])
 
 
 def read_at_one_moment(conn: Connection) -> None:

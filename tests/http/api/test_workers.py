@@ -14,7 +14,8 @@ SOUND, OVERLOADED = replace(WORKER, name="sound-1"), replace(WORKER, name="overl
 
 def with_timeouts(played):
     fault = Fault(0, 1, 0, Cause.TIMEOUT, "Too late.", {}, None)
-    return replace(played, games=[game._replace(faults=(fault,)) for game in played.games])
+    [(match_id, games)] = played.games.items()
+    return replace(played, games={match_id: [game._replace(faults=(fault,)) for game in games]})
 
 
 def test_an_admin_sees_which_machine_has_the_timeouts_and_in_which_matches(start_app):

@@ -8,7 +8,7 @@ from eights_service.operations.jobs import leases
 from eights_service.operations.jobs.committing import commit_check, commit_piece
 from eights_service.operations.jobs.sweeping import sweep
 from eights_service.operations.tournaments import scheduling
-from tests.support.jobs import NEVER_CALLED, play
+from tests.support.jobs import NEVER_CALLED, games_of, play
 
 READY = Admission(ready=True, rejection=None, warnings=("It reloads slowly.",))
 
@@ -38,7 +38,7 @@ def test_a_worker_that_lost_its_lease_stores_nothing(desk):
     sweep(desk.ctx)
     again = desk.claim()
 
-    assert not leases.renew(desk.ctx, lost.job)
+    assert not leases.renew(desk.ctx, [lost.job])
     assert commit_all(desk, [lost, again, lost]) == [False, True, False]
     assert desk.tournament(tournament).status == "finished"
     assert play(lost).games == play(again).games
@@ -52,7 +52,7 @@ def test_work_redone_with_an_endpoint_gets_new_cards(desk):
 
     assert commit_all(desk, [second]) == [True]
     assert desk.sql("SELECT attempt FROM games") == [(1,), (1,)]
-    assert {game.replay for game in play(first).games}.isdisjoint(game.replay for game in play(second).games)
+    assert {game.replay for game in games_of(first)}.isdisjoint(game.replay for game in games_of(second))
 
 
 def test_many_commits_at_once_store_what_one_large_piece_does(desk):
@@ -95,7 +95,7 @@ def test_a_cancelled_tournament_keeps_what_is_done_and_takes_no_more(desk):
 
     scheduling.cancel(desk.ctx, desk.admin, tournament)
 
-    assert not leases.renew(desk.ctx, running.job)
+    assert not leases.renew(desk.ctx, [running.job])
     assert commit_all(desk, [running]) == [False]
     assert desk.claim() is None
     assert len(desk.games(tournament)) == 2

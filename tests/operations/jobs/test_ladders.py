@@ -83,7 +83,7 @@ def test_an_overtaken_versions_piece_is_stopped_by_the_verdict_which_wakes_a_slo
 
     sweeping.advance_and_wake(desk.ctx)
 
-    assert not leases.renew(desk.ctx, piece.job)
+    assert not leases.renew(desk.ctx, [piece.job])
     assert desk.ctx.redis.llen("play") == 1
     assert {each.number for each in desk.claim().table if each.name == "mine"} == {2}
 

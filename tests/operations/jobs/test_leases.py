@@ -23,7 +23,7 @@ def test_a_renewed_lease_is_not_taken_back(desk):
     piece = desk.claim()
     desk.let_time_pass()
 
-    assert leases.renew(desk.ctx, piece.job)
+    assert leases.renew(desk.ctx, [piece.job])
     sweep(desk.ctx)
 
     assert desk.claim() is None

@@ -29,7 +29,7 @@ def table_of(desk, seats):
 
 def recalled(desk, claimed):
     """Gives back those that may not go on, as their slots would."""
-    jobs = [each.job for each in claimed if not leases.renew(desk.ctx, each.job)]
+    jobs = [each.job for each in claimed if not leases.renew(desk.ctx, [each.job])]
     for job in jobs:
         leases.give_back(desk.ctx, job)
     return jobs

@@ -46,9 +46,9 @@ def test_a_distant_endpoint_gets_full_batches_unless_they_would_take_minutes():
 @pytest.mark.parametrize(
     ("seconds", "batch_size", "deals", "lanes"),
     [
-        (0.0002, None, 1000, (64, 256)),
+        (0.0002, None, 1000, (64, 320)),
         (0.0002, None, 100, (64, 100)),
-        (0.0002, None, 10, (64, 64)),
+        (0.0002, None, 10, (64, 10)),
         (0.005, None, 1000, (64, 64)),
         (None, None, 1000, (64, 64)),
         (0.0002, 8, 1000, (64, 64)),
@@ -58,4 +58,4 @@ def test_a_distant_endpoint_gets_full_batches_unless_they_would_take_minutes():
 def test_only_light_bots_are_tried_in_more_lanes(seconds, batch_size, deals, lanes):
     paces = [Pace(0.0001, 0), seconds and Pace(seconds, 0)]
     table = [Seated(n, n, n, "bot", 1, "any", batch_size, pace) for n, pace in enumerate(paces)]
-    assert lanes_for(table, deals) == lanes
+    assert lanes_for([table], deals) == lanes

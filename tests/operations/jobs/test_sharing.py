@@ -138,7 +138,7 @@ def test_disabling_a_player_stops_their_jobs_and_enabling_resumes_them(desk, hog
 
     hog.set_disabled(True)
 
-    assert [leases.renew(desk.ctx, job) for job in running] == [False, False]
+    assert [leases.renew(desk.ctx, [job]) for job in running] == [[], []]
     for job in running:
         leases.give_back(desk.ctx, job)
     sweep(desk.ctx)
@@ -155,7 +155,7 @@ def test_a_disabled_players_bot_plays_on_in_an_admins_tournament(desk, hog):
     desk.start([hog.upload("mine"), "greedy"])
     hog.set_disabled(True)
 
-    assert leases.renew(desk.ctx, desk.claim().job)
+    assert leases.renew(desk.ctx, [desk.claim().job])
 
 
 def test_a_start_and_then_a_bots_newest_version_go_before_an_owners_other_admissions(desk, hog):
@@ -174,12 +174,12 @@ def test_a_long_admission_gives_way_to_the_version_that_overtakes_it(desk, hog):
     first = desk.claim()
     desk.age_jobs(LONG_SECONDS)
     sweep(desk.ctx)
-    assert leases.renew(desk.ctx, first.job)
+    assert leases.renew(desk.ctx, [first.job])
 
     hog.upload("mine", ready=False)
     sweep(desk.ctx)
 
-    assert not leases.renew(desk.ctx, first.job)
+    assert not leases.renew(desk.ctx, [first.job])
     leases.give_back(desk.ctx, first.job)
     checks = desk.claim_all()
     assert [(each.version.name, each.version.number) for each in checks] == [
@@ -187,4 +187,4 @@ def test_a_long_admission_gives_way_to_the_version_that_overtakes_it(desk, hog):
         ("mine", 2),
         ("mine", 1),
     ]
-    assert leases.renew(desk.ctx, checks[-1].job)
+    assert leases.renew(desk.ctx, [checks[-1].job])

@@ -38,10 +38,10 @@ def test_a_tournament_says_which_endpoint_it_waits_for_and_its_pace_leaves_the_w
     assert seen(desk, cup) == (None, pytest.approx(9 * 3600, rel=0.05))
     piece = desk.claim("http")
 
-    leases.renew(desk.ctx, piece.job, piece.job.endpoint_ids)
+    leases.renew(desk.ctx, [piece.job], piece.job.endpoint_ids)
     assert seen(desk, cup) == ("Waiting for an endpoint that is down: remote.", None)
 
-    leases.renew(desk.ctx, piece.job)
+    leases.renew(desk.ctx, [piece.job])
     assert seen(desk, cup) == (None, None)
     commit_piece(desk.ctx, piece, play(piece))
     assert seen(desk, cup)[1] < 3600
@@ -53,7 +53,7 @@ def test_a_tournament_with_secrets_names_no_bot_and_waits_even_with_no_job_of_it
     job = desk.claim("http").job
     private, unaffected = desk.start(["remote", "greedy"], **terms), desk.start()
 
-    leases.renew(desk.ctx, job, job.endpoint_ids)
+    leases.renew(desk.ctx, [job], job.endpoint_ids)
 
     assert seen(desk, private)[0] == "Waiting for an endpoint that is down."
     assert seen(desk, unaffected)[0] is None

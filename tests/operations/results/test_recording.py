@@ -52,7 +52,7 @@ class Started:
         with self.ctx.db.transaction() as conn:
             tournaments.lock(conn, self.id)
             limits = replace(self.ctx.settings.limits, **limits)
-            decided = record_games(conn, Recording(self.matches[match].match, games), limits)
+            decided = record_games(conn, [Recording(self.matches[match].match, games)], limits)
             if decided:
                 tournaments.end(conn, self.id, "finished")
             return decided

@@ -17,7 +17,7 @@ from eights.arena.uploads.common.logs import LoggedBot
 from eights.arena.uploads.host.bot import UploadedBot
 from eights.arena.uploads.host.launcher import SandboxUnavailable
 from eights.arena.uploads.host.memory import process_memory, table_memory
-from eights.arena.uploads.host.reuse import Cards, IdleProcesses, Loan
+from eights.arena.uploads.host.reuse import IdleProcesses, Loan
 from eights.arena.uploads.local import LocalBot, LocalGames
 from eights.arena.uploads.reading.archives import zip_folder
 from eights.arena.uploads.reading.bundles import read_bundle, read_path
@@ -32,7 +32,6 @@ __all__ = [
     "Bundle",
     "BundleError",
     "BundleLimits",
-    "Cards",
     "Failure",
     "IdleProcesses",
     "Language",

@@ -6,14 +6,17 @@ has one slot while there is anything else to play.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from eights.arena.records import Clock
 from eights.kinds import KINDS, Queue
 from eights_service.config.settings import Settings
 from eights_service.operations.context import Context
 from eights_service.operations.jobs import pacing, sharing
+from eights_service.operations.jobs.blocks import count_uploads
+from eights_service.operations.jobs.companions import add_companions, may_have_companions
 from eights_service.operations.jobs.memory import Room
+from eights_service.operations.jobs.piece import Piece, assemble
 from eights_service.operations.jobs.practice import Practice
 from eights_service.operations.jobs.sharing import HttpShares, SlotState
 from eights_service.operations.practice.playing import versions_in
@@ -37,21 +40,6 @@ from eights_service.store.tournaments import Tournament
 from eights_service.store.workers import Worker
 
 _UPLOAD_KINDS = [kind.name for kind in KINDS.values() if kind.is_upload]
-
-
-@dataclass(frozen=True, slots=True)
-class Piece:
-    """Some deals of a match, leased, with all that it takes to play them."""
-
-    job: Job
-    match: Match
-    table: list[Seated]
-    tournament: Tournament
-    seed: str = field(repr=False)
-
-    @property
-    def slow(self) -> bool:
-        return any(pacing.is_slow(entrant, len(self.table)) for entrant in self.table)
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,10 +80,12 @@ class _Claim:
         self._cannot_run = [kind.name for kind in KINDS.values() if kind.needs & worker.lacks]
         known = jobs.of_queue(conn, queue)
         self._leased = [job for job in known if job.lease]
+        self._slots_at_work = max(worker.slots, len(self._leased) + 1)
         self._waiting = [job for job in known if not job.lease and job.free]
         self._http = self._http_shares() if queue == "http" else None
         self._full_bots = self._http.full_bots() if self._http else set()
         self._tried_matches: set[int] = set()
+        self._no_companions: set[int] = set()
 
     def make(self) -> Claimed | None:
         contenders = queues.contenders(self._conn, self._queue)
@@ -131,7 +121,7 @@ class _Claim:
             name for name, kind in KINDS.items() if kind.queue == self._queue and name not in self._cannot_run
         ]
         version = admissions.next_unchecked(self._conn, contender.owner_id, kinds, self._full_bots)
-        if not version or not self._room.admits(contender, _uploads([version])):
+        if not version or not self._room.admits(contender, count_uploads([version])):
             return None
         if waiting := next((job for job in self._waiting if job.version_id == version.version_id), None):
             job = self._lease_again(waiting)
@@ -146,7 +136,7 @@ class _Claim:
             return None
         versions = versions_in(self._conn, game)
         thinkers = [versions[each] for each in game.thinker_ids]
-        if not self._room.admits(contender, _uploads(thinkers)):
+        if not self._room.admits(contender, count_uploads(thinkers)):
             return None
         waiting = next((job for job in self._waiting if job.practice_id == game.id), None)
         job = self._lease_again(waiting) if waiting else self._add(contender, thinkers, practice_id=game.id)
@@ -158,6 +148,7 @@ class _Claim:
         playing = [job for job in self._leased if job.tournament_id == tournament_id]
         busy = {entrant for job in playing for entrant in job.entrant_ids}
         lingering = {entrant for job in playing if job.is_long for entrant in job.entrant_ids}
+        self._no_companions = barred | lingering
         piece = self._old_piece(contender, barred | lingering) or self._new_piece(contender, barred | busy)
         if not piece and not busy <= barred:
             piece = self._old_piece(contender, barred) or self._new_piece(contender, barred)
@@ -196,7 +187,7 @@ class _Claim:
                 and (found := self._look_up(waiting.match_id))
                 and (job := self._lease_again(waiting))
             ):
-                return self._assemble(job, *found)
+                return assemble(self._conn, job, *found)
         return None
 
     def _new_piece(self, contender: Contender, barred: set[int]) -> Piece | None:
@@ -207,13 +198,21 @@ class _Claim:
         if not (found := self._look_up(match_id)):
             return None
         match, table, tournament = found
-        if not self._room.admits(contender, _uploads(table), match.entrant_ids):
+        if not self._room.admits(contender, count_uploads(table), match.entrant_ids):
             return None
         deals = self._next_deals(contender, match, table, tournament.clock)
         if not deals or not pieces.cut(self._conn, match.id, deals):
             return None
         job = self._add(contender, table, match=match, deals=deals)
-        return self._assemble(job, *found) if job else None
+        return self._with_companions(contender, assemble(self._conn, job, *found)) if job else None
+
+    def _with_companions(self, contender: Contender, piece: Piece) -> Piece:
+        if not may_have_companions(piece, self._no_companions):
+            return piece
+        games_left = contender.games_total - contender.games_done
+        seconds = pacing.seconds_for_block(piece.table, games_left=games_left, slots=self._slots_at_work)
+        uploads = self._room.for_block(contender)
+        return add_companions(self._conn, piece, self._no_companions, uploads=uploads, seconds=seconds)
 
     def _next_match_id(self, contender: Contender, barred: set[int]) -> int | None:
         assert contender.tournament_id
@@ -231,16 +230,12 @@ class _Claim:
         table = pieces.seated(self._conn, match.entrant_ids)
         return (match, table, tournament) if len(table) == len(match.entrant_ids) else None
 
-    def _assemble(self, job: Job, match: Match, table: list[Seated], tournament: Tournament) -> Piece:
-        seed = matches.seed_of(self._conn, match) if match.redeal else tournament.seed
-        return Piece(job, match, table, tournament, seed)
-
     def _next_deals(self, contender: Contender, match: Match, table: list[Seated], clock: Clock) -> range:
         count = pacing.deals_for(
             table,
             clock,
             games_left=contender.games_total - contender.games_done,
-            slots=max(self._worker.slots, len(self._leased) + 1),
+            slots=self._slots_at_work,
         )
         return range(match.deals_cut, min(match.deals_cut + count, match.deals_total))
 
@@ -258,7 +253,7 @@ class _Claim:
             self._queue,
             contender.owner_id,
             endpoint_ids=[version.bot_id for version in versions if KINDS[version.kind].is_remote],
-            uploads=_uploads(versions),
+            uploads=count_uploads(versions),
             version_id=version_id,
             practice_id=practice_id,
             match=match,
@@ -268,7 +263,3 @@ class _Claim:
 
     def _lease_again(self, job: Job) -> Job | None:
         return jobs.lease_again(self._conn, job.id, self._worker.name, self._seconds)
-
-
-def _uploads(versions: Sequence[Seated | UncheckedVersion]) -> int:
-    return sum(KINDS[version.kind].is_upload for version in versions)

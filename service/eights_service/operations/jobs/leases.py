@@ -23,10 +23,10 @@ _FIRST_PAUSE_SECONDS = 0.5
 log = logging.getLogger(__name__)
 
 
-def renew(ctx: Context, job: Job, down_ids: Sequence[int] = ()) -> bool:
-    """False if the worker should stop. `down_ids` are the job's endpoints that it is waiting for."""
+def renew(ctx: Context, held: Sequence[Job], down_ids: Sequence[int] = ()) -> list[Job]:
+    """Those of a job, or a block, that may go on. `down_ids` are the endpoints that it is waiting for."""
     with ctx.db.connection() as conn:
-        return jobs.renew(conn, job, ctx.settings.lease_seconds, down_ids)
+        return jobs.renew(conn, held, ctx.settings.lease_seconds, down_ids)
 
 
 def give_back(ctx: Context, job: Job, *, frozen: bool = False) -> None:

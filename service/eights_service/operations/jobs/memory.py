@@ -61,6 +61,7 @@ class Room:
     def __init__(self, conn: Connection, settings: Settings, worker: Worker, queue: Queue) -> None:
         self._conn = conn
         self._worker = worker.name
+        self._slots = max(worker.slots, 1)
         self._queue = queue
         self._reserve_seconds = _RESERVED_SWEEPS * settings.sweep_seconds
         for_jobs = budget(settings, worker.slots) - worker.slots * for_idle_processes(settings, worker.slots)
@@ -82,6 +83,18 @@ class Room:
         )
         self.has_refused |= not fits
         return fits
+
+    def for_block(self, contender: Contender) -> int:
+        """The uploads that a slot's block may have: no more than is free, nor than each slot could have."""
+        share = self._size if contender.is_privileged else int(self._size * _PLAYERS_PIECES)
+        counted = [job for job in self._held if contender.is_privileged or job.owner_id == contender.owner_id]
+        reserved = sum(reservations.of_worker(self._conn, self._worker).values())
+        lasting = sum(job.uploads for job in counted if job.is_long or job.queue != self._queue)
+        return min(
+            self._size - reserved - sum(job.uploads for job in self._held),
+            share - sum(job.uploads for job in counted),
+            (share - lasting) // self._slots,
+        )
 
     @cached_property
     def _held(self) -> list[Job]:

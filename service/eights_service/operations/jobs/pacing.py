@@ -1,23 +1,28 @@
 """A piece's deals, and how many go side by side. Pure arithmetic, which never decides how a game ends."""
 
+from collections import Counter
 from collections.abc import Sequence
 
+from eights.arena.blocks import LANES
 from eights.arena.records import Clock
 from eights_service.store.pieces import Pace, Seated
 
 PIECE_SECONDS = 2.0
 MOST_GAMES = 2000
 """A piece's games are held in memory until its commit."""
+LIGHT_SECONDS = 0.002
+"""A bot that takes less over a game costs more in calls than in thinking, and builds little in a game."""
+SHORT_DEALS = 256
+"""The most that a match may have left, to be played in a block."""
 
 _SHORTEST_SECONDS = 0.25
 _PLAY_PER_SETUP = 3
 _FULL_BATCH_SECONDS = 60.0
 _FIRST_HTTP_DEALS = 8
 _WORTH_STORING = 1.5
-_LANES = 64
-"""The games that an upload's memory must be enough for."""
-_MOST_LANES = 256
-_LIGHT_SECONDS = 0.002
+_MOST_LANES = 320
+"""For one bot, at all of its tables. More would no longer fit in a processor's cache."""
+_BLOCK_SECONDS = 1.5
 
 
 def deals_for(table: Sequence[Seated], clock: Clock, *, games_left: int, slots: int) -> int:
@@ -33,24 +38,39 @@ def deals_for(table: Sequence[Seated], clock: Clock, *, games_left: int, slots: 
     if batch:
         seconds = max(PIECE_SECONDS, min(batch * deal_seconds, _FULL_BATCH_SECONDS))
     else:
-        # Pieces shrink towards the end of a tournament, so that its slots all finish together.
-        share = deal_seconds * games_left / seats / (2 * slots) if slots > 1 else PIECE_SECONDS
-        seconds = max(min(PIECE_SECONDS, share), _SHORTEST_SECONDS)
+        seconds = _shrunk(PIECE_SECONDS, paces, games_left, slots)
     seconds = max(seconds, _PLAY_PER_SETUP * sum(pace.setup_seconds for pace in paces))
     return max(1, min(round(seconds / deal_seconds), MOST_GAMES // seats))
 
 
-def lanes_for(table: Sequence[Seated], deals: int) -> tuple[int, int]:
-    """How many games go side by side: as a rule, and at most, if they turn out to fit in memory.
+def seconds_for_block(table: Sequence[Seated], *, games_left: int, slots: int) -> float:
+    """How long a block may take that begins with this table."""
+    return _shrunk(_BLOCK_SECONDS, [entrant.pace for entrant in table if entrant.pace], games_left, slots)
 
-    More only pays where a call costs more than the thinking does, and such a bot builds little in a game.
+
+def _shrunk(seconds: float, paces: Sequence[Pace], games_left: int, slots: int) -> float:
+    """Work comes in smaller parts towards the end of a tournament, so that its slots all finish together."""
+    share = sum(pace.seconds_per_game for pace in paces) * games_left / (2 * slots) if slots > 1 else seconds
+    return max(min(seconds, share), _SHORTEST_SECONDS)
+
+
+def lanes_for(tables: Sequence[Sequence[Seated]], deals: int) -> tuple[int, int]:
+    """How many games of a table go side by side: as a rule, and at most, if they turn out to fit in memory.
+
+    `deals` are those of the longest of the tables that are played together.
     """
-    batches = [entrant.batch_size for entrant in table if entrant.batch_size]
-    usual = max([_LANES, *batches])
-    is_light = all(entrant.pace and entrant.pace.seconds_per_game < _LIGHT_SECONDS for entrant in table)
-    if batches or not is_light:
+    entrants = [entrant for table in tables for entrant in table]
+    usual = max([LANES, *(entrant.batch_size for entrant in entrants if entrant.batch_size)])
+    if not all(map(is_light, entrants)):
         return usual, usual
-    return usual, max(usual, min(deals, _MOST_LANES))
+    most_tables = max(Counter(entrant.entrant_id for entrant in entrants).values())
+    return usual, max(1, min(deals, _MOST_LANES // most_tables))
+
+
+def is_light(entrant: Seated) -> bool:
+    return (
+        not entrant.batch_size and entrant.pace is not None and entrant.pace.seconds_per_game < LIGHT_SECONDS
+    )
 
 
 def is_slow(entrant: Seated, seats: int) -> bool:

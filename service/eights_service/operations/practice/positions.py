@@ -86,7 +86,7 @@ class Position:
         """The person's. It has legal moves only when they are to move."""
         chair = Chair(self.state, 0, PERSON, self._game.key + b" person")
         chair.turn = self._choices_made + 1
-        chair.legal = [] if self.waits_for_a_bot else self.state.legal_moves()
+        chair.offered = [] if self.waits_for_a_bot else self.state.legal_moves()
         return chair.view()
 
     def round_in_play(self) -> RoundReplay | None:

@@ -21,23 +21,25 @@ class Recording:
         self.match = match
         self.played = played
         self.rows = games.as_rows(match.id, played)
+        self.size = space.bytes_for(played)
         self.tally = tally_games(played, len(match.entrant_ids))
 
 
-def record_games(conn: Connection, recording: Recording, limits: Limits) -> bool:
-    """Stores them inside the caller's transaction, which holds the tournament and the match.
+def record_games(conn: Connection, recordings: Sequence[Recording], limits: Limits) -> bool:
+    """Stores them inside the caller's transaction, which holds their one tournament and their matches.
 
-    Returns whether this has decided a duel. If so, the games past the deciding deal are gone, and the match's
-    counts of deals are final.
+    Returns whether this has decided a duel, which has one match. If so, the games past the deciding deal are
+    gone, and the match's counts of deals are final.
     """
-    match, played = recording.match, recording.played
-    games.add(conn, recording.rows)
-    space.add_games(conn, match, played)
-    tallies.add(conn, match, recording.tally)
-    _record_faults(conn, match, played, limits.max_faults_per_bot)
-    tournament = tournaments.get(conn, match.tournament_id)
+    first = recordings[0]
+    games.add(conn, b"".join(each.rows for each in recordings))
+    space.add_games(conn, first.match.tournament_id, {each.match.id: each.size for each in recordings})
+    tallies.add(conn, [(each.match, each.tally) for each in recordings])
+    for each in recordings:
+        _record_faults(conn, each.match, each.played, limits.max_faults_per_bot)
+    tournament = tournaments.get(conn, first.match.tournament_id)
     test = tournament.format.stopping_test if tournament else None
-    return test is not None and _advance_duel(conn, match, test, played[0].deal)
+    return test is not None and _advance_duel(conn, first.match, test, first.played[0].deal)
 
 
 def _record_faults(conn: Connection, match: Match, played: Sequence[PlayedGame], most: int) -> None:
@@ -63,7 +65,7 @@ def _advance_duel(conn: Connection, match: Match, test: DuelTest, first_deal: in
     if not test.decides(tested):
         return False
     if surplus := games.remove_from(conn, match.id, 2 * tested.deals):
-        tallies.add(conn, match, tally_games(surplus, 2).negated())
+        tallies.add(conn, [(match, tally_games(surplus, 2).negated())])
         faults.remove_from(conn, match.id, 2 * tested.deals)
     tallies.end_duel_at(conn, match.id, tested.deals)
     return True

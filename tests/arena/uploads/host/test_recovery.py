@@ -85,7 +85,7 @@ def test_a_move_is_charged_its_own_cpu_time_on_a_crowded_core(upload, sandbox):
         for _ in range(8)
     ]
     action = """
-        by_the_wall = sys.modules["eights.arena.uploads.guest.meter"]._wall_clock
+        by_the_wall = sys.modules["eights.arena.uploads.guest.meter"].wall_clock
         began, end = by_the_wall(), time.thread_time() + 0.05
         while time.thread_time() < end: pass
         print(by_the_wall() - began)

@@ -10,8 +10,8 @@ from eights import Rules
 from eights.arena.admission import admit
 from eights.arena.match import HouseBot, play_deals
 from eights.arena.records import Cause, Clock, Thinking
-from eights.arena.uploads import MEGABYTE, Cards, IdleProcesses, Sandbox, UploadedBot
-from eights.engine.deals import Dealing
+from eights.arena.uploads import MEGABYTE, IdleProcesses, Sandbox, UploadedBot
+from eights.engine.deals import Cards, Dealing
 from eights.engine.rulesets import RULESETS
 from tests.support.strategies import FIRST_MOVE, ROOMY, bundle_of, doing, doing_in_javascript, faults_in
 
@@ -41,8 +41,8 @@ def table(sandbox, idle):
     def play(source, rival, deals=range(1), *, serves="v1", clock=ROOMY, kept=idle, **options):
         bot = UploadedBot(sandbox, source if not isinstance(source, str) else bundle_of(source))
         dealing = Dealing("seed", ["bot", rival])
-        with kept.lending(Cards(dealing.identity, deals)) as loan:
-            bot.supply = loan.supply(serves)
+        with kept.lending() as loan:
+            bot.supply = loan.supply(serves, [Cards(dealing.identity, deals)])
             return play_deals([bot, HouseBot("greedy")], dealing, deals, Rules(), clock, **options), bot
 
     return play
@@ -70,8 +70,10 @@ def test_a_process_serves_only_what_it_was_kept_for(table):
 
 
 def test_no_other_work_gets_a_process_before_its_piece_is_stored(table, sandbox, idle):
-    with pytest.raises(KeyError), idle.lending(Cards(b"first", range(1))) as loan:
-        (bot := UploadedBot(sandbox, bundle_of(REMEMBERS))).supply = loan.supply("v1")
+    with pytest.raises(KeyError), idle.lending() as loan:
+        (bot := UploadedBot(sandbox, bundle_of(REMEMBERS))).supply = loan.supply(
+            "v1", [Cards(b"first", range(1))]
+        )
         play_deals([bot, HouseBot("greedy")], Dealing("s", "ab"), range(1), Rules(), ROOMY)
         theirs = set(processes(sandbox))
         assert table(REMEMBERS, "c")[1].log.split() == ["1", "1"]

@@ -5,7 +5,6 @@ import pytest
 from eights.arena.match import HouseBot, play_deals
 from eights.verification import VerificationError, verify
 from eights_service.operations.jobs.committing import Played, commit_piece
-from eights_workers.running import dealing_of
 from tests.support.apps import problem
 from tests.support.jobs import NEVER_CALLED, Desk
 from tests.support.ladders import QUICK, play_pieces
@@ -59,9 +58,9 @@ def test_identical_bots_play_their_extra_deals_and_the_better_seeded_goes_throug
     while piece := desk.claim():
         terms = piece.tournament
         games = play_deals(
-            [HouseBot("greedy")] * 2, dealing_of(piece), piece.job.deals, terms.game_rules, terms.clock
+            [HouseBot("greedy")] * 2, piece.dealing, piece.job.deals, terms.game_rules, terms.clock
         )
-        commit_piece(app.ctx, piece, Played(games, paces={}, logs={}))
+        commit_piece(app.ctx, piece, Played({piece.match.id: games}, paces={}, logs={}))
 
     [final] = cup.read("/bracket")["stages"][0]["pairings"]
     assert (final["winner"]["bot"], final["decided_by"], final["wins"]) == (entrants[0], "seeding", [17, 17])

@@ -12,12 +12,15 @@ import marshal
 import mmap
 import os
 import struct
-from typing import IO, Any
+from typing import IO, Any, Final, final
+
+from librt.strings import read_u16_le
 
 from eights.arena.records import Cause, Thinking
 from eights.arena.uploads.common.failures import Failure
 from eights.arena.uploads.common.limits import SETUP_SECONDS
 from eights.arena.uploads.common.logs import encode_for_log
+from eights.engine.native import i64
 
 SPAWN, ERRAND = b"spawn", b"errand"
 """What a worker asks the fork server for: a process that plays, or one that runs an errand."""
@@ -30,22 +33,25 @@ SUCCEEDED, REFUSED = b"\x00+", b"\x00-"
 """An errand's reply is one of these, its length, and then the result or the reason."""
 
 READY = b"\x00ready"
-DONE = b"\x00done"
-LENGTH_BYTES = 4
-MAX_TURNS = 1024
+DONE: Final = b"\x00done"
+LENGTH_BYTES: Final = 4
+MAX_TURNS: Final = 1024
 
 _CLOSE_ON_EXEC = 1
-_UNANSWERED = 0xFFFF
-_FAILURE_BYTES = 4096
+_UNANSWERED: Final = 0xFFFF
+_FAILURE_BYTES: Final = 4096
 _LONGEST_MOVE_SECONDS = 7200
 _CAUSES = {cause.value: cause for cause in Cause if cause is not Cause.UNREACHABLE}
 
-_SETUP_MS, _LOAD_US, _FAILURE_SIZE, _LOG_SIZE = range(4)
-_THINKING_AT = 4 * 8
-_THINKING = struct.Struct("4d")
-_ANSWERS_AT = _THINKING_AT + _THINKING.size
-_FAILURE_AT = _ANSWERS_AT + 2 * MAX_TURNS
-_LOG_AT = _FAILURE_AT + _FAILURE_BYTES
+_SETUP_MS: Final = 0
+_LOAD_US: Final = 1
+_FAILURE_SIZE: Final = 2
+_LOG_SIZE: Final = 3
+_THINKING_AT: Final = 4 * 8
+_THINKING: Final = struct.Struct("4d")
+_ANSWERS_AT: Final = _THINKING_AT + 4 * 8
+_FAILURE_AT: Final = _ANSWERS_AT + 2 * MAX_TURNS
+_LOG_AT: Final = _FAILURE_AT + _FAILURE_BYTES
 
 
 def frame(request: Any) -> bytes:
@@ -73,6 +79,21 @@ def board_size(log_bytes: int) -> int:
     return _LOG_AT + log_bytes + 1
 
 
+@final
+class Moves:
+    """A copy of the answers so far, which may be any numbers at all."""
+
+    def __init__(self, answers: bytes) -> None:
+        self._answers: Final = answers
+        count: i64 = 0
+        while 2 * count < len(answers) and read_u16_le(answers, 2 * count) != _UNANSWERED:
+            count += 1
+        self.count: i64 = count
+
+    def at(self, place: i64) -> i64:
+        return i64(read_u16_le(self._answers, 2 * place))
+
+
 class Board:
     """Maps the whole of a file of `board_size` bytes."""
 
@@ -98,10 +119,8 @@ class Board:
         """Forgets the log and the counts of the last sitting."""
         self._memory[:_ANSWERS_AT] = bytes(_ANSWERS_AT)
 
-    def moves(self, turns: int) -> list[int]:
-        """The answers so far, which may be any numbers at all."""
-        moves: list[int] = self.answers[:turns].tolist()
-        return moves[: moves.index(_UNANSWERED)] if _UNANSWERED in moves else moves
+    def moves(self, turns: i64) -> Moves:
+        return Moves(self._memory[_ANSWERS_AT : _ANSWERS_AT + 2 * turns])
 
     def failure(self) -> Failure | None:
         """None if there is none, or it is malformed."""

@@ -55,7 +55,7 @@ def serve(language: Language, module: InterpreterModule, board: Board) -> None:
             if request.startswith(SIT):
                 games.sit_again(_rules_of(request[1:].decode()))
             else:
-                games.answer(TurnReader(request[1:]))
+                games.answer(TurnReader(request))
                 os.write(CHANNEL, DONE)
 
 
@@ -76,7 +76,7 @@ class _TimedGames:
 
     def answer(self, turns: TurnReader) -> None:
         """Posts a move for each turn, up to the first failure."""
-        answers, meter, move = self._board.answers, self._meter, self._interpreter.move
+        answers, meter, interpreter = self._board.answers, self._meter, self._interpreter
         index, loading = 0, False
         try:
             while turns.advance():
@@ -85,7 +85,7 @@ class _TimedGames:
                     self._begin(turns.lane, turns.seed)
                     loading = False
                 meter.start(turns.lane)
-                chosen = move(turns.lane, turns.packed_view)
+                chosen = interpreter.move(turns.lane, turns.packed_view)
                 meter.stop_move()
                 answers[index] = chosen
                 index += 1

@@ -10,6 +10,7 @@ from eights.arena.records import Cause
 from eights.arena.turns import OPTIONAL, choose_fields, write_turn
 from eights.arena.uploads.common.failures import ON_LOADING, Failed, Failure, OutOfTime
 from eights.arena.uploads.common.limits import MEMORY_LIMIT_MB
+from eights.arena.uploads.guest.interpreter import Interpreter
 from eights.arena.uploads.guest.meter import Meter
 from eights.engine.cards import MOVE_IDS, parse_move
 from eights.engine.packing import read_legal_moves
@@ -72,7 +73,7 @@ class JsonRuntime(Protocol):
     def end(self, lane: int) -> None: ...
 
 
-class JsonInterpreter:
+class JsonInterpreter(Interpreter):
     """A `JsonRuntime` in a sandbox.
 
     It has no use for the meter's signal, whose handler would raise inside a callback from native code.
@@ -89,7 +90,6 @@ class JsonInterpreter:
         self._runtime = make_runtime(
             Surroundings(log, meter.check, meter.setting_up, meter.clock.move_time_ms)
         )
-        self.begin = self._runtime.begin
 
     @property
     def quickest_load(self) -> float:
@@ -97,6 +97,9 @@ class JsonInterpreter:
 
     def use_rules(self, rules: Rules) -> None:
         self._rules = compact(rules.to_json())
+
+    def begin(self, lane: int, seed: bytes) -> None:
+        self._runtime.begin(lane, seed)
 
     def move(self, lane: int, packed_view: bytes) -> int:
         return move_id(self._runtime.move(lane, self._rules, _PackedTurn(packed_view)))

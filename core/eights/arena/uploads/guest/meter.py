@@ -1,11 +1,14 @@
 """The clock inside a sandbox. It is exact for an honest strategy; the watchdog catches the others."""
 
+import math
 import signal
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from time import thread_time
 from typing import Final
+
+from librt.time import time as wall_clock
 
 from eights.arena.records import Clock
 from eights.arena.uploads.common.failures import OutOfTime, out_of_time
@@ -21,7 +24,6 @@ _ONCE_IS_FOR_LOADING = (
     f"or once {LATE_SETUPS} moves have had such a call free"
 )
 _sleep = time.sleep
-_wall_clock: Final = time.perf_counter
 
 
 class Meter:
@@ -38,7 +40,7 @@ class Meter:
         self._move_time = clock.move_time_ms / 1000
         self._banks: dict[int, float] = {}
         self._lane = 0
-        self._started = self._read_at = _wall_clock()
+        self._started = self._read_at = wall_clock()
         self._cpu_read = thread_time()
         self._slept = 0.0
         self._setup_left = SETUP_SECONDS
@@ -65,8 +67,8 @@ class Meter:
         self._banks[lane] = self.clock.time_bank_ms / 1000
 
     def start(self, lane: int) -> None:
-        now = self._started = _wall_clock()
-        if now - self._read_at > _RESOLUTION:
+        now = self._started = wall_clock()
+        if not 0.0 <= now - self._read_at <= _RESOLUTION:
             self._read_at, self._cpu_read = now, thread_time()
         self._lane = lane
         self._slept = self._excused = self._late_setup = 0.0
@@ -87,8 +89,10 @@ class Meter:
         self._board.post_thinking(self._moves, self._seconds, self._worst_seconds, self._clock_share)
 
     def _count_move(self) -> float:
-        """Returns its time by the wall."""
-        seconds = by_the_wall = _wall_clock() - self._started
+        """Returns its time by the wall, which is unknown if that has been put back."""
+        seconds = by_the_wall = wall_clock() - self._started
+        if by_the_wall < 0.0:
+            by_the_wall = math.inf
         if by_the_wall > _RESOLUTION:
             seconds = max(0.0, self._spent() - self._excused)
         self._moves += 1

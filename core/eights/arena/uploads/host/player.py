@@ -1,6 +1,7 @@
 """An uploaded strategy at the table: one sandboxed process for a rotation, replaced when it is lost."""
 
-from eights.arena.players import Chair, Sitting
+from eights.arena.chair import Chair
+from eights.arena.players import Crowded, Sitting
 from eights.arena.records import Cause
 from eights.arena.uploads.common.bundle import Bundle
 from eights.arena.uploads.common.logs import LoggedBot
@@ -30,8 +31,7 @@ class UploadedPlayer:
         self._sitting = sitting
         self._supply = supply
         self._process: Process | None = None
-        self._caught_up: set[int] | None = None
-        """Once a process has been lost, the lanes whose games the present one knows."""
+        self._has_lost_one = False
 
     def choose(self, chairs: list[Chair]) -> None:
         losses = 0
@@ -56,13 +56,13 @@ class UploadedPlayer:
 
     def _drop_process(self) -> None:
         process, self._process = self._process, None
-        self._caught_up = set()
+        self._has_lost_one = True
         if process:
             process.close()
 
     def _start_process(self) -> Process:
         """One that replaces a lost one is always new."""
-        kept = self._supply.take() if self._caught_up is None else None
+        kept = None if self._has_lost_one else self._supply.take()
         if kept is None:
             return Process(self._spawner, self._bundle, self._sitting, self._bot)
         kept.sit(self._sitting, self._bot)
@@ -73,51 +73,55 @@ class UploadedPlayer:
         process = self._process
         if process is None:
             process = self._process = self._start_process()
-        if self._caught_up is not None:
-            for chair in chairs:
-                if chair.lane not in self._caught_up:
-                    self._caught_up.add(chair.lane)
-                    if not self._catch_up(process, chair):
-                        return False
-        asked = chairs[:MAX_TURNS]
+        asked = chairs if len(chairs) <= MAX_TURNS else chairs[:MAX_TURNS]
         turns = Turns()
         for chair in asked:
-            turns.add(chair.lane, chair.seed if chair.turn == 1 else b"", chair.pack())
+            if chair.known_to is not process:
+                chair.known_to = process
+                if not self._catch_up(process, chair):
+                    return False
+            turns.add(chair)
         reply = process.ask(turns)
-        answered = len(reply.moves)
+        answered = reply.moves.count
         for place in range(answered):
-            asked[place].play(reply.moves[place])
+            asked[place].play(reply.moves.at(place))
         if answered:
             self._sitting.strikes.clear()
         if reply.failure:
-            if process.is_reused and reply.fatal and reply.failure.cause is not Cause.TIMEOUT:
-                self._drop_process()  # Earlier sittings may have used up its memory, so a new one decides.
-            else:
-                self._forfeit(asked if reply.garbled else [asked[answered]], reply)
+            self._judge(process, asked if reply.garbled else [asked[answered]], reply)
         return answered == len(chairs)
 
     def _catch_up(self, process: Process, chair: Chair) -> bool:
         """False if the strategy failed on the way, which forfeits the chair's game."""
-        turns, seed = Turns(), chair.seed
-        for number, packed in enumerate(chair.earlier_turns(), 1):
-            turns.add(chair.lane, seed if number == 1 else b"", packed)
-            if number % MAX_TURNS == 0:
+        if chair.turn <= 1:
+            return True
+        turns = Turns()
+        for twin in chair.earlier_turns():
+            turns.add(twin)
+            if turns.count == MAX_TURNS:
                 if not self._repeat(process, chair, turns):
                     return False
                 turns = Turns()
-        return not turns.begins or self._repeat(process, chair, turns)
+        return turns.count == 0 or self._repeat(process, chair, turns)
 
     def _repeat(self, process: Process, chair: Chair, turns: Turns) -> bool:
         reply = process.ask(turns)
-        self._forfeit([chair], reply)
+        if reply.failure:
+            self._judge(process, [chair], reply)
         return reply.failure is None
 
-    def _forfeit(self, chairs: list[Chair], reply: Reply) -> None:
+    def _judge(self, process: Process, chairs: list[Chair], reply: Reply) -> None:
+        """The chairs forfeit, unless other games may have brought the failure about."""
         if not (failure := reply.failure):
             return
-        for chair in chairs:
-            failure.forfeit(chair)
-        if reply.fatal or failure.cause is Cause.TIMEOUT:
-            self._sitting.strikes.add(failure.cause, failure.message)
+        if failure.cause is Cause.MEMORY and self._sitting.is_crowded:
+            self._drop_process()
+            raise Crowded
+        # Earlier sittings may have used up its memory, so a new one decides.
+        if not (process.is_reused and reply.fatal and failure.cause is not Cause.TIMEOUT):
+            for chair in chairs:
+                failure.forfeit(chair)
+            if reply.fatal or failure.cause is Cause.TIMEOUT:
+                self._sitting.strikes.add(failure.cause, failure.message)
         if reply.fatal:
             self._drop_process()

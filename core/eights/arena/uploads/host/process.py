@@ -7,7 +7,7 @@ import socket
 from contextlib import ExitStack
 from functools import lru_cache
 from time import monotonic
-from typing import final
+from typing import Final, final
 
 from eights.arena.players import Sitting
 from eights.arena.records import Cause
@@ -19,27 +19,29 @@ from eights.arena.uploads.common.wire import (
     DONE,
     READY,
     SIT,
-    TURNS,
     Board,
+    Moves,
     board_size,
     frame,
     memory_file,
     with_length,
 )
+from eights.arena.uploads.host.cores import Placing, own_core
 from eights.arena.uploads.host.launcher import SandboxUnavailable
 from eights.arena.uploads.host.spawner import Child, Spawner
 from eights.arena.uploads.host.watchdog import ProcessState, Watchdog
 from eights.engine.rules import Rules
 
-_LOOK_EVERY = 0.05
-_LONGEST_MESSAGE = 512
+_LOOK_EVERY_MS: Final = 50
+_LOOK_EVERY: Final = _LOOK_EVERY_MS / 1000
+_LONGEST_MESSAGE: Final = 512
 _GARBAGE = Failure(Cause.BAD_REPLY, "The strategy wrote to the sandbox's own channel. Use print for output.")
 
 
 @final
 class Reply:
     def __init__(
-        self, moves: list[int], failure: Failure | None = None, *, fatal: bool = False, garbled: bool = False
+        self, moves: Moves, failure: Failure | None = None, *, fatal: bool = False, garbled: bool = False
     ) -> None:
         self.moves = moves
         self.failure = failure
@@ -63,6 +65,9 @@ class Process:
     """
 
     def __init__(self, spawner: Spawner, bundle: Bundle, sitting: Sitting, bot: LoggedBot) -> None:
+        core = self._core = own_core() if spawner.shares_cores else None
+        if core:
+            core.leave()  # A fork server that is started now would inherit it.
         spawner.start(bundle.language)
         self.is_reused = False
         self.is_waiting = False
@@ -88,6 +93,7 @@ class Process:
             self._poll = select.poll()
             self._poll.register(self._channel, select.POLLIN)
             self._state = ProcessState(child.pid)
+            self._placing = Placing(child.pid)
             self._watchdog = Watchdog(self._state, sitting.clock, self._board)
             self._hand_over(bundle)
             on_failure.pop_all()
@@ -106,6 +112,7 @@ class Process:
         self._sitting, self._bot, self._asked = sitting, bot, 0
         self._news = with_length(SIT + _rules_text(sitting.rules).encode())
         self._board.wipe()
+        self._core = own_core() if self._core else None
         self._watchdog = Watchdog(self._state, sitting.clock, self._board, self._state.read()[0])
         if self._paused and self._child:
             self._paused = False
@@ -113,6 +120,8 @@ class Process:
 
     def leave(self) -> None:
         """Hands the sitting's log and times to its bot."""
+        if self._core:
+            self._core.leave()
         bot, self._bot = self._bot, None
         if bot:
             bot.add_to_log(self._board.log())
@@ -127,15 +136,15 @@ class Process:
         return None if size is None else size + self._board.size
 
     def ask(self, turns: Turns) -> Reply:
-        count = len(turns.begins)
+        count = turns.count
         self.is_waiting = False
         self._asked += count
         self._board.clear(count)
         self._watchdog.expect(count, turns.new_games)
         news, self._news = self._news, b""
-        message = self._exchange(news + with_length(TURNS + turns.written()))
+        message = self._exchange(news + turns.request() if news else turns.request())
         moves = self._board.moves(count)
-        if message == DONE and len(moves) == count:
+        if message == DONE and moves.count == count:
             self.is_waiting = True
             return Reply(moves)
         if message == DONE and (failure := self._board.failure()):
@@ -143,17 +152,24 @@ class Process:
             self.is_waiting = failure.cause is not Cause.MEMORY
             return Reply(moves, failure, fatal=not self.is_waiting)
         if message:
-            return Reply([], _GARBAGE, fatal=True, garbled=True)
-        began_a_game = turns.begins[min(len(moves), count - 1)]
+            return Reply(Moves(b""), _GARBAGE, fatal=True, garbled=True)
+        moves.count = min(moves.count, count - 1)
+        began_a_game = turns.begins_a_game(moves.count)
         failure = self._killed(began_a_game) if message is None else self._died()
-        return Reply(moves[: count - 1], failure, fatal=True)
+        return Reply(moves, failure, fatal=True)
 
     def _exchange(self, request: bytes) -> bytes | None:
         """Sends it and returns what came back: empty if the process died, None if it ran out of time."""
-        unsent = self._send(memoryview(request))
+        sent_at = monotonic()
+        if self._core is not None:
+            self._placing.follow(self._core, sent_at)
+        unsent = self._send(request)
         while True:
-            events = self._poll.poll(_LOOK_EVERY * 1000)
-            if not events or monotonic() > self._look_at:
+            events = self._poll.poll(_LOOK_EVERY_MS)
+            now = monotonic()
+            if self._core is not None:
+                self._placing.note_wait(self._core, now - sent_at)
+            if not events or now > self._look_at:
                 self._sitting.checkpoint()
                 self._look_at = monotonic() + _LOOK_EVERY
                 # One look counts for no more than one wait, however long we ourselves were held up.
@@ -169,7 +185,7 @@ class Process:
                 if unsent is None:
                     self._poll.modify(self._channel, select.POLLIN)
 
-    def _send(self, unsent: memoryview) -> memoryview | None:
+    def _send(self, unsent: bytes | memoryview) -> memoryview | None:
         """Returns what is still to be sent."""
         try:
             sent = self._channel.send(unsent, socket.MSG_NOSIGNAL)
@@ -178,7 +194,7 @@ class Process:
         if sent == len(unsent):
             return None
         self._poll.modify(self._channel, select.POLLIN | select.POLLOUT)
-        return unsent[sent:]
+        return memoryview(unsent)[sent:]
 
     def _killed(self, began_a_game: bool) -> Failure:
         self._finish()

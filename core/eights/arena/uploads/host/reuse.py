@@ -4,13 +4,14 @@ docs/security.md says what a bot can learn by this, and why that is nothing of u
 """
 
 import threading
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from time import monotonic
 
 from eights.arena.uploads.common.limits import MEGABYTE, MEMORY_LIMIT_MB
 from eights.arena.uploads.host.process import Process
+from eights.engine.deals import Cards, any_overlap
 
 MOST_IDLE = 200
 """Each holds two of the worker's file descriptors."""
@@ -46,18 +47,6 @@ class OneProcess(Supply):
             kept.close()
 
 
-@dataclass(frozen=True, slots=True)
-class Cards:
-    """Some deals of one `Dealing`."""
-
-    dealing: bytes
-    deals: range
-
-    def overlap(self, other: "Cards") -> bool:
-        ours, theirs = self.deals, other.deals
-        return self.dealing == other.dealing and ours.start < theirs.stop and theirs.start < ours.stop
-
-
 @dataclass(eq=False, slots=True)
 class _Idle:
     process: Process
@@ -80,13 +69,13 @@ class IdleProcesses:
         return len(self._idle)
 
     @contextmanager
-    def lending(self, cards: Cards) -> Iterator["Loan"]:
+    def lending(self) -> Iterator["Loan"]:
         """For one piece of work. No other gets its processes until it is done, nor ever if it fails."""
-        loan = Loan(self, cards)
+        loan = Loan(self)
         try:
             yield loan
         except BaseException:
-            self._end([each for each in self._idle if each.held_for is loan])
+            loan.end()
             raise
         with self._lock:
             for each in self._idle:
@@ -104,10 +93,10 @@ class IdleProcesses:
         for each in ours:
             each.process.close()
 
-    def _take(self, serves: Hashable, cards: Cards) -> _Idle | None:
+    def _take(self, serves: Hashable, cards: Sequence[Cards]) -> _Idle | None:
         with self._lock:
             for each in self._idle:
-                if each.serves == serves and not each.held_for and not any(map(cards.overlap, each.seen)):
+                if each.serves == serves and not each.held_for and not any_overlap(cards, each.seen):
                     self._idle = [other for other in self._idle if other is not each]
                     return each
         return None
@@ -127,30 +116,37 @@ class IdleProcesses:
 @dataclass(frozen=True, eq=False)
 class Loan:
     idle: IdleProcesses
-    cards: Cards
 
-    def supply(self, serves: Hashable) -> Supply:
-        """`serves` names a bundle, its clock and the size of its log, and all who may read that log."""
-        return _Borrowed(self, serves)
+    def supply(self, serves: Hashable, cards: Sequence[Cards]) -> Supply:
+        """`serves` names a bundle, its clock and the size of its log, and all who may read that log.
+
+        `cards` are those of all the bot's tables.
+        """
+        return _Borrowed(self, serves, cards)
+
+    def end(self) -> None:
+        """Ends the processes that are held for it, as is due when some of its games will be played again."""
+        self.idle._end([each for each in self.idle._idle if each.held_for is self])
 
 
 class _Borrowed(Supply):
-    _MOST_SITTINGS = 200
+    _MOST_TABLES = 200
 
-    def __init__(self, loan: Loan, serves: Hashable) -> None:
+    def __init__(self, loan: Loan, serves: Hashable, cards: Sequence[Cards]) -> None:
         self._loan = loan
         self._serves = serves
+        self._cards = cards
         self._seen: dict[Process, list[Cards]] = {}
 
     def take(self) -> Process | None:
-        if not (found := self._loan.idle._take(self._serves, self._loan.cards)):
+        if not (found := self._loan.idle._take(self._serves, self._cards)):
             return None
         self._seen = {found.process: found.seen}
         return found.process
 
     def keep(self, process: Process) -> None:
-        seen = [*self._seen.pop(process, []), self._loan.cards]
-        if len(seen) < self._MOST_SITTINGS:
+        seen = [*self._seen.pop(process, []), *self._cards]
+        if len(seen) < self._MOST_TABLES:
             self._loan.idle._keep(process, self._serves, seen, self._loan)
         else:
             process.close()

@@ -37,10 +37,12 @@ class Child:
 class Spawner:
     """A fork server for each language, started when it is first needed and again if it dies. Thread-safe.
 
-    Compiled code is kept in the folder `compiled`, or without one in memory.
+    Compiled code is kept in the folder `compiled`, or without one in memory. With `shares_cores`, a thread
+    and the processes that it asks keep to one core, which suits a thread that waits for nothing else.
     """
 
-    def __init__(self, compiled: Path | None = None) -> None:
+    def __init__(self, compiled: Path | None = None, *, shares_cores: bool = False) -> None:
+        self.shares_cores = shares_cores
         self.compiled = CompiledCode(compiled)
         self._lock = threading.Lock()
         self._servers: dict[Language, ForkServer] = {}

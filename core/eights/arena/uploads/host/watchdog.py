@@ -73,7 +73,7 @@ class Watchdog:
         self._slept += waited * asleep
         spent = cpu + self._slept
         setup = self._board.setup_seconds()
-        turn = len(self._board.moves(self._turns))
+        turn = self._board.moves(self._turns).count
         if self._watched is None or turn > self._watched:
             # Read again, so that nothing spent on an earlier turn is put down to this one.
             self._watched, self._spent_before = turn, self._read()[0] + self._slept

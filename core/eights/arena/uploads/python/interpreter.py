@@ -3,11 +3,12 @@
 import sys
 from collections.abc import Callable
 from contextlib import AbstractContextManager
-from typing import Final
+from typing import Final, final
 
 from eights._once import Arguments, values_in
 from eights.arena.uploads.common.bundle import Bundle
 from eights.arena.uploads.common.failures import Failure
+from eights.arena.uploads.guest.interpreter import Interpreter
 from eights.arena.uploads.guest.meter import Meter
 from eights.arena.uploads.python import clocks, generators
 from eights.arena.uploads.python.offered import preload
@@ -32,7 +33,8 @@ def start(bundle: Bundle, rules: Rules, meter: Meter, log: Callable[[str], None]
     return PythonInterpreter(bundle, rules, meter, log)
 
 
-class PythonInterpreter:
+@final
+class PythonInterpreter(Interpreter):
     def __init__(self, bundle: Bundle, rules: Rules, meter: Meter, log: Callable[[str], None]) -> None:
         self._runtime = Runtime(bundle, setting_up=meter.setting_up, running_once=self._running_once)
         self._meter = meter

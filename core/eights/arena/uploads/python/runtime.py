@@ -17,7 +17,7 @@ from eights.arena.uploads.python import classes
 from eights.arena.uploads.python.chance import IN_USE, Generators
 from eights.arena.uploads.python.errors import NotAMove, explain
 from eights.arena.uploads.python.files import MemoryFolder, path_of
-from eights.arena.uploads.python.loader import MAIN_FILE, Loader
+from eights.arena.uploads.python.loader import MAIN_FILE, MAIN_MODULE, Loader
 from eights.arena.uploads.python.patches import Patch
 from eights.engine.cards import MOVE_IDS, parse_move
 from eights.engine.view import View
@@ -25,7 +25,8 @@ from eights.engine.view import View
 # mypyc reads a module's own constants directly, but looks an imported name up each time.
 _IN_USE: Final = IN_USE
 _MOVE_IDS: Final = MOVE_IDS
-_SYS_MODULES: Final = sys.modules
+_MAIN_MODULE: Final = MAIN_MODULE
+_SYS_MODULES: Final[dict[str, Any]] = sys.modules
 
 
 @final
@@ -35,6 +36,7 @@ class _Game:
     def __init__(self, play: Callable[[View], Any], modules: dict[str, ModuleType], own: Generators) -> None:
         self.play = play
         self.modules = modules
+        self.main: object = modules[_MAIN_MODULE]
         self.generators = own
 
 
@@ -99,7 +101,10 @@ class Runtime:
         game = self._games[lane]
         _IN_USE.generators = game.generators
         self._loader.modules = game.modules
-        _SYS_MODULES.update(game.modules)
+        if len(game.modules) == 1:
+            _SYS_MODULES[_MAIN_MODULE] = game.main
+        else:
+            _SYS_MODULES.update(game.modules)
         play = game.play
         answer = play(view)
         try:
