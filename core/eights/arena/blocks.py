@@ -35,8 +35,8 @@ class Table:
 class Block:
     """Tables of one size, and the bots that sit at them. Each bot's time is added to its `thinking`.
 
-    Each rotation has its own players, and no two tables have the same cards, so no bot meets a deal twice
-    with its memory intact. A bot's strikes are counted over all of its tables.
+    No two tables have the same cards, and rotations that do have their own players, so no bot meets a deal
+    twice with its memory intact. A bot's strikes are counted over all of its tables.
     """
 
     def __init__(
@@ -79,9 +79,9 @@ class Block:
         ]
         games: list[list[PlayedGame]] = [[] for _ in self._tables]
         together = widest > 0
-        for rotation in rotations or range(self._seats):
+        for run in self._runs(rotations or range(self._seats)):
             self._in_play = {
-                place: Lanes(list(table.bots), dealt[place].games(rotation))
+                place: Lanes(list(table.bots), dealt[place].games(run))
                 for place, table in enumerate(self._tables)
             }
             self.drop(self._dropped.copy())
@@ -101,6 +101,12 @@ class Block:
             self._dropped.add(place)
             if lanes := self._in_play.get(place):
                 lanes.is_wanted = False
+
+    def _runs(self, rotations: range) -> list[list[int]]:
+        """The rotations that have the same players. A run ends in thin batches, so the fewer the better."""
+        if any(table.dealing.duplicate for table in self._tables):
+            return [[rotation] for rotation in rotations]
+        return [list(rotations)]
 
     def _play_together(self, room: int, width: int) -> bool:
         """False if some bot had no room for that."""

@@ -87,9 +87,10 @@ class Deals:
         self._seatings: list[tuple[int, ...]] = []
         self._first_rounds: list[Round] = []
 
-    def games(self, rotation: int) -> Iterator[LiveGame]:
-        for place in range(len(self._numbers)):
-            yield self._game(place, rotation)
+    def games(self, rotations: list[int]) -> Iterator[LiveGame]:
+        for rotation in rotations:
+            for place in range(len(self._numbers)):
+                yield self._game(place, rotation)
 
     def _game(self, place: int, rotation: int) -> LiveGame:
         deal, dealing = self._numbers[place], self._dealing

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable
 from typing import Final
 
-from librt.strings import BytesWriter
+from librt.strings import BytesWriter, read_u16_le
 
 from eights.engine import packing
 from eights.engine.cards import CARDS, MOVES, SUIT_NAMES
@@ -44,9 +44,11 @@ _HISTORY: Final[i64] = choose_fields(["history"])
 _DISCARD_PILE: Final[i64] = choose_fields(["discard_pile"])
 
 _CARD_TEXTS: Final = [json.dumps(card).encode() for card in CARDS]
-_MOVE_TEXTS: Final = [json.dumps(move).encode() for move in MOVES]
+# An item of a list has its comma.
+_CARD_ITEMS: Final = [text + b"," for text in _CARD_TEXTS]
+_MOVE_ITEMS: Final = [json.dumps(move).encode() + b"," for move in MOVES]
 _SUIT_TEXTS: Final = [json.dumps(suit).encode() for suit in SUIT_NAMES]
-_EVENT_TEXTS: Final[list[bytes | None]] = [None] * (1 << 16)
+_EVENT_ITEMS: Final[list[bytes | None]] = [None] * (1 << 16)
 """By an event's two bytes, each written when it is first met."""
 _COMMA: Final = 44
 _ZERO: Final = 48
@@ -117,11 +119,6 @@ def _write_numbers(out: BytesWriter, key: bytes, numbers: list[int]) -> None:
     _close_list(out)
 
 
-def _write_item(out: BytesWriter, text: bytes) -> None:
-    out.write(text)
-    put(out, _COMMA)
-
-
 def _close_list(out: BytesWriter) -> None:
     if out[len(out) - 1] == _COMMA:
         out.truncate(len(out) - 1)
@@ -131,41 +128,44 @@ def _close_list(out: BytesWriter) -> None:
 def _write_hand(out: BytesWriter, packed: bytes) -> None:
     out.write(b',"hand":[')
     for card in packing.read_hand_codes(packed):
-        _write_item(out, _CARD_TEXTS[card])
+        out.write(_CARD_ITEMS[card])
     _close_list(out)
 
 
 def _write_legal_moves(out: BytesWriter, packed: bytes) -> None:
     out.write(b',"legal_moves":[')
     for place in range(packing.HEAD_SIZE, packing.HEAD_SIZE + 2 * packed[packing.MOVE_COUNT], 2):
-        _write_item(out, _MOVE_TEXTS[packed[place] | packed[place + 1] << 8])
+        out.write(_MOVE_ITEMS[packed[place] | packed[place + 1] << 8])
     _close_list(out)
 
 
 def _write_history(out: BytesWriter, log: bytes) -> None:
     out.write(b',"history":[')
-    for place in range(0, len(log), 2):
-        code = log[place] * 256 + log[place + 1]
-        text = _EVENT_TEXTS[code]
+    size: i64 = len(log)
+    for place in range(0, size, 2):
+        code = i64(read_u16_le(log, place))
+        text = _EVENT_ITEMS[code]
         if text is None:
             (event,) = read_events(log[place : place + 2])
-            text = _EVENT_TEXTS[code] = json.dumps(event, separators=(",", ":")).encode()
-        _write_item(out, text)
+            text = _EVENT_ITEMS[code] = json.dumps(event, separators=(",", ":")).encode() + b","
+        out.write(text)
     _close_list(out)
 
 
-def _write_discard_pile(out: BytesWriter, starter: int, log: bytes) -> None:
+def _write_discard_pile(out: BytesWriter, starter: i64, log: bytes) -> None:
     """As `packing.discards_after`."""
     out.write(b',"discard_pile":[')
     start, top = len(out), starter
-    _write_item(out, _CARD_TEXTS[top])
-    for place in range(0, len(log), 2):
-        kind = log[place] // MAX_SEATS
+    out.write(_CARD_ITEMS[top])
+    size: i64 = len(log)
+    for place in range(0, size, 2):
+        event = i64(read_u16_le(log, place))
+        kind = (event & 255) // MAX_SEATS
         if kind >= PLAYED:
-            top = log[place + 1]
+            top = event >> 8
         elif kind == RESHUFFLED:
             out.truncate(start)
         else:
             continue
-        _write_item(out, _CARD_TEXTS[top])
+        out.write(_CARD_ITEMS[top])
     _close_list(out)

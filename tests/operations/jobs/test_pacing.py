@@ -46,7 +46,7 @@ def test_a_distant_endpoint_gets_full_batches_unless_they_would_take_minutes():
 @pytest.mark.parametrize(
     ("seconds", "batch_size", "deals", "lanes"),
     [
-        (0.0002, None, 1000, (64, 320)),
+        (0.0002, None, 1000, (64, 256)),
         (0.0002, None, 100, (64, 100)),
         (0.0002, None, 10, (64, 10)),
         (0.005, None, 1000, (64, 64)),

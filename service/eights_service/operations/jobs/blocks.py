@@ -12,8 +12,8 @@ from eights_service.store.admissions import UncheckedVersion
 from eights_service.store.companions import Uncut
 from eights_service.store.pieces import Seated
 
-MOST_GAMES = 4000
-"""A block's games are held in memory until its commit."""
+MOST_GAMES = 2400
+"""Half of them are in play at once. More would lose in a processor's cache what they gain in batches."""
 
 
 def choose_companions(
