@@ -55,6 +55,7 @@ class Dealing:
         root = blake2b(seed.encode(), person=_DERIVATION, digest_size=32).digest()
         table = f"table {redeal} {' '.join(sorted(labels))}"
         self._key = blake2b(table.encode(), key=root, digest_size=32).digest()
+        self._seat_key = self._key + b"seat"
 
     @property
     def identity(self) -> bytes:
@@ -65,8 +66,8 @@ class Dealing:
         """For each seat, its bot's place in `labels`."""
         dice = Dice(self._key + b"seating " + digits(deal))
         waiting = pile_of(self._in_order)
-        drawn: list[int] = [dice.take(waiting) for _ in range(len(self._in_order))]
-        return tuple(drawn[rotation:] + drawn[:rotation])
+        drawn: list[int] = [dice.take(waiting) for _ in self._in_order]
+        return tuple(drawn[rotation:] + drawn[:rotation] if rotation else drawn)
 
     def key(self, deal: int, rotation: int, attempt: int = 0) -> bytes:
         """The key from which a game's cut and cards follow."""
@@ -76,5 +77,5 @@ class Dealing:
     def seat_keys(self, deal: int, rotation: int, attempt: int) -> list[bytes]:
         """The keys from which each seat's own chance follows. They are secret: only hashes reach a bot."""
         attempt = 0 if self.duplicate else attempt
-        stem = b"%bseat %b %b %b " % (self._key, digits(deal), digits(rotation), digits(attempt))
+        stem = b" ".join([self._seat_key, digits(deal), digits(rotation), digits(attempt), b""])
         return [stem + digits(seat) for seat in range(len(self._in_order))]

@@ -6,7 +6,7 @@ from typing import Final, final
 from librt.strings import BytesWriter
 from mypy_extensions import mypyc_attr
 
-from eights.engine.codes import NO_MOVE, OUT, UNFINISHED, rank_of
+from eights.engine.codes import CARD_KINDS, NO_MOVE, OUT, UNFINISHED, lowest, only, rank_of, without_lowest
 from eights.engine.native import i64
 from eights.engine.replay import start_replay, write_round
 from eights.engine.round import Round
@@ -20,23 +20,21 @@ _MORE: Final = 255
 
 def cut_for_dealer(seats: i64, stock: Stock) -> i64:
     """Everyone cuts a card from `stock`. The lowest deals, and those tied for it cut again."""
-    cutting = list(range(seats))
-    while len(cutting) > 1:
-        cards: list[int] = [stock.take() for _ in cutting]
-        for card in cards:
-            put(stock.cards, card)
-        low = _least([rank_of(card) for card in cards])
-        cutting = [cutting[place] for place in range(len(cards)) if rank_of(cards[place]) == low]
-    return cutting[0]
-
-
-def _least(numbers: list[int]) -> i64:
-    """Compiled, this loop is several times quicker than a call to `min`."""
-    least = numbers[0]
-    for number in numbers:
-        if number < least:
-            least = number
-    return least
+    cutting: i64 = only(seats) - 1  # a set of seats, as of cards
+    while without_lowest(cutting):
+        cut = BytesWriter()
+        low: i64 = CARD_KINDS
+        rest, cutting = cutting, i64(0)
+        while rest:
+            card = stock.take()
+            put(cut, card)
+            if rank_of(card) < low:
+                low, cutting = rank_of(card), i64(0)
+            if rank_of(card) == low:
+                cutting |= rest & -rest
+            rest = without_lowest(rest)
+        stock.cards.write(cut.getvalue())
+    return lowest(cutting)
 
 
 def deal_round(tables: Tables, seats: i64, dealer: i64, key: bytes, number: i64) -> Round:
@@ -107,8 +105,9 @@ class GameState:
 
     def apply(self, move: i64) -> None:
         """Make a move, which the caller has taken from the legal ones."""
-        self.round.apply(move)
-        if self.round.ending != UNFINISHED:
+        now = self.round
+        now.apply(move)
+        if now.ending != UNFINISHED:
             self._score_round()
 
     def choose(self, move: i64) -> None:
@@ -150,11 +149,17 @@ class GameState:
         """The seats that share a finished game. A forfeited seat never wins."""
         if self.tables.one_round and self.round.ending == OUT and self.round.seat not in forfeited:
             return [self.round.seat]
-        standing = [seat for seat in range(self.seats) if seat not in forfeited]
-        if not standing:
-            return []
-        fewest = _least([self.totals[seat] for seat in standing])
-        return [seat for seat in standing if self.totals[seat] == fewest]
+        winners: list[int] = []
+        fewest = 0
+        for seat in range(len(self.totals)):
+            total = self.totals[seat]
+            if forfeited and seat in forfeited:
+                continue
+            if not winners or total < fewest:
+                winners, fewest = [seat], total
+            elif total == fewest:
+                winners.append(seat)
+        return winners
 
     def replay(self) -> bytes:
         """The finished rounds, for `read_replay`."""

@@ -325,8 +325,10 @@ class Round:
         twin = Round(self.tables, self.seats, self.dealer, stock)
         for seat in range(self.seats):
             twin.hands[seat].become(self.hands[seat])
-        twin.events.write(self.events.getvalue())
-        twin.buried.write(self.buried.getvalue())
+        if len(self.events) > 0:
+            twin.events.write(self.events.getvalue())
+        if len(self.buried) > 0:
+            twin.buried.write(self.buried.getvalue())
         twin.dealt, twin.starter = self.dealt, self.starter
         twin.top, twin.suit, twin.followers = self.top, self.suit, self.followers
         twin.seat, twin.direction, twin.drawn, twin.debt = self.seat, self.direction, self.drawn, self.debt

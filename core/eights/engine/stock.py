@@ -14,6 +14,7 @@ from eights.engine.native import i64, u8, u32
 BLOCK_SIZE: Final = 64
 # mypyc reads a module's own constants directly, but looks an imported name up each time.
 _blake2b: Final = blake2b
+_digest: Final = blake2b.digest
 _NUMBERS_KEPT: Final = 256
 _DIGITS: Final = [b"%d" % number for number in range(_NUMBERS_KEPT)]
 
@@ -40,7 +41,7 @@ def take_at(pile: BytesWriter, place: i64) -> i64:
 
 def digits(number: int) -> bytes:
     """The number in decimal."""
-    return _DIGITS[number] if 0 <= number < _NUMBERS_KEPT else str(number).encode()
+    return _DIGITS[number] if 0 <= number < _NUMBERS_KEPT else b"%d" % number
 
 
 @final
@@ -68,7 +69,7 @@ class Dice:
 
     def _make_block(self) -> None:
         name = b" 0" if self.blocks_made == 0 else b" " + digits(self.blocks_made)
-        self.block = _blake2b(self.key + name).digest()
+        self.block = _digest(_blake2b(self.key + name))
         self.blocks_made += 1
         self.used = 0
 
@@ -104,7 +105,8 @@ class Stock:
 
     def take(self) -> i64:
         if len(self.stacked) == 0:
-            return self.dice.take(self.cards)
+            cards = self.cards
+            return take_at(cards, self.dice.below(len(cards)))
         return self._take_stacked()
 
     def _take_stacked(self) -> i64:

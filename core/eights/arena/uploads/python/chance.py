@@ -1,8 +1,20 @@
 """Each game's own generators, and which game's are in use. A change of game moves one pointer."""
 
+import _random
 import random
 from collections.abc import Callable
-from typing import Any, Final, final
+from typing import Any, Final, cast, final
+
+_RANDOM: Final[Any] = random.Random
+_seed_twister: Final = _random.Random.seed
+
+
+def _seeded(seed: int) -> random.Random:
+    """As `random.Random(seed)`, without its layers of Python."""
+    made = _RANDOM.__new__(_RANDOM)
+    _seed_twister(made, seed)
+    made.gauss_next = None
+    return cast(random.Random, made)
 
 
 @final
@@ -12,13 +24,13 @@ class Generators:
     def __init__(self, seed: bytes) -> None:
         self._seed = int.from_bytes(seed)
         self._python: random.Random | None = None
-        self._bits: Callable[[int], int] | None = None
+        self._bits: Callable[[Any], int] | None = None
         self._seeds: random.Random | None = None
         self._numpy: Any = None
 
     def python(self) -> random.Random:
         if self._python is None:
-            self._python = random.Random(self._seed)
+            self._python = _seeded(self._seed)
         return self._python
 
     def seeds(self) -> random.Random:
@@ -45,7 +57,8 @@ class Generators:
         bits = self._bits
         if bits is None:
             bits = self._bits = self.python().getrandbits
-        while (number := bits(count.bit_length())) >= count:
+        width: Any = count.bit_length()
+        while (number := bits(width)) >= count:
             pass
         return number
 
