@@ -83,6 +83,26 @@ def test_games_that_look_the_same_to_a_seat_come_in_the_same_batches(table, agai
     assert watchers[0].batches == watchers[1].batches
 
 
+@pytest.mark.parametrize("table", TABLES)
+def test_the_same_holds_for_a_bot_that_sits_at_several_tables(table):
+    def batches(scripts):
+        watcher, seats = Watcher(), len(scripts[0].seating)
+        actors = [Side(Actor(scripts), Strikes(), is_house=number == seats) for number in range(seats + 1)]
+        sides = dict(enumerate([actors[0], Side(watcher, Strikes()), *actors[1:]]))
+        others = [place for place in sides if place != 1]
+        tables = [
+            Lanes([1, *others[first : first + seats - 1]], (script.live() for script in scripts[first::3]))
+            for first in range(3)
+        ]
+        Stepper(sides, tables, 5, never_abandon).play()
+        assert [len(each.played) for each in tables] == [8] * 3
+        return watcher.batches
+
+    one, other = map(batches, two_sets_of_games(table))
+    assert one == other
+    assert any(len({lane // 5 for lane, _ in batch}) > 1 for batch in one), "no batch had two tables' games"
+
+
 def test_an_upload_is_given_games_that_look_the_same_in_the_same_order(either):
     bots = [either(doing("print(view.game, view.turn)")) for _ in range(2)]
     for bot, scripts in zip(bots, two_sets_of_games("classic"), strict=True):

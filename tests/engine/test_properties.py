@@ -52,6 +52,14 @@ def test_every_card_is_in_one_place_there_is_a_legal_move_and_the_game_ends(seed
         assert game.winners, seed
 
 
+def test_a_round_allows_its_legal_moves_and_no_other_number():
+    for seed in range(100):
+        for game in islice(positions(random_game(seed)), 0, 150, 3):
+            now = game._state.round
+            allowed = {number for number in [*range(-2, len(MOVES) + 60), 0xFFFF] if now.allows(number)}
+            assert allowed == set(now.legal_moves()), seed
+
+
 @each_batch
 def test_a_replay_rebuilds_every_hand_and_the_tallies_equal_the_cards_held(seeds):
     for seed in seeds:

@@ -109,7 +109,12 @@ def test_a_view_can_be_copied_and_pickled():
     game.apply(game.legal_moves()[0])
     view = game.view()
     assert view.history
-    assert copy.deepcopy(view) == pickle.loads(pickle.dumps(view)) == View.from_json(view.to_json()) == view
+    assert copy.deepcopy(view) == View.from_json(view.to_json()) == view
+    for each in (game.view(), View.of("8S 7H", "7D")):
+        each.note = "mine"
+        protocols = range(pickle.HIGHEST_PROTOCOL + 1)
+        twins = [copy.copy(each), *(pickle.loads(pickle.dumps(each, protocol)) for protocol in protocols)]
+        assert all(twin == each and twin.note == "mine" for twin in twins)
 
 
 def test_a_view_holds_the_largest_numbers_that_any_rules_allow():

@@ -33,7 +33,10 @@ class Saboteur:
         "deliver_tasks_twice",
     )
 
-    def __init__(self, cluster, slow_bot, **terms):
+    JOBS_TO_CATCH = "true"
+    """SQL about the job `j`."""
+
+    def __init__(self, cluster, slow_bot, guessers=1, **terms):
         """`slow_bot` is the source of an upload that keeps a piece in hand for long enough to be caught."""
         self.cluster = cluster
         self.victim = cluster.worker(EIGHTS_LOG_LEVEL="debug")
@@ -43,7 +46,7 @@ class Saboteur:
         self._terms = terms | {"seed": "come what may"}
         self._entrants = [
             work.admitted(cluster.admin, "thinker", source=slow_bot),
-            work.admitted(cluster.admin, "guesser", source=work.RANDOM_BOT),
+            *(work.admitted(cluster.admin, f"guesser-{n}", source=work.RANDOM_BOT) for n in range(guessers)),
             "greedy",
             "random",
         ]
@@ -145,10 +148,10 @@ class Saboteur:
 
     def _victims_pieces(self):
         """Those of the tournament that have an upload in them."""
-        query = """
+        query = f"""
             SELECT j.match_id, j.first_deal
             FROM jobs j JOIN entrants e ON e.id = ANY(j.entrant_ids) JOIN bots b ON b.id = e.bot_id
-            WHERE j.tournament_id = %s AND j.worker LIKE %s AND b.kind = 'uploaded'
+            WHERE j.tournament_id = %s AND j.worker LIKE %s AND b.kind = 'uploaded' AND {self.JOBS_TO_CATCH}
         """
         return set(work.rows(self.cluster, query, self.tournament, f"%-{self.victim.pid}-%"))
 

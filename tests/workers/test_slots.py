@@ -7,10 +7,11 @@ import pytest
 
 from eights.arena.uploads import Sandbox
 from eights_service.operations.jobs import pacing
+from eights_service.operations.tournaments import scheduling
 from eights_workers.leases import StopOrder
 from eights_workers.slots import Slots
 from tests.support.jobs import WORKER, Desk
-from tests.support.strategies import FIRST_MOVE
+from tests.support.strategies import FIRST_MOVE, doing
 
 
 @pytest.fixture
@@ -70,6 +71,7 @@ def drained(ctx, desk, entrants, **terms):
         slots.drain()
         assert len(slots._bots.idle) == 0
     assert desk.tournament(cup).status == "finished"
+    return cup
 
 
 def test_an_upload_whose_memory_holds_too_few_games_for_the_widest_play_forfeits_none(ctx, monkeypatch):
@@ -90,3 +92,45 @@ def test_a_round_robin_of_uploads_starts_two_processes_for_each(ctx, monkeypatch
     desk = Desk(ctx)
     drained(ctx, desk, [desk.upload(f"student-{number}") for number in range(5)], games_per_match=2)
     assert len(spawned) == 2 * 5
+
+
+def test_a_slot_plays_a_class_in_blocks_to_the_same_games_logs_and_counts_of_moves(ctx, monkeypatch):
+    monkeypatch.setattr("eights_workers.slots.LONG_SECONDS", 600)
+    desk, results, sizes = Desk(ctx), [], []
+    students = [desk.upload(f"student-{number}") for number in range(4)]
+    students.append(desk.upload("talker", source=doing("if view.turn == 1: print(view.game)")))
+    monkeypatch.setattr(Slots, "_begin", noting(Slots._begin, sizes))
+    for light_seconds in (0, 60):
+        monkeypatch.setattr(pacing, "LIGHT_SECONDS", light_seconds)
+        monkeypatch.setattr(pacing, "seconds_for_block", lambda *_, **__: 600)
+        cup = drained(ctx, desk, [*students, "greedy", "counter"], games_per_match=8)
+        moves = "SELECT moves FROM thinking JOIN entrants e ON e.id = entrant_id WHERE tournament_id = %s"
+        printed = desk.sql("SELECT text FROM logs WHERE tournament_id = %s", cup)
+        words = sorted(word for (text,) in printed for word in text.split())
+        results.append((desk.games(cup), desk.sql(f"{moves} ORDER BY e.id", cup), words))
+    assert results[0] == results[1]
+    assert all(results[0])
+    assert max(sizes) > 10
+
+
+def noting(begin, sizes):
+    return lambda slots, claimed: sizes.append(len(claimed.block)) or begin(slots, claimed)
+
+
+def test_a_bot_that_turns_slow_in_a_block_holds_up_only_its_own_matches(ctx, monkeypatch, wait_until):
+    monkeypatch.setattr("eights_workers.slots.LONG_SECONDS", 2)
+    desk, stop = Desk(ctx), StopOrder()
+    sleeper = desk.player("pat").upload("sleeper", source=doing("time.sleep(500)", "import time"))
+    others = [desk.upload(f"student-{number}") for number in range(3)]
+    cup = desk.start([*others, sleeper], games_per_match=4, move_time_ms=600_000, rules={"target_score": 1})
+    desk.set_pace(0.0001)
+    with closing(Slots(ctx, WORKER, "play", stop)) as slots:
+        draining = threading.Thread(target=slots.drain)
+        draining.start()
+        try:
+            wait_until(lambda: desk.tournament(cup).games_done == 3 * 4)
+            held = desk.sql("SELECT count(*), count(DISTINCT block), max(attempt) FROM jobs")
+        finally:
+            scheduling.cancel(ctx, desk.admin, cup)
+            draining.join()
+    assert held == [(3, 1, 0)]

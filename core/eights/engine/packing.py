@@ -1,6 +1,6 @@
 """One seat's view as bytes: all that leaves the engine for a bot.
 
-A packed view stands alone. It lives only between two processes of one release, so its layout may change.
+A packed view stands alone. A pickled view holds one, so a new layout needs a new number, and a converter.
 After the head come the legal moves (2 bytes each), the hand's twins, the hand sizes, the totals (2 bytes
 each), the game's id and the history. Wider numbers have their low byte first.
 """
@@ -20,6 +20,8 @@ from eights.engine.native import i64, u8, u16
 from eights.engine.stock import put
 
 Value = TypeVar("Value")
+
+LAYOUT: Final = 2
 
 # Places in the head.
 SEAT: Final = 0
@@ -114,6 +116,18 @@ def write_view(
 def _byte_at(place: i64, value: i64) -> i64:
     """The head is written eight bytes at a time. This puts a value in its place among its eight."""
     return value << (8 * (place & 7))
+
+
+def from_first_layout(old: bytes) -> bytes:
+    """Its head had the sizes of the hand and of the id before the debt, and the hand was a byte a card."""
+    hand_size, id_size, debt_and_turn, moves_at = old[11], old[12], old[13:21], 21
+    hand_at = moves_at + 2 * old[MOVE_COUNT]
+    hand = Hand()
+    for card in old[hand_at : hand_at + hand_size]:
+        hand.add(card)
+    head = old[:TWIN_COUNT] + bytes([len(hand.twins)]) + debt_and_turn + id_size.to_bytes(4, "little")
+    held = int(hand.held).to_bytes(8, "little")
+    return head + held + old[moves_at:hand_at] + hand.twins + old[hand_at + hand_size :]
 
 
 def _four(packed: bytes, place: int) -> int:

@@ -1,5 +1,6 @@
 """What a bot sees when it is asked for a move."""
 
+import copyreg
 from collections.abc import Iterable, Mapping, Sequence
 from difflib import get_close_matches
 from functools import cached_property
@@ -145,12 +146,19 @@ class View(packing.ViewBase):
         def __getattr__(self, name: str) -> NoReturn:
             raise AttributeError(name if name.startswith("_") else _no_such_field(name))
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return copyreg.__newobj__, (type(self),), self.__getstate__()  # type: ignore[attr-defined]
+
     def __getstate__(self) -> dict[str, Any]:
         """For `copy` and `pickle`, with what the base class holds."""
         in_base = {name: getattr(self, name) for name in _IN_BASE if hasattr(self, name)}
-        return in_base | vars(self)
+        return in_base | vars(self) | {"_layout": packing.LAYOUT}
 
     def __setstate__(self, state: Mapping[str, Any]) -> None:
+        state = dict(state)
+        if state.pop("_layout", 1) == 1 and "_packed" in state:
+            packed = state["_packed"] = packing.from_first_layout(state["_packed"])
+            state.setdefault("legal_moves", packing.read_legal_moves(packed))
         for name, value in state.items():
             setattr(self, name, value)
 
