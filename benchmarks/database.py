@@ -7,7 +7,7 @@ from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from statistics import median
+from statistics import mean, median
 from time import perf_counter
 from timeit import repeat
 
@@ -40,6 +40,8 @@ _WAITING_FOR_LOCKS = "SELECT count(*) FROM pg_stat_activity WHERE wait_event_typ
 
 @dataclass(frozen=True)
 class _Piece:
+    games: int
+    """With those of its companions."""
     claim_seconds: float
     commit_seconds: float
     """Without making the rows ready, which takes no lock."""
@@ -70,10 +72,12 @@ def _feed(settings: Settings, games_a_piece: int) -> list[_Piece]:
             if not pieces:
                 ready_seconds = min(repeat(partial(Recording, piece.match, games), number=1))
             committing = perf_counter()
-            thinking = {entrant.entrant_id: Thinking(1, 0.1, 0.1, 0.1) for entrant in piece.table}
-            if not commit_piece(ctx, piece, Played({piece.match.id: games}, {}, {}, thinking)):
+            thinking = {entrant.entrant_id: Thinking(1, 0.1, 0.1, 0.1) for entrant in piece.entrants}
+            by_match = {each.match.id: games for each in piece.block}
+            if not commit_piece(ctx, piece, Played(by_match, {}, {}, thinking)):
                 raise RuntimeError("a commit was turned away")
-            pieces.append(_Piece(claimed - began, perf_counter() - committing - ready_seconds))
+            commit_seconds = perf_counter() - committing - ready_seconds * len(by_match)
+            pieces.append(_Piece(len(games) * len(by_match), claimed - began, commit_seconds))
     return pieces
 
 
@@ -89,8 +93,9 @@ def _measure(settings: Settings, postgres: psutil.Process, games: int, feeders: 
             waiting += [count for (count,) in conn.execute(_WAITING_FOR_LOCKS)]
         pieces = [piece for each in fed.get() for piece in each]
     report(
-        f"{feeders} feeding pieces of {games:,} games",
-        f"{len(pieces) / SECONDS:,.0f} pieces a second; "
+        f"{feeders} feeding matches of {games:,} games",
+        f"{len(pieces) / SECONDS:,.0f} commits a second, "
+        f"of {mean(piece.games for piece in pieces):,.0f} games; "
         f"claim {1000 * median(piece.claim_seconds for piece in pieces):.1f} ms, "
         f"commit {1000 * median(piece.commit_seconds for piece in pieces):.1f} ms, "
         f"Postgres's CPU {1000 * (cpu() - before) / len(pieces):.1f} ms; "
@@ -106,7 +111,7 @@ def run() -> None:
                 prepare(ctx)
                 desk = Desk(ctx)
                 desk.sql("UPDATE tournaments SET status = 'cancelled'")
-                desk.start([desk.upload(f"bot-{games}-{each}") for each in range(150)], games_per_match=games)
+                desk.start([desk.upload(f"bot-{games}-{each}") for each in range(200)], games_per_match=games)
                 desk.set_pace(1e-6)
             for feeders in FEEDERS:
                 _measure(settings, psutil.Process(pid), games, feeders)

@@ -48,4 +48,6 @@ def run(repeats: int) -> None:
             endpoint.kill()
     report_ratio("kaggle-environments / service, cost of an HTTP turn", theirs, ours, "CPU µs")
     report_ratio("  without the endpoint's own work", kaggle.own_end, service.own_end, "CPU µs")
+    endpoint_alone = [both - own for both, own in zip(ours, service.own_end, strict=True)]
+    report_ratio("  the most it could be, if our end cost nothing", theirs, endpoint_alone, "CPU µs")
     report_ratio("  at both ends, for a bot that gives turn_fields", theirs, leaner, "CPU µs")
