@@ -4,6 +4,7 @@ It serves one worker, for the language in its first argument, over the socket th
 ends when that closes. Its children die with it.
 """
 
+import array  # noqa: F401 (from Python 3.14 `recv_fds` imports it on first use, when there is no path)
 import functools
 import gc
 import importlib

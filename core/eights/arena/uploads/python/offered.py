@@ -18,7 +18,7 @@ OFFERED = frozenset(
 )
 
 _LOADED_ON_FIRST_USE = """
-    _strptime _pylong _colorize annotationlib copyreg gettext linecache shutil tokenize
+    _ast_unparse _strptime _pylong _colorize annotationlib copyreg gettext linecache shutil tokenize
     encodings.ascii encodings.cp437 encodings.cp1250 encodings.cp1251 encodings.cp1252 encodings.latin_1
     encodings.iso8859_15 encodings.mac_roman encodings.raw_unicode_escape encodings.unicode_escape
     encodings.utf_8_sig encodings.utf_16 encodings.utf_16_be encodings.utf_16_le encodings.utf_32
