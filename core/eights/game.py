@@ -241,7 +241,7 @@ def _cards(given: _Cards) -> list[Card]:
 def _snapshot(view: View) -> View:
     """A view that stays as it is when a bot changes its own."""
     twin = View()
-    twin.__setstate__({name: v.copy() if type(v) is list else v for name, v in view.__getstate__().items()})
+    vars(twin).update({name: v.copy() if type(v) is list else v for name, v in vars(view).items()})
     return twin
 
 

@@ -117,6 +117,15 @@ def test_a_view_can_be_copied_and_pickled():
         assert all(twin == each and twin.note == "mine" for twin in twins)
 
 
+def test_all_that_a_view_holds_is_in_its_dictionary():
+    for view in (Game(2, seed=1).view(), View.of("8S 7H", "7D")):
+        twin = View.__new__(View)
+        twin.__dict__.update(view.__dict__)
+        assert twin == view
+        vars(twin).update(legal_moves=["draw"])
+        assert twin.legal_moves == ["draw"]
+
+
 def test_a_view_holds_the_largest_numbers_that_any_rules_allow():
     options = {"decks": 2, "extra_cards": ["XX"] * 56, "target_score": 10_000}
     most = {"debt": 52 * 5000, "turn": 200 * 5000 * 10, "round": 200, "totals": [9999, 9999]}

@@ -9,7 +9,6 @@ from collections.abc import Callable
 from typing import Any, Final, Generic, TypeVar, cast
 
 from librt.strings import BytesWriter, read_i64_le, read_u16_le, read_u32_le, write_i64_le, write_u16_le
-from mypy_extensions import mypyc_attr
 
 from eights.engine.cards import CARDS, MOVES, SUIT_NAMES, Card, Move
 from eights.engine.codes import MAX_SEATS, NO_CARD, PENALISED, PLAYED, RESHUFFLED
@@ -166,24 +165,6 @@ class Field(Generic[Value]):
         value = self._read(view._packed)
         setattr(view, self._name, value)
         return value
-
-
-@mypyc_attr(allow_interpreted_subclasses=True)
-class ViewBase:
-    """What a `View` has from the start. Compiled code sets these for a fraction of the usual cost."""
-
-    _packed: bytes
-    rules: Any
-    legal_moves: Any
-
-
-def unpack(kind: type, packed: bytes, rules: object) -> Any:
-    """A `View`. Every bot reads the legal moves, and reading them now costs less."""
-    view: ViewBase = kind()
-    view._packed = packed
-    view.rules = rules
-    view.legal_moves = read_legal_moves(packed)
-    return view
 
 
 def read_legal_moves(packed: bytes) -> list[Move]:

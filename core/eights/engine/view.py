@@ -1,6 +1,5 @@
 """What a bot sees when it is asked for a move."""
 
-import copyreg
 from collections.abc import Iterable, Mapping, Sequence
 from difflib import get_close_matches
 from functools import cached_property
@@ -20,7 +19,7 @@ from eights.engine.stock import Dice, Stock, pile_of
 from eights.engine.tables import tables_for
 
 
-class View(packing.ViewBase):
+class View:
     """One seat's knowledge of a game. It is the bot's own copy: changing it affects nothing else."""
 
     game = Field(packing.read_game_id)
@@ -31,7 +30,7 @@ class View(packing.ViewBase):
     hand = Field(packing.read_hand)
     top_card = Field(lambda packed: CARDS[packed[packing.TOP]])
     suit = Field(packing.read_suit)
-    legal_moves: list[Move]
+    legal_moves = Field(packing.read_legal_moves)
     hand_sizes = Field(packing.read_hand_sizes)
     totals = Field(packing.read_totals)
     stock_size = Field[int](itemgetter(packing.STOCK_SIZE))
@@ -41,6 +40,7 @@ class View(packing.ViewBase):
     starter = Field(lambda packed: CARDS[packed[packing.STARTER]])
     history = Field[list[Event]](packing.read_history)
     rules: Rules
+    _packed: bytes
 
     @cached_property
     def discard_pile(self) -> list[Card]:
@@ -60,7 +60,9 @@ class View(packing.ViewBase):
     @classmethod
     def unpack(cls, packed: bytes, rules: Rules) -> Self:
         """Private: a view over the engine's bytes."""
-        view: Self = packing.unpack(cls, packed, rules)
+        view = cls()
+        view._packed = packed
+        view.rules = rules
         return view
 
     @classmethod
@@ -116,7 +118,7 @@ class View(packing.ViewBase):
         if missing:
             raise ValueError(f"the view lacks {', '.join(missing)}")
         view = cls()
-        view.__setstate__({name: fields[name] for name in FIELDS})
+        vars(view).update({name: fields[name] for name in FIELDS})
         view.hand = [Card(card) for card in fields["hand"]]
         view.top_card, view.starter = Card(fields["top_card"]), Card(fields["starter"])
         view.suit = SUIT_NAMES[parse_suit(fields["suit"])]
@@ -146,21 +148,14 @@ class View(packing.ViewBase):
         def __getattr__(self, name: str) -> NoReturn:
             raise AttributeError(name if name.startswith("_") else _no_such_field(name))
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return copyreg.__newobj__, (type(self),), self.__getstate__()  # type: ignore[attr-defined]
-
     def __getstate__(self) -> dict[str, Any]:
-        """For `copy` and `pickle`, with what the base class holds."""
-        in_base = {name: getattr(self, name) for name in _IN_BASE if hasattr(self, name)}
-        return in_base | vars(self) | {"_layout": packing.LAYOUT}
+        return vars(self) | {"_layout": packing.LAYOUT}
 
     def __setstate__(self, state: Mapping[str, Any]) -> None:
-        state = dict(state)
-        if state.pop("_layout", 1) == 1 and "_packed" in state:
-            packed = state["_packed"] = packing.from_first_layout(state["_packed"])
-            state.setdefault("legal_moves", packing.read_legal_moves(packed))
-        for name, value in state.items():
-            setattr(self, name, value)
+        own = vars(self)
+        own.update(state)
+        if own.pop("_layout", 1) == 1 and "_packed" in own:
+            self._packed = packing.from_first_layout(self._packed)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, View) and self.to_json() == other.to_json()
@@ -170,11 +165,16 @@ class View(packing.ViewBase):
         return f"View({shown}, history=<{len(self.history)} events>)"
 
 
-FIELDS: Final = (
-    *("game", "turn", "seat", "dealer", "round", "hand", "top_card", "suit", "legal_moves", "hand_sizes"),
-    *("totals", "stock_size", "direction", "drawn", "debt", "starter", "history"),
-)
-_IN_BASE: Final = ("_packed", "rules", "legal_moves")
+def view_over(packed: bytes, rules: Rules, legal_moves: list[Move]) -> View:
+    """For a bot, which is sure to read the legal moves. Compiled code would set attributes more slowly."""
+    view = View()
+    view._packed = packed
+    view.rules = rules
+    view.legal_moves = legal_moves
+    return view
+
+
+FIELDS: Final = tuple(name for name, value in vars(View).items() if isinstance(value, Field))
 _SHOWN: Final = (*FIELDS, "discard_pile")
 _OTHER_NAMES: Final = {
     **dict.fromkeys(("cards", "my_hand", "my_cards"), "hand"),

@@ -15,11 +15,12 @@ from eights.arena.uploads.python.offered import preload
 from eights.arena.uploads.python.patches import apply
 from eights.arena.uploads.python.runtime import Runtime
 from eights.arena.uploads.python.streams import Output
-from eights.engine.packing import unpack
+from eights.engine.packing import read_legal_moves
 from eights.engine.rules import Rules
-from eights.engine.view import View
+from eights.engine.view import View, view_over
 
-_VIEW: Final = View
+# mypyc reads a module's own constants directly, but looks an imported name up each time.
+_view_over: Final = view_over
 
 
 def prepare() -> None:
@@ -57,7 +58,7 @@ class PythonInterpreter(Interpreter):
 
     def move(self, lane: int, packed_view: bytes) -> int:
         self._packed_view = packed_view
-        return self._runtime.move(lane, unpack(_VIEW, packed_view, self._rules))
+        return self._runtime.move(lane, _view_over(packed_view, self._rules, read_legal_moves(packed_view)))
 
     def failure(self, lane: int, error: BaseException, *, loading: bool) -> Failure:
         self._capture_output()  # The strategy may have replaced the streams that its traceback goes to.
