@@ -1,12 +1,13 @@
 import logging
 import threading
+import time
 from contextlib import closing
 from dataclasses import replace
 
 import pytest
 
 from eights.arena.uploads import Sandbox
-from eights_service.operations.jobs import pacing
+from eights_service.operations.jobs import committing, pacing
 from eights_service.operations.tournaments import scheduling
 from eights_workers.leases import StopOrder
 from eights_workers.slots import Slots
@@ -134,3 +135,40 @@ def test_a_bot_that_turns_slow_in_a_block_holds_up_only_its_own_matches(ctx, mon
             scheduling.cancel(ctx, desk.admin, cup)
             draining.join()
     assert held == [(3, 1, 0)]
+
+
+def outcomes_of_a_block(ctx, monkeypatch, desk, entrants):
+    """By its entrants' names, how each attempt at a match ended. The block soon goes to the background."""
+    monkeypatch.setattr("eights_workers.slots.LONG_SECONDS", 0.05)
+    desk.start(entrants, games_per_match=80, rules={"target_score": 1}, move_time_ms=60_000)
+    desk.set_pace(0.00001)
+    with closing(Slots(ctx, WORKER, "play", StopOrder())) as slots:
+        slots.drain()
+    query = """
+        SELECT string_agg(DISTINCT b.name, ' ' ORDER BY b.name), array_agg(DISTINCT outcome ORDER BY outcome)
+        FROM attempts a JOIN matches m ON m.id = a.match_id JOIN entrants e ON e.id = ANY(m.entrant_ids)
+        JOIN bots b ON b.id = e.bot_id GROUP BY m.id
+    """
+    return dict(desk.sql(query))
+
+
+def test_a_bot_that_stalls_and_then_runs_out_of_memory_has_none_of_its_matches_played_again(ctx, monkeypatch):
+    counting = "import sys, time\nvars(sys).setdefault('games', set())"
+    stalling = """
+        sys.games.add(view.game)
+        if len(sys.games) > 64:
+            time.sleep(3)
+            raise MemoryError
+    """
+    desk = Desk(ctx)
+    entrants = [desk.upload("a", source=doing(stalling, counting)), desk.upload("b"), "greedy"]
+    outcomes = outcomes_of_a_block(ctx, monkeypatch, desk, entrants)
+    assert outcomes == {"a b": ["stored"], "a greedy": ["stored"], "b greedy": ["given_back", "stored"]}
+
+
+def test_a_block_whose_commit_has_to_wait_gives_nothing_back(ctx, monkeypatch):
+    commit = committing.commit_piece
+    monkeypatch.setattr(committing, "commit_piece", lambda *arguments: time.sleep(1.2) or commit(*arguments))
+    desk = Desk(ctx)
+    outcomes = outcomes_of_a_block(ctx, monkeypatch, desk, [desk.upload("a"), "greedy", "random"])
+    assert list(outcomes.values()) == [["stored"]] * 3

@@ -1,5 +1,6 @@
 import pytest
 
+from eights.arena.players import Crowded
 from eights_service.store.pieces import Pace
 from eights_workers import stopwatch
 from eights_workers.stopwatch import Stopwatch
@@ -17,6 +18,21 @@ class Takes:
 
     def choose(self, chairs):
         self.now += self.choices.pop(0)
+
+
+def test_a_choice_that_raises_counts_too(monkeypatch):
+    class Fails(Takes):
+        def choose(self, chairs):
+            super().choose(chairs)
+            raise Crowded
+
+    bot = Fails(3)
+    monkeypatch.setattr(stopwatch, "perf_counter", lambda: bot.now)
+    watch = Stopwatch(bot, loads=True)
+    with pytest.raises(Crowded):
+        watch.sit(None).choose([])
+    bot.now += 100
+    assert watch.seconds == 3
 
 
 @pytest.mark.parametrize(

@@ -54,7 +54,7 @@ class Lease:
     """The lease of one job, or those of a block, as their holder knows them."""
 
     def __init__(self, held: Sequence[Job], seconds: float, claimed_at: float, stop: StopOrder) -> None:
-        self.job = held[0]
+        self.queue, self.attempt = held[0].queue, held[0].attempt
         self.held = list(held)
         self.renewed_at = claimed_at
         self.lost = False
@@ -74,7 +74,7 @@ class Lease:
         if self._stop.overdue:
             raise Abandoned("the worker is stopping")
         # Others may be calling the endpoints by now. Any other job can go on, and let the fence decide.
-        if self.job.queue == "http" and time.monotonic() - self.renewed_at > self._seconds:
+        if self.queue == "http" and time.monotonic() - self.renewed_at > self._seconds:
             raise Abandoned("its lease could not be renewed")
 
     def tick(self) -> None:

@@ -20,6 +20,9 @@ from eights_workers.bots import BotMaker, is_down, log_of
 from eights_workers.leases import Lease
 from eights_workers.stopwatch import Stopwatch
 
+_SLOW_SECONDS = 1.0
+"""More than any light bot takes in a block."""
+
 # House bots think in this process. Many at once would keep the threads that read endpoints' replies from
 # running, and those replies are on the clock.
 _ONE_THINKER = threading.Lock()
@@ -40,6 +43,7 @@ class Playing:
             for one in piece.block
         ]
         self._watches: list[Stopwatch] = []
+        self._playing_since: float | None = None
 
     def seconds(self) -> dict[int, float]:
         """By entrant, how long it has taken so far. Any thread may ask."""
@@ -49,6 +53,16 @@ class Playing:
     def slowest(self) -> Seated:
         seconds = self.seconds()
         return max(self._entrants, key=lambda entrant: seconds[entrant.entrant_id])
+
+    def slow_entrants(self) -> set[int]:
+        """Those that have each taken long, if that is most of why play goes on. Any thread may ask.
+
+        So a bot that stalls is always among them, and on a machine that is only busy there are none.
+        """
+        since = self._playing_since
+        slow = {entrant: seconds for entrant, seconds in self.seconds().items() if seconds > _SLOW_SECONDS}
+        is_their_doing = since is not None and 2 * sum(slow.values()) > time.perf_counter() - since
+        return set(slow) if is_their_doing else set()
 
     def play(self, lease: Lease, loan: Loan) -> Played:
         """It leaves out the pieces that the lease has let go."""
@@ -61,7 +75,7 @@ class Playing:
             ]
             seated = list(zip(self._entrants, self._watches, strict=True))
             lease.down_ids = lambda: [entrant.bot_id for entrant, watch in seated if is_down(watch.bot)]
-            began = time.perf_counter()
+            began = self._playing_since = time.perf_counter()
             block = Block(
                 self._watches,
                 self._tables,
@@ -74,6 +88,7 @@ class Playing:
             lease.on_letting_go()
             most_deals = max(len(table.deals) for table in self._tables)
             games = block.play(*pacing.lanes_for([each.table for each in pieces], most_deals))
+            self._playing_since = None
         return Played(
             {pieces[place].match.id: played for place, played in games.items()},
             self._paces(games, time.perf_counter() - began),

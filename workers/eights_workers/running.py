@@ -75,13 +75,14 @@ class Run:
             end(self._ctx, job)
 
     def keep_only_the_slow(self) -> None:
-        """Gives back a block's pieces that don't seat its slowest bot, so that it holds up only its own.
+        """Gives back a block's pieces that seat no slow bot, so that such a bot holds up only its own.
 
         Its own go on: were they played again, it could stall whenever it was losing. Any thread may call it.
         """
-        if isinstance(self.claimed, Piece) and self._playing and self._lease:
-            slowest = self._playing.slowest().entrant_id
-            if others := [job for job in self._lease.held if slowest not in job.entrant_ids]:
+        slow = self._playing.slow_entrants() if self._playing else None
+        if slow and self._lease:
+            others = [job for job in self._lease.held if slow.isdisjoint(job.entrant_ids)]
+            if others:
                 self._renewer.let_go(self._lease, others)
 
     def as_straggler(self) -> Straggler:
@@ -138,7 +139,7 @@ class Run:
 
 
 def _distrust_if_frozen(lease: Lease) -> None:
-    if lease.was_frozen and lease.job.attempt < _MOST_ATTEMPTS_SPOILED:
+    if lease.was_frozen and lease.attempt < _MOST_ATTEMPTS_SPOILED:
         raise Spoiled("this process stood still, so a bot's lateness may be ours")
 
 

@@ -119,9 +119,9 @@ class Slots:
             if future in done or now - turn.began >= turn.seconds:
                 self._charge(self._in_hand[future], now - turn.began)
                 del self._in_foreground[future]
-                if future not in done:
-                    self._in_hand[future].keep_only_the_slow()
         self._in_hand = {future: run for future, run in self._in_hand.items() if future not in done}
+        for future in self._in_hand.keys() - self._in_foreground.keys():
+            self._in_hand[future].keep_only_the_slow()
 
     def _claim_play(self) -> Claimed | None:
         foreground = [self._in_hand[future].claimed.job for future in self._in_foreground]
@@ -154,7 +154,10 @@ class Slots:
     def _charge(self, run: Run, seconds: float) -> None:
         self._by_owner.add([run.claimed.job.owner_id], seconds)
         if isinstance(run.claimed, Piece) and run.claimed.tournament.format.is_ladder:
-            self._by_bot.add([entrant.bot_id for entrant in run.claimed.entrants], seconds)
+            for piece in run.claimed.block:
+                self._by_bot.add(
+                    [entrant.bot_id for entrant in piece.table], seconds / len(run.claimed.block)
+                )
 
     def _run_of(self, claimed: Claimed) -> Run:
         return Run(self._ctx, self._renewer, self._bots, claimed)

@@ -54,13 +54,15 @@ class _TimedPlayer:
     def choose(self, chairs: list[Chair]) -> None:
         watch = self._watch
         watch.asked_at = began = perf_counter()
-        self._player.choose(chairs)
-        watch.asked_at = None
-        if self._loaded:
-            watch.play_seconds += perf_counter() - began
-        else:
-            watch.setup_seconds += perf_counter() - began
-            self._loaded = True
+        try:
+            self._player.choose(chairs)
+        finally:
+            watch.asked_at = None
+            if self._loaded:
+                watch.play_seconds += perf_counter() - began
+            else:
+                watch.setup_seconds += perf_counter() - began
+                self._loaded = True
 
     def close(self) -> None:
         self._player.close()

@@ -65,29 +65,29 @@ class Block:
         self._in_play: dict[int, Lanes] = {}
 
     def play(
-        self, width: int = LANES, widest: int = 0, rotations: range | None = None
+        self, usual: int = LANES, at_first: int = 0, rotations: range | None = None
     ) -> dict[int, list[PlayedGame]]:
         """The games of each table that was not dropped, by the table's place and in order of number.
 
-        A bot can be counted on to have room for `width` games at a time. Given `widest`, it is tried with
-        that many of each of its tables at once. Once any has run out of memory, the games go on from
-        where they are, a table at a time, so nothing is forfeited or played twice for it.
+        A bot can be counted on to have room for the `usual` number of games at a time. Given `at_first`, all
+        tables are played together, with that many games of each. Once a bot has run out of memory so, the
+        games go on from where they are, a table at a time, and nothing is forfeited or played twice for it.
         """
         dealt = [
             Deals(tables_for(self._rules), table.dealing, list(table.deals), _attempt_of(table))
             for table in self._tables
         ]
         games: list[list[PlayedGame]] = [[] for _ in self._tables]
-        together = widest > 0
+        together = at_first > 0
         for run in self._runs(rotations or range(self._seats)):
             self._in_play = {
                 place: Lanes(list(table.bots), dealt[place].games(run))
                 for place, table in enumerate(self._tables)
             }
             self.drop(self._dropped.copy())
-            together = together and self._play_together(width, widest)
+            together = together and self._play_together(at_first, usual)
             for place, lanes in self._in_play.items():
-                self._step([lanes], width, width)
+                self._step([lanes], usual, usual)
                 games[place] += lanes.played
         return {
             place: sorted(played, key=attrgetter("deal", "rotation"))
@@ -108,24 +108,24 @@ class Block:
             return [[rotation] for rotation in rotations]
         return [list(rotations)]
 
-    def _play_together(self, room: int, width: int) -> bool:
+    def _play_together(self, width: int, usual: int) -> bool:
         """False if some bot had no room for that."""
         try:
-            self._step(list(self._in_play.values()), room, width)
+            self._step(list(self._in_play.values()), width, usual)
         except Crowded:
             for lanes in self._in_play.values():
                 lanes.clear()
             return False
         return True
 
-    def _step(self, tables: list[Lanes], room: int, width: int) -> None:
+    def _step(self, tables: list[Lanes], width: int, usual: int) -> None:
         tables = [lanes for lanes in tables if not lanes.is_over()]
         seated = [place for lanes in tables for place in lanes.sides]
         with ExitStack() as players:
             sides = {}
             for place in sorted(set(seated)):
                 bot = self._bots[place]
-                sitting = replace(self._sittings[place], is_crowded=seated.count(place) * width > room)
+                sitting = replace(self._sittings[place], is_crowded=seated.count(place) * width > usual)
                 sides[place] = Side(
                     players.enter_context(closing(bot.sit(sitting))),
                     sitting.strikes,

@@ -22,7 +22,7 @@ class Crowded(Exception):
 
 @dataclass(frozen=True)
 class Sitting:
-    """The terms on which a bot plays one rotation.
+    """The terms on which one of a bot's players plays.
 
     A player calls `checkpoint` at least every second while it waits. It raises to abandon the work.
     """
@@ -44,7 +44,7 @@ class Sitting:
 
 
 class Player(Protocol):
-    """One bot for one rotation of one piece of work."""
+    """One bot for one sitting: in one piece of work, games that don't share their cards."""
 
     def choose(self, chairs: list[Chair]) -> None:
         """Move or forfeit for every chair, each of a different game, or stop once the strikes are out.

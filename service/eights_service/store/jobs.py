@@ -165,7 +165,7 @@ def add_companions(
 ) -> list[Job]:
     """Makes a block of a piece that has just been added, and all that is left to cut of each match.
 
-    The matches must be locked. Gives the block's jobs, with that piece's first.
+    The matches must be locked. Gives that piece's job, and then theirs in the order of the mapping.
     """
     query = f"""
         WITH first AS (
@@ -183,7 +183,8 @@ def add_companions(
             JOIN matches m USING (id)
             RETURNING *
         )
-        SELECT {_COLUMNS} FROM (SELECT * FROM first UNION ALL SELECT * FROM added) block ORDER BY id
+        SELECT {_COLUMNS} FROM (SELECT * FROM first UNION ALL SELECT * FROM added) block
+        ORDER BY array_position(%(ids)s::bigint[], match_id) NULLS FIRST
     """
     values = {
         "first": first.id,

@@ -37,8 +37,6 @@ class Seated:
     pace: Pace | None
     author_id: int | None = None
     """The bot's owner."""
-    max_concurrency: int | None = None
-    """None unless it is remote."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -107,24 +105,21 @@ def seated(conn: Connection, entrant_ids: list[int]) -> list[Seated]:
     """In the order of the ids."""
     rows = conn.execute(
         """
-        SELECT e.id, b.id, v.id, b.name, v.number, v.kind,
-            CASE WHEN v.kind = ANY(%(remote)s) THEN b.batch_size END, p.seconds_per_game, p.setup_seconds,
-            b.owner_id, CASE WHEN v.kind = ANY(%(remote)s) THEN b.max_concurrency END
+        SELECT e.id, b.id, v.id, b.name, v.number, v.kind, CASE WHEN v.kind = ANY(%s) THEN b.batch_size END,
+            b.owner_id, p.seconds_per_game, p.setup_seconds
         FROM entrants e
         JOIN bots b ON b.id = e.bot_id
         JOIN versions v ON v.id = e.version_id
         LEFT JOIN paces p ON p.entrant_id = e.id
-        WHERE e.id = ANY(%(ids)s::bigint[])
+        WHERE e.id = ANY(%s::bigint[])
         """,
-        {"remote": _REMOTE_KINDS, "ids": entrant_ids},
+        [_REMOTE_KINDS, entrant_ids],
     )
-    found = {
-        entrant: Seated(
-            entrant, bot, version, name, number, kind, batch, Pace(each, setup) if each else None, *rest
-        )
-        for entrant, bot, version, name, number, kind, batch, each, setup, *rest in rows
-    }
-    return [found[each] for each in entrant_ids if each in found]
+    found = [
+        Seated(entrant, bot, version, name, number, kind, batch, Pace(each, setup) if each else None, author)
+        for entrant, bot, version, name, number, kind, batch, author, each, setup in rows
+    ]
+    return sorted(found, key=lambda entrant: entrant_ids.index(entrant.entrant_id))
 
 
 def cut(conn: Connection, match_id: int, deals: range) -> bool:

@@ -56,7 +56,7 @@ def stored(desk, tournament):
 @pytest.mark.parametrize("seats", [2, 3])
 def test_blocks_store_what_single_pieces_do(desk, room_for, seats):
     students, results, claims = [desk.upload(f"student-{number}") for number in range(7)], [], []
-    for uploads in (seats, 5):
+    for uploads in (seats, 7):
         room_for(uploads)
         cup = desk.start([*students, "greedy"], table_size=seats, **QUICK)
         desk.set_pace(LIGHT)
@@ -72,7 +72,7 @@ def test_blocks_store_what_single_pieces_do(desk, room_for, seats):
 
 
 def test_a_block_is_a_few_entrants_who_have_all_yet_to_meet(desk, room_for):
-    room_for(5)
+    room_for(7)
     class_of(desk, 12)
     piece = desk.claim()
     assert {frozenset(names(each)) for each in piece.block} == set(
@@ -81,14 +81,32 @@ def test_a_block_is_a_few_entrants_who_have_all_yet_to_meet(desk, room_for):
     assert [each.job.deals for each in piece.block] == [range(3)] * 10
 
 
-def test_every_slot_has_its_part_of_the_memory_and_a_player_has_half_of_that(desk, room_for):
+def test_the_slots_share_the_memory_but_for_one_table_and_a_player_has_half_of_it(desk, room_for):
     room_for(16)
     class_of(desk, 20)
-    assert [len(piece.entrants) for piece in desk.claim_all(worker=TWO_SLOTS)] == [8, 8]
+    assert [len(piece.entrants) for piece in desk.claim_all(worker=TWO_SLOTS)] == [7, 7, 2]
     desk.sql("UPDATE tournaments SET status = 'cancelled'")
     desk.sql("DELETE FROM jobs")
     class_of(desk.player("pat"), 20)
     assert [len(piece.entrants) for piece in desk.claim_all(worker=TWO_SLOTS)] == [4, 4]
+
+
+def test_a_small_budget_still_gives_blocks_of_three(desk, room_for):
+    room_for(6)
+    class_of(desk, 20)
+    assert [len(piece.entrants) for piece in desk.claim_all(worker=TWO_SLOTS)] == [3, 3]
+
+
+def test_a_block_takes_no_memory_that_is_being_freed_for_another(desk, room_for):
+    room_for(5)
+    students = [desk.upload(f"student-{number}") for number in range(5)]
+    desk.start(students[:3], table_size=3, games_per_match=3)
+    desk.claim()
+    pat = desk.player("pat")
+    pat.start([pat.upload(f"big-{number}") for number in range(4)], table_size=4, games_per_match=4)
+    desk.start(["greedy", "random", *students[3:]], **QUICK)
+    desk.set_pace(LIGHT)
+    assert everyone(desk.claim()) == {"greedy", "random"}
 
 
 def test_a_block_counts_as_one_job(desk):

@@ -38,15 +38,6 @@ def test_an_unmeasured_bot_gets_a_small_piece(batch_size, move_time_ms, deals):
     assert size(Pace(0.001, 0), None, batch_size=batch_size, move_time_ms=move_time_ms) == deals
 
 
-def test_a_quick_endpoint_gets_many_batches_in_a_piece_while_each_of_its_requests_has_one():
-    table = [
-        Seated(1, 1, 1, "far", 1, "http", 32, Pace(0.009, 0), max_concurrency=4),
-        Seated(2, 2, 2, "greedy", 1, "house", None, Pace(0.001, 0)),
-    ]
-    sizes = [deals_for(table, Clock(), games_left=games, slots=1) for games in (PLENTY, 1600, 100)]
-    assert sizes == [400, 200, 100]
-
-
 def test_a_bots_lanes_are_shared_between_its_tables():
     first, *others = [Seated(n, n, n, "bot", 1, "any", None, Pace(0.0001, 0)) for n in range(5)]
     assert lanes_for([[first, other] for other in others], 100) == (64, 64)

@@ -38,11 +38,11 @@ def add_companions(
     first = Uncut(piece.match.id, own, piece.job.deal_count)
     others = companions.among(conn, seated, pacing.SHORT_DEALS)
     chosen = choose_companions(first, others, seated, uploads=uploads, seconds=seconds)
-    locked = {match.id: match for match in matches.lock_uncut(conn, [each.match_id for each in chosen])}
+    locked = matches.lock_uncut(conn, [each.match_id for each in chosen])
     if not locked:
         return piece
-    tables = {match.id: [seated[each] for each in match.entrant_ids] for match in locked.values()}
-    everyone = set(own).union(*(match.entrant_ids for match in locked.values()))
+    tables = {match.id: [seated[each] for each in match.entrant_ids] for match in locked}
+    everyone = set(own).union(*(match.entrant_ids for match in locked))
     job, *rest = jobs.add_companions(
         conn,
         piece.job,
@@ -50,8 +50,7 @@ def add_companions(
         count_uploads(seated[each] for each in everyone),
     )
     added = [
-        assemble(conn, each, locked[each.match_id], tables[each.match_id], piece.tournament)
-        for each in rest
-        if each.match_id
+        assemble(conn, each, match, tables[match.id], piece.tournament)
+        for each, match in zip(rest, locked, strict=True)
     ]
     return replace(piece, job=job, companions=tuple(added))

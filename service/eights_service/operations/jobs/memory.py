@@ -25,6 +25,8 @@ TURN_SECONDS = 30
 
 _PLAYERS_PIECES = 1 / 2
 _PLAYERS_ADMISSIONS = 1 / 4
+_LEFT_BY_BLOCKS = 2
+_SMALLEST_BLOCK = 3
 _MOST_FOR_IDLE_PROCESSES = 1024 * MEGABYTE
 _RESERVED_SWEEPS = 3
 _CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
@@ -85,15 +87,22 @@ class Room:
         return fits
 
     def for_block(self, contender: Contender) -> int:
-        """The uploads that a slot's block may have: no more than is free, nor than each slot could have."""
+        """The uploads that a slot's block may have: no more than is free, nor than each slot could have.
+
+        Blocks leave room for another's table, unless they are so small that it has only a moment to wait.
+        """
+        if self._promised:
+            return 0
         share = self._size if contender.is_privileged else int(self._size * _PLAYERS_PIECES)
         counted = [job for job in self._held if contender.is_privileged or job.owner_id == contender.owner_id]
-        reserved = sum(reservations.of_worker(self._conn, self._worker).values())
         lasting = sum(job.uploads for job in counted if job.is_long or job.queue != self._queue)
+        each = (share - lasting) // self._slots
+        each_leaving_room = (min(share, self._size - _LEFT_BY_BLOCKS) - lasting) // self._slots
+        reserved = sum(reservations.of_worker(self._conn, self._worker).values())
         return min(
             self._size - reserved - sum(job.uploads for job in self._held),
             share - sum(job.uploads for job in counted),
-            (share - lasting) // self._slots,
+            max(each_leaving_room, min(each, _SMALLEST_BLOCK)),
         )
 
     @cached_property

@@ -18,8 +18,6 @@ SHORT_DEALS = 256
 _SHORTEST_SECONDS = 0.25
 _PLAY_PER_SETUP = 3
 _FULL_BATCH_SECONDS = 60.0
-_REMOTE_PIECE_SECONDS = 8.0
-"""Other work for the same endpoint may have to wait for a piece to end."""
 _FIRST_HTTP_DEALS = 8
 _WORTH_STORING = 1.5
 _MOST_LANES = 256
@@ -38,10 +36,7 @@ def deals_for(table: Sequence[Seated], clock: Clock, *, games_left: int, slots: 
 
     deal_seconds = seats * sum(pace.seconds_per_game for pace in paces)
     if batch:
-        # Its last batches are thin, so it is the longer the better, while each request slot gets a piece.
-        at_once = max(slots, *(entrant.max_concurrency or 1 for entrant in table))
-        share = min(deal_seconds * games_left / seats / at_once, _REMOTE_PIECE_SECONDS)
-        seconds = max(PIECE_SECONDS, share, min(batch * deal_seconds, _FULL_BATCH_SECONDS))
+        seconds = max(PIECE_SECONDS, min(batch * deal_seconds, _FULL_BATCH_SECONDS))
     else:
         seconds = _shrunk(PIECE_SECONDS, paces, games_left, slots)
     seconds = max(seconds, _PLAY_PER_SETUP * sum(pace.setup_seconds for pace in paces))
@@ -60,7 +55,7 @@ def _shrunk(seconds: float, paces: Sequence[Pace], games_left: int, slots: int) 
 
 
 def lanes_for(tables: Sequence[Sequence[Seated]], deals: int) -> tuple[int, int]:
-    """How many games of a table go side by side: as a rule, and at most, if they turn out to fit in memory.
+    """How many games of a table go side by side: as a rule, and at first, for as long as they fit in memory.
 
     `deals` are those of the longest of the tables that are played together.
     """
