@@ -7,6 +7,9 @@ from pathlib import Path
 from setuptools import setup
 from setuptools.command.build_ext import build_ext
 
+# mypyc's error paths make our smallest functions look too long for GCC to inline. Clang ignores these.
+INLINING = ["--param=max-inline-insns-auto=120", "--param=inline-unit-growth=100"]
+
 
 class AllOrNothing(build_ext):
     """Each compiled module is a stub that loads one shared library, so a part of the build is of no use."""
@@ -14,6 +17,9 @@ class AllOrNothing(build_ext):
     def build_extensions(self):
         outputs = [Path(self.get_ext_fullpath(extension.name)) for extension in self.extensions]
         self._remove(outputs)
+        if self.compiler.compiler_type == "unix":
+            for extension in self.extensions:
+                extension.extra_compile_args = [*extension.extra_compile_args, *INLINING]
         super().build_extensions()
         if not all(output.exists() for output in outputs):
             self._remove(outputs)

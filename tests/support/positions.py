@@ -38,7 +38,8 @@ class Position:
             for card in codes_of(hand):
                 now.hands[seat].add(card)
         now.set_top(parse_card(top), parse_suit(named))
-        now.seat, now.starter, now.buried = 0, now.top, pile_of(codes_of(buried))
+        now.give_turn(0)
+        now.starter, now.buried = now.top, pile_of(codes_of(buried))
         self._begin(now, totals)
 
     @classmethod

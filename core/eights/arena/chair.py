@@ -1,7 +1,6 @@
 """One bot's place in one game."""
 
 from collections.abc import Iterator
-from hashlib import blake2b
 from typing import Final, final
 
 from librt.strings import BytesWriter
@@ -14,7 +13,7 @@ from eights.engine.codes import MOVE_COUNT, NO_MOVE
 from eights.engine.game_state import GameState, read_choices
 from eights.engine.native import i64
 from eights.engine.packing import catch_up, write_view
-from eights.engine.stock import Dice
+from eights.engine.stock import Dice, hash_of
 from eights.engine.view import View
 
 MAX_MESSAGE: Final = 4000
@@ -63,7 +62,7 @@ class Chair:
 
     def _derive(self) -> None:
         if len(self._digest) == 0:
-            self._digest = blake2b(self._seat_key).digest()
+            self._digest = hash_of(self._seat_key)
             self._id = self._digest[16:24].hex().encode()
 
     @property

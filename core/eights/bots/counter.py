@@ -50,7 +50,7 @@ def _worth(known: Knowledge, card: int, named: int) -> float:
     now = known.position
     rule = now.tables.cards[card]
     suit = named if rule.wild else rule.suit
-    kept = now.hands[now.seat].held & ~rule.bit
+    kept = now.hand.held & ~rule.bit
     next_hand = known.hidden[(now.seat + now.seats + now.direction) % now.seats]
     shortest = min([len(known.hidden[seat]) for seat in range(now.seats) if seat != now.seat])
 

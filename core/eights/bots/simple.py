@@ -76,7 +76,7 @@ class Greedy(Reflex):
 
 def _longest_suit(now: Round) -> i64:
     """The suit in which the seat to move has the most cards that aren't wild."""
-    hand = now.hands[now.seat]
+    hand = now.hand
     best: i64 = 0
     most: i64 = 0
     for suit in range(4):

@@ -33,7 +33,8 @@ class Arrangement:
 
     def apply_to(self, now: Round, view: View) -> None:
         """Cards that are nowhere else fill the stock, if it is left to chance, and then lie under the top."""
-        now.hands[:] = [_hand_of(cards) for cards in self.hands]
+        for hand, cards in zip(now.hands, self.hands, strict=True):
+            hand.become(_hand_of(cards))
         dice, rest = now.stock.dice, pile_of(_codes(list(self._unplaced(view).elements())))
         if self.stock is None:
             now.stock = Stock(pile_of(bytes(dice.take(rest) for _ in range(view.stock_size))), dice)

@@ -97,7 +97,7 @@ class Knowledge:
     def _count_cards(self, sizes: list[int]) -> None:
         now = self.position
         unseen = list(now.tables.deck)
-        for card in [now.top, *now.hands[now.seat].cards(), *now.buried.getvalue()]:
+        for card in [now.top, *now.hand.cards(), *now.buried.getvalue()]:
             if card not in unseen:
                 raise ValueError("this view can't occur: it shows a card more often than the deck holds it")
             unseen.remove(card)

@@ -56,7 +56,7 @@ class Round:
         self.seats: i64 = seats
         self.dealer: i64 = dealer
         self.stock = stock
-        self.hands: Final[list[Hand]] = [Hand() for _ in range(seats)]
+        self.hands: Final[list[Hand]] = [Hand() for _ in range(seats)]  # none is ever replaced
         self.dealt = b""  # in the order of dealing
         self.starter: i64 = NO_CARD
         self.events: Final = BytesWriter()
@@ -66,7 +66,8 @@ class Round:
         self.suit: i64 = NO_SUIT
         self.followers: i64 = 0
 
-        self.seat: i64 = dealer
+        self.seat: i64 = dealer  # only `give_turn` changes it
+        self.hand = self.hands[dealer]  # that seat's
         self.direction: i64 = 1
         self.drawn: i64 = 0
         self.debt: i64 = 0
@@ -163,14 +164,14 @@ class Round:
             return self.tables.cards[self.top].answers == 0
         if self.tables.voluntary_draw or (self.drawn > 0 and self.tables.may_keep_drawn):
             return False
-        if move in (DRAW, PASS) or self.hands[self.seat].size == 1:
+        if move in (DRAW, PASS) or self.hand.size == 1:
             return True
         rule = self.tables.cards[card_played(move)]
         return self.drawn > 0 and (rule.run_by_rank | rule.run_by_suit) == 0
 
     def playable(self) -> i64:
         """The set of cards that the seat to move may lay."""
-        held = self.hands[self.seat].held
+        held = self.hand.held
         if self.in_run():
             return held & (self.run_by_rank | self.run_by_suit)
         if self.debt:
@@ -190,10 +191,10 @@ class Round:
     def names_suit(self, card: i64) -> bool:
         if not self.tables.wild & only(card):
             return False
-        return self.hands[self.seat].size > 1 or self._cannot_finish_on(self.tables.cards[card])
+        return self.hand.size > 1 or self._cannot_finish_on(self.tables.cards[card])
 
     def may_announce(self) -> bool:
-        return self.tables.last_card_penalty > 0 and self.hands[self.seat].size == 2
+        return self.tables.last_card_penalty > 0 and self.hand.size == 2
 
     def can_draw(self) -> bool:
         return len(self.stock.cards) > 0 or (self.tables.reshuffle and len(self.buried) > 0)
@@ -225,7 +226,7 @@ class Round:
 
     def _play(self, card: i64, manner: i64) -> None:
         rule = self.tables.cards[card]
-        hand = self.hands[self.seat]
+        hand = self.hand
         silent = self.may_announce() and manner < ANNOUNCED
         hand.remove(card)
         self._record((PLAYED_IN_RUN if self.in_run() else PLAYED) + manner, self.seat, card)
@@ -303,12 +304,16 @@ class Round:
             self.stock.cards, self.buried = self.buried, self.stock.cards
             self._record(RESHUFFLED, 0, NO_CARD)
         card = self.stock.take()
-        self.hands[self.seat].add(card)
+        self.hand.add(card)
         self._record(kind, self.seat, card)
         self.idle_passes = 0
 
+    def give_turn(self, seat: i64) -> None:
+        self.seat = seat
+        self.hand = self.hands[seat]
+
     def _next_turn(self) -> None:
-        self.seat = self._after(self.seat)
+        self.give_turn(self._after(self.seat))
         self.drawn = 0
 
     def _after(self, seat: i64) -> i64:
@@ -331,7 +336,8 @@ class Round:
             twin.buried.write(self.buried.getvalue())
         twin.dealt, twin.starter = self.dealt, self.starter
         twin.top, twin.suit, twin.followers = self.top, self.suit, self.followers
-        twin.seat, twin.direction, twin.drawn, twin.debt = self.seat, self.direction, self.drawn, self.debt
+        twin.give_turn(self.seat)
+        twin.direction, twin.drawn, twin.debt = self.direction, self.drawn, self.debt
         twin.run_by_rank, twin.run_by_suit = self.run_by_rank, self.run_by_suit
         twin.plays, twin.idle_passes, twin.ending = self.plays, self.idle_passes, self.ending
         return twin

@@ -13,7 +13,9 @@ from eights.engine.native import i64, u8, u32
 
 BLOCK_SIZE: Final = 64
 # mypyc reads a module's own constants directly, but looks an imported name up each time.
-_blake2b: Final = blake2b
+_EMPTY_HASH: Final = blake2b()
+_copy: Final = blake2b.copy
+_update: Final = blake2b.update
 _digest: Final = blake2b.digest
 _NUMBERS_KEPT: Final = 256
 _DIGITS: Final = [b"%d" % number for number in range(_NUMBERS_KEPT)]
@@ -37,6 +39,13 @@ def take_at(pile: BytesWriter, place: i64) -> i64:
     pile[place] = pile[size - 1]
     pile.truncate(size - 1)
     return i64(card)
+
+
+def hash_of(data: bytes) -> bytes:
+    """BLAKE2b-512. Copying an empty hash is quicker than making one."""
+    made = _copy(_EMPTY_HASH)
+    _update(made, data)
+    return _digest(made)
 
 
 def digits(number: int) -> bytes:
@@ -69,7 +78,7 @@ class Dice:
 
     def _make_block(self) -> None:
         name = b" 0" if self.blocks_made == 0 else b" " + digits(self.blocks_made)
-        self.block = _digest(_blake2b(self.key + name))
+        self.block = hash_of(self.key + name)
         self.blocks_made += 1
         self.used = 0
 

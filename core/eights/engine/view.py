@@ -221,7 +221,8 @@ def visible_round(view: View, stock: Stock) -> Round:
         shown.hands[view.seat].add(CARD_IDS[card])
     shown.set_top(CARD_IDS[view.top_card], parse_suit(view.suit) if view.suit else NO_SUIT)
     shown.starter = CARD_IDS[view.starter]
-    shown.seat, shown.direction, shown.drawn, shown.debt = view.seat, view.direction, view.drawn, view.debt
+    shown.give_turn(view.seat)
+    shown.direction, shown.drawn, shown.debt = view.direction, view.drawn, view.debt
     return shown
 
 
