@@ -1,7 +1,7 @@
 import pytest
 
 from eights.arena.records import Clock
-from eights_service.operations.jobs.pacing import MOST_GAMES, deals_for, lanes_for
+from eights_service.operations.jobs.pacing import MOST_GAMES, deals_for, lanes_for, next_piece
 from eights_service.store.pieces import Pace, Seated
 
 PLENTY = 10**9
@@ -38,9 +38,16 @@ def test_an_unmeasured_bot_gets_a_small_piece(batch_size, move_time_ms, deals):
     assert size(Pace(0.001, 0), None, batch_size=batch_size, move_time_ms=move_time_ms) == deals
 
 
+@pytest.mark.parametrize(
+    ("left", "deals", "taken"), [(50, 100, 50), (130, 100, 130), (131, 100, 100), (2, 1, 1), (1001, 900, 900)]
+)
+def test_a_piece_takes_the_last_few_deals_with_it_if_it_can_hold_them(left, deals, taken):
+    assert next_piece(range(7, 7 + left), deals, 2) == range(7, 7 + taken)
+
+
 def test_a_bots_lanes_are_shared_between_its_tables():
     first, *others = [Seated(n, n, n, "bot", 1, "any", None, Pace(0.0001, 0)) for n in range(5)]
-    assert lanes_for([[first, other] for other in others], 100) == (64, 64)
+    assert lanes_for([[first, other] for other in others], 200) == (64, 128)
     assert lanes_for([[first, other] for other in others[:2]], 100) == (64, 100)
 
 
@@ -52,7 +59,7 @@ def test_a_distant_endpoint_gets_full_batches_unless_they_would_take_minutes():
 @pytest.mark.parametrize(
     ("seconds", "batch_size", "deals", "lanes"),
     [
-        (0.0002, None, 1000, (64, 256)),
+        (0.0002, None, 1000, (64, 512)),
         (0.0002, None, 100, (64, 100)),
         (0.0002, None, 10, (64, 10)),
         (0.005, None, 1000, (64, 64)),

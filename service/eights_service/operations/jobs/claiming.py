@@ -237,7 +237,7 @@ class _Claim:
             games_left=contender.games_total - contender.games_done,
             slots=self._slots_at_work,
         )
-        return range(match.deals_cut, min(match.deals_cut + count, match.deals_total))
+        return pacing.next_piece(range(match.deals_cut, match.deals_total), count, len(table))
 
     def _add(
         self,

@@ -20,9 +20,10 @@ _PLAY_PER_SETUP = 3
 _FULL_BATCH_SECONDS = 60.0
 _FIRST_HTTP_DEALS = 8
 _WORTH_STORING = 1.5
-_MOST_LANES = 256
-"""For one bot, at all of its tables. More would no longer fit in a processor's cache."""
+_MOST_LANES = 512
+"""For one bot, at all of its tables. More would lose in a processor's cache what they gain in batches."""
 _BLOCK_SECONDS = 1.5
+_STRETCH = 1.3
 
 
 def deals_for(table: Sequence[Seated], clock: Clock, *, games_left: int, slots: int) -> int:
@@ -41,6 +42,11 @@ def deals_for(table: Sequence[Seated], clock: Clock, *, games_left: int, slots: 
         seconds = _shrunk(PIECE_SECONDS, paces, games_left, slots)
     seconds = max(seconds, _PLAY_PER_SETUP * sum(pace.setup_seconds for pace in paces))
     return max(1, min(round(seconds / deal_seconds), MOST_GAMES // seats))
+
+
+def next_piece(uncut: range, deals: int, seats: int) -> range:
+    """So many of a match's uncut deals, or all if the rest would be too few to be worth a piece."""
+    return uncut if len(uncut) <= min(deals * _STRETCH, MOST_GAMES // seats) else uncut[:deals]
 
 
 def seconds_for_block(table: Sequence[Seated], *, games_left: int, slots: int) -> float:
