@@ -104,7 +104,11 @@ BAD_REPLIES = {
     ),
     "hints for ever": (flood(b"", b"HTTP/1.1 103 Early Hints\r\n\r\n" * 1000), "larger than"),
     "switches protocols": (raw(b"HTTP/1.1 101 Switching Protocols\r\n\r\n"), "status 101"),
-    "continues for ever": (flood(b"", b"HTTP/1.1 100 Continue\r\n\r\n" * 1000), "larger than"),
+    # Each is long, since newer Pythons themselves give up after a hundred.
+    "continues for ever": (
+        flood(b"", b"HTTP/1.1 100 Continue\r\nX: %b\r\n\r\n" % (b"x" * 4000)),
+        "larger than",
+    ),
 }
 
 
