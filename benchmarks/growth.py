@@ -7,7 +7,9 @@ matches written in as finished.
 import time
 from functools import partial
 from math import comb
+from statistics import median
 from time import perf_counter
+from typing import NamedTuple
 
 from benchmarks.arena import cpu_seconds, fresh_server, processes, students
 from benchmarks.memory import watching_memory
@@ -19,7 +21,7 @@ from tests.support.work import games_done, rows, schedule
 
 SIZES = (60, 600)
 GAMES = 100
-_STRETCH_SECONDS = 3
+_STRETCH_SECONDS = 5
 _FINISH_MOST = """
     WITH done AS (
         UPDATE matches SET status = 'finished', deals_cut = deals_total, deals_done = deals_total
@@ -49,14 +51,10 @@ def _microseconds_a_game(server: Server, tournament: str) -> float:
     return 1e6 * (later_cpu - cpu) / (later_games - games)
 
 
-def _start(server: Server, names: list[str], repeats: int) -> tuple[str, list[float]]:
+def _start(server: Server, names: list[str]) -> str:
     tournament = schedule(server.admin, names, games_per_match=GAMES)
     wait_until(lambda: games_done(server, tournament) > 2 * len(names) * GAMES, 600)
-    costs = [_microseconds_a_game(server, tournament) for _ in range(repeats)]
-    with watching_memory(server) as peaks:
-        time.sleep(_STRETCH_SECONDS)
-    report(f"Peak MB at {len(names)} entrants", str(peaks))
-    return tournament, costs
+    return tournament
 
 
 def _finish_most(server: Server, tournament: str, entrants: int) -> None:
@@ -73,18 +71,38 @@ def _stop_and_rank(server: Server, tournament: str) -> float:
     return perf_counter() - started
 
 
+class _Turn(NamedTuple):
+    at_first: float
+    later: float
+    """CPU microseconds a game. Only the larger size has enough left for this after `_finish_most`."""
+    peaks: str
+    ranking_seconds: float
+
+
+def _turn(server: Server, names: list[str]) -> _Turn:
+    tournament = _start(server, names)
+    later = at_first = _microseconds_a_game(server, tournament)
+    with watching_memory(server) as peaks:
+        time.sleep(_STRETCH_SECONDS)
+    _finish_most(server, tournament, len(names))
+    if len(names) == max(SIZES):
+        later = _microseconds_a_game(server, tournament)
+    return _Turn(at_first, later, str(peaks), _stop_and_rank(server, tournament))
+
+
 def run(repeats: int) -> None:
     few, many = SIZES
+    small, large = [], []
     with fresh_server() as server:
         names = students(server, many)
-        small, usual = _start(server, names[:few], repeats)
-        _finish_most(server, small, few)
-        small_ranking = _stop_and_rank(server, small)
-        large, early = _start(server, names, repeats)
-        _finish_most(server, large, many)
-        late = [_microseconds_a_game(server, large) for _ in range(repeats)]
-        large_ranking = _stop_and_rank(server, large)
-    compared = partial(report_ratio, below=usual, unit="CPU µs")
-    compared(f"A game at {many} entrants / at {few}", early)
-    compared("  with nine tenths of the matches finished", late)
-    report(f"Working out the standings, at {few} and {many}", f"{small_ranking:.2f} s, {large_ranking:.2f} s")
+        for _ in range(repeats):
+            small.append(_turn(server, names[:few]))
+            large.append(_turn(server, names))
+    # Later turns begin with the memory of earlier ones.
+    report(f"Peak MB at {few} entrants", small[0].peaks)
+    report(f"Peak MB at {many} entrants", large[0].peaks)
+    compared = partial(report_ratio, below=[turn.at_first for turn in small], unit="CPU µs")
+    compared(f"A game at {many} entrants / at {few}", [turn.at_first for turn in large])
+    compared("  with nine tenths of the matches finished", [turn.later for turn in large])
+    seconds = [f"{median(turn.ranking_seconds for turn in turns):.2f} s" for turns in (small, large)]
+    report(f"Working out the standings, at {few} and {many}", ", ".join(seconds))
