@@ -80,6 +80,21 @@ def test_the_first_of_a_batch_is_the_single_game_whatever_is_played_beside_it():
     assert not infos["final_info"]["forfeited"][0]
 
 
+def test_games_that_end_in_one_step_each_give_their_own_last_observation():
+    batch = CrazyEightsVectorEnv(5)
+    before, _ = batch.reset(seed=2)
+    actions = before["action_mask"].argmax(1)
+    actions[[1, 3, 4]] = ACTIONS.index("XX")
+    *_, infos = batch.step(actions)
+
+    assert [last is not None for last in infos["final_obs"]] == [False, True, False, True, True]
+    for place in (1, 3, 4):
+        last = infos["final_obs"][place]
+        assert last in batch.single_observation_space
+        assert last["observation"].tolist() == before["observation"][place].tolist()
+        assert not last["action_mask"].any()
+
+
 def test_gymnasium_makes_the_batch_and_its_wrappers_take_it():
     batch = RecordEpisodeStatistics(gymnasium.make_vec("eights/CrazyEights-v0", 8, rules={"target_score": 1}))
     observed, _ = batch.reset(seed=1)

@@ -117,9 +117,11 @@ class CrazyEightsVectorEnv(gymnasium.vector.VectorEnv[_Observation, NDArray[Any]
             )
         rewards, ended = np.zeros(self.num_envs), np.zeros(self.num_envs, np.bool_)
         last, forfeited = np.full(self.num_envs, None), ended.copy()
-        for place, episode in episodes.act(chosen.tolist()):
-            rewards[place], ended[place], forfeited[place] = episode.reward, True, episode.forfeited
-            last[place] = _observation_of(episode)
+        if over := episodes.act(chosen.tolist()):
+            final = _observations_of([episode for _, episode in over])
+            for (place, episode), row, mask in zip(over, *final.values(), strict=True):
+                rewards[place], ended[place], forfeited[place] = episode.reward, True, episode.forfeited
+                last[place] = {"observation": row, "action_mask": mask}
         ending = {"forfeited": forfeited, "_forfeited": ended}
         infos = {"final_obs": last, "_final_obs": ended, "final_info": ending, "_final_info": ended}
         return _observations_of(episodes.running), rewards, ended, np.zeros_like(ended), infos

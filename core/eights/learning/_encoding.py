@@ -56,7 +56,7 @@ def size_of_observation(seats: int) -> int:
 
 def as_rows(observations: Observations) -> NDArray[np.float32]:
     counts = np.frombuffer(observations.counts.getvalue(), np.uint8).reshape(-1, COUNTS)
-    numbers = np.array(observations.numbers, np.float32).reshape(len(counts), -1)
+    numbers = np.fromiter(observations.numbers, np.int32).reshape(len(counts), -1)
     return np.concatenate([counts, numbers], axis=1, dtype=np.float32)
 
 
